@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(sendcheck VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+include(GNUInstallDirs)
+include(cmake/Settings.cmake)
+
+add_subdirectory(runtime)
+
+if(SENDCHECK_TOOLKIT)
+  find_package(fmt REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  add_subdirectory(support)
+  add_subdirectory(scenario)
+  add_subdirectory(reference)
+  add_subdirectory(fuzz)
+  add_subdirectory(props)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,54 @@
+// Child processes. A child never outlives its Child object, nor this process.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <sys/types.h>
+#include <vector>
+
+namespace sendcheck {
+
+struct Ending {
+  int exit_code = 0; ///< Meaningful when `signal` is 0.
+  int signal = 0;
+
+  [[nodiscard]] bool succeeded() const { return signal == 0 && exit_code == 0; }
+  /// "SIGSEGV" or "exit code 3".
+  [[nodiscard]] std::string describe() const;
+};
+
+struct Command {
+  std::vector<std::string> arguments; ///< The first is looked up on PATH. No shell is involved.
+  std::vector<std::string> environment = {}; ///< NAME=VALUE, added to this process's.
+  std::filesystem::path output = {};         ///< Takes both output streams; inherited if empty.
+};
+
+class Child {
+public:
+  /// Runs `work` in a fork of this process. The fork exits with its result, and leaves no core.
+  explicit Child(const std::function<int()>& work);
+  /// A program that cannot be started ends with `cannot_start`.
+  explicit Child(const Command& command);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child();
+
+  static constexpr int cannot_start = 127;
+
+  Ending wait();
+  /// Nothing if the child is still running after `limit`.
+  std::optional<Ending> wait_for(std::chrono::milliseconds limit);
+  void send(int signal) const;
+  [[nodiscard]] pid_t pid() const { return pid_; }
+
+private:
+  void reap(int options);
+
+  pid_t pid_;
+  std::optional<Ending> ending_;
+};
+
+} // namespace sendcheck

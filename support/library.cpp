@@ -1,0 +1,42 @@
+#include "support/library.h"
+
+#include "support/errors.h"
+
+#include <dlfcn.h>
+
+namespace sendcheck {
+
+Library::Library(void* handle, std::string name) : name_(std::move(name)) {
+  if (handle == nullptr) {
+    throw InputError("cannot load " + name_ + ": " + dlerror());
+  }
+  handle_.reset(handle, dlclose);
+}
+
+Library Library::open(const std::filesystem::path& file) {
+  // Without a slash, dlopen would search the system's folders for the name.
+  return open_system(std::filesystem::absolute(file).string());
+}
+
+Library Library::open_system(const std::string& soname) {
+  // Runtimes leave pointers to their code behind, so none is ever unmapped.
+  return {dlopen(soname.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE), soname};
+}
+
+Library Library::this_program() {
+  return {dlopen(nullptr, RTLD_NOW), "this program"};
+}
+
+void* Library::find(const char* symbol) const {
+  return dlsym(handle_.get(), symbol);
+}
+
+void* Library::require_address(const char* symbol) const {
+  void* address = find(symbol);
+  if (address == nullptr) {
+    throw InputError(name_ + " does not export " + symbol);
+  }
+  return address;
+}
+
+} // namespace sendcheck

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace sendcheck {
+
+/// A shared library, opened privately so that two runtimes never see each other's symbols.
+class Library {
+public:
+  /// Throws InputError with the dynamic linker's reason.
+  static Library open(const std::filesystem::path& file);
+  /// Opens a library from the dynamic linker's search path.
+  static Library open_system(const std::string& soname);
+  /// The symbols that the running program exports.
+  static Library this_program();
+
+  /// Null if the library lacks the symbol.
+  [[nodiscard]] void* find(const char* symbol) const;
+
+  /// Throws InputError, naming the symbol, if the library lacks it.
+  template <class Pointer>
+  [[nodiscard]] Pointer require(const char* symbol) const {
+    return reinterpret_cast<Pointer>(require_address(symbol));
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+private:
+  Library(void* handle, std::string name);
+  [[nodiscard]] void* require_address(const char* symbol) const;
+
+  std::shared_ptr<void> handle_;
+  std::string name_;
+};
+
+} // namespace sendcheck

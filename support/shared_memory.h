@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+namespace sendcheck {
+
+/// Zeroed memory that a forked child shares with its parent, so that what the child wrote
+/// survives its crash. Pages cost nothing until they are touched.
+class SharedMemory {
+public:
+  explicit SharedMemory(std::size_t size);
+
+  [[nodiscard]] std::span<std::byte> bytes() const {
+    return {memory_.get(), memory_.get_deleter().size};
+  }
+
+  template <class T>
+  [[nodiscard]] T& as() const {
+    return *reinterpret_cast<T*>(memory_.get());
+  }
+
+private:
+  struct Unmap {
+    std::size_t size;
+    void operator()(std::byte* memory) const;
+  };
+  std::unique_ptr<std::byte, Unmap> memory_;
+};
+
+} // namespace sendcheck
