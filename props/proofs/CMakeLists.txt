@@ -1,0 +1,8 @@
+pkg_check_modules(z3 REQUIRED IMPORTED_TARGET z3)
+pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+
+sendcheck_library(sendcheck_proofs
+  SOURCES prove.cpp render.cpp
+  LINK sendcheck_support fmt::fmt)
+target_link_libraries(sendcheck_proofs PRIVATE PkgConfig::z3 PkgConfig::capstone PkgConfig::libelf)
