@@ -1,0 +1,2 @@
+add_library(sendcheck_objc_headers INTERFACE)
+target_include_directories(sendcheck_objc_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
