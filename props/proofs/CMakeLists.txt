@@ -3,6 +3,10 @@ pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 
 sendcheck_library(sendcheck_proofs
-  SOURCES prove.cpp render.cpp
+  SOURCES
+    elf_function.cpp x86_64.cpp x86_64_steps.cpp program.cpp frame.cpp
+    linear.cpp solver.cpp path.cpp integers.cpp
+    specification.cpp lemmas.cpp samples.cpp roles.cpp invariant.cpp ranking.cpp induction.cpp
+    bounded.cpp native.cpp replay.cpp prove.cpp render.cpp
   LINK sendcheck_support fmt::fmt)
 target_link_libraries(sendcheck_proofs PRIVATE PkgConfig::z3 PkgConfig::capstone PkgConfig::libelf)

@@ -1,13 +1,100 @@
 #include "props/proofs/prove.h"
 
+#include "props/proofs/bounded.h"
+#include "props/proofs/induction.h"
+#include "props/proofs/lemmas.h"
+#include "props/proofs/replay.h"
+#include "props/proofs/undecided.h"
+#include "support/errors.h"
+
+#include <chrono>
+#include <fmt/core.h>
+
 namespace sendcheck::proofs {
+namespace {
+
+constexpr std::uint32_t max_stride = 1U << 20;
+
+Layout layout_of(const SearchTarget& target) {
+  if (target.stride > max_stride) {
+    throw InputError(fmt::format("the stride must be at most {} bytes", max_stride));
+  }
+  if (std::uint64_t{target.key_offset} + key_width / 8 > target.stride) {
+    throw InputError(fmt::format("an 8-byte key at offset {} does not fit in a stride of {} bytes",
+                                 target.key_offset, target.stride));
+  }
+  return {target.stride, target.key_offset};
+}
+
+void try_to_prove(const Search& search, const Samples& samples, Report& report) {
+  try {
+    Induction induction = prove_by_induction(search, samples);
+    report.obligations = std::move(induction.obligations);
+    report.invariants = std::move(induction.invariants);
+  } catch (const Undecided& obstacle) {
+    report.summary = obstacle.what();
+    return;
+  }
+  const std::vector<Obligation> lemmas = prove_lemmas(Specification(search));
+  report.obligations.insert(report.obligations.end(), lemmas.begin(), lemmas.end());
+  report.assumptions = Specification::assumptions();
+
+  const auto open = std::ranges::find(report.obligations, false, &Obligation::proved);
+  if (open != report.obligations.end()) {
+    report.summary = fmt::format("cannot prove that {}: {}", open->claim, open->obstacle);
+  } else if (!samples.suspects.empty()) {
+    report.summary = "every obligation holds, yet a sample run went wrong or was too long";
+  } else {
+    report.verdict = Verdict::proved;
+    report.summary = "first occurrence or null, in bounds and terminating, for every count < 2^32";
+  }
+}
+
+void judge(const MachineCode& code, const Layout& layout, Report& report) {
+  Search search{lift(code), layout};
+  drop_dead_steps(search.program);
+
+  // Only the real code can refute: a failure of the lifted code is merely a suspect.
+  const auto refutes = [&](const SearchInput& input) {
+    report.counterexample = confirm_natively(code, search, input);
+    return report.counterexample.has_value();
+  };
+  const Samples samples = sample(search);
+  if (!std::ranges::any_of(samples.suspects, refutes)) {
+    try_to_prove(search, samples, report);
+    if (report.verdict == Verdict::proved) {
+      return;
+    }
+    try {
+      find_short_failures(search, refutes);
+    } catch (const Undecided& obstacle) {
+      report.summary += fmt::format("; while seeking a counterexample, {}", obstacle.what());
+    }
+  }
+  if (const auto& example = report.counterexample) {
+    report.verdict = Verdict::refuted;
+    report.summary = fmt::format("on a list of length {}, expected {}; the real code: {}",
+                                 example->keys.size(), example->expected, example->native);
+  }
+}
+
+} // namespace
 
 SearchTarget shipped_search(const std::filesystem::path& runtime_library) {
   return {runtime_library, "sendcheck_find_method", 24, 0};
 }
 
 Report prove_search(const SearchTarget& target) {
-  return {target.symbol, Verdict::undecided, "no machine code can be lifted yet"};
+  const auto start = std::chrono::steady_clock::now();
+  const Layout layout = layout_of(target);
+  Report report{fmt::format("{} in {}", target.symbol, target.binary.filename().string())};
+  try {
+    judge(read_function(target.binary, target.symbol), layout, report);
+  } catch (const Undecided& obstacle) {
+    report.summary = obstacle.what();
+  }
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return report;
 }
 
 } // namespace sendcheck::proofs

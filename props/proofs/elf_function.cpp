@@ -1,0 +1,162 @@
+#include "props/proofs/elf_function.h"
+
+#include "props/proofs/undecided.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+#include <fmt/core.h>
+#include <gelf.h>
+#include <memory>
+#include <optional>
+
+namespace sendcheck::proofs {
+namespace {
+
+bool fits(std::uint64_t start, std::uint64_t size, std::uint64_t limit) {
+  return start <= limit && size <= limit - start;
+}
+
+class ElfFile {
+public:
+  explicit ElfFile(const std::filesystem::path& file)
+      : name_(file.string()), image_(read_file(file)) {
+    elf_version(EV_CURRENT);
+    elf_.reset(elf_memory(image_.data(), image_.size()));
+    if (!elf_ || gelf_getehdr(elf_.get(), &header_) == nullptr) {
+      throw InputError(name_ + ": not an ELF file");
+    }
+    if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB) {
+      throw InputError(name_ + ": not a 64-bit little-endian ELF file");
+    }
+    require(fits(header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr), image_.size()),
+            "it ends before its section table does");
+    for (Elf_Scn* handle = nullptr; (handle = elf_nextscn(elf_.get(), handle)) != nullptr;) {
+      Section& section = sections_.emplace_back(Section{handle, {}});
+      require(gelf_getshdr(handle, &section.header) != nullptr, "a section header is unreadable");
+    }
+  }
+
+  [[nodiscard]] MachineCode function(const std::string& name) const {
+    const GElf_Sym symbol = find_symbol(name);
+    if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
+      throw Undecided("the function's code is chosen when it is loaded");
+    }
+    if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0) {
+      throw InputError(fmt::format("{}: {} is not a function with a size", name_, name));
+    }
+    const std::uint64_t offset =
+        header_.e_type == ET_REL ? offset_in_section(symbol) : offset_in_segment(symbol);
+    require(fits(offset, symbol.st_size, image_.size()), "it ends before the function does");
+    refuse_relocations(symbol);
+    const auto* start = reinterpret_cast<const std::uint8_t*>(image_.data()) + offset;
+    return {header_.e_machine, symbol.st_value, {start, start + symbol.st_size}};
+  }
+
+private:
+  struct Section {
+    Elf_Scn* handle;
+    GElf_Shdr header;
+  };
+
+  void require(bool holds, const char* damage) const {
+    if (!holds) {
+      throw InputError(fmt::format("{}: damaged ELF file: {}", name_, damage));
+    }
+  }
+
+  [[nodiscard]] Elf_Data* data_of(const Section& section) const {
+    Elf_Data* data = elf_getdata(section.handle, nullptr);
+    require(data != nullptr, "a section is unreadable");
+    return data;
+  }
+
+  [[nodiscard]] GElf_Sym find_symbol(const std::string& name) const {
+    std::optional<GElf_Sym> found;
+    for (const Section& section : sections_) {
+      if (section.header.sh_type != SHT_DYNSYM && section.header.sh_type != SHT_SYMTAB) {
+        continue;
+      }
+      Elf_Data* data = data_of(section);
+      GElf_Sym symbol;
+      for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
+        const char* text = elf_strptr(elf_.get(), section.header.sh_link, symbol.st_name);
+        require(text != nullptr, "a symbol's name is unreadable");
+        if (symbol.st_shndx == SHN_UNDEF || name != text) {
+          continue;
+        }
+        if (found && (found->st_value != symbol.st_value || found->st_shndx != symbol.st_shndx)) {
+          throw InputError(fmt::format("{}: {} is defined more than once", name_, name));
+        }
+        found = found.value_or(symbol);
+      }
+    }
+    if (!found) {
+      throw InputError(fmt::format("{}: no symbol {} is defined", name_, name));
+    }
+    return *found;
+  }
+
+  [[nodiscard]] std::uint64_t offset_in_section(const GElf_Sym& symbol) const {
+    require(symbol.st_shndx <= sections_.size(), "the function's section is missing");
+    const GElf_Shdr& section = sections_[symbol.st_shndx - 1U].header;
+    require(section.sh_type == SHT_PROGBITS && (section.sh_flags & SHF_EXECINSTR) != 0 &&
+                fits(section.sh_offset, section.sh_size, image_.size()) &&
+                fits(symbol.st_value, symbol.st_size, section.sh_size),
+            "the function lies outside its code section");
+    return section.sh_offset + symbol.st_value;
+  }
+
+  // The loader maps segments and ignores sections, so segments say which bytes run.
+  [[nodiscard]] std::uint64_t offset_in_segment(const GElf_Sym& symbol) const {
+    std::optional<std::uint64_t> offset;
+    for (int index = 0; index < header_.e_phnum; ++index) {
+      GElf_Phdr segment;
+      require(gelf_getphdr(elf_.get(), index, &segment) != nullptr, "a segment is unreadable");
+      if (segment.p_type != PT_LOAD || segment.p_vaddr >= symbol.st_value + symbol.st_size ||
+          segment.p_vaddr + segment.p_memsz <= symbol.st_value) {
+        continue;
+      }
+      const std::uint64_t within = symbol.st_value - segment.p_vaddr;
+      require(!offset && (segment.p_flags & PF_X) != 0 &&
+                  fits(segment.p_offset, segment.p_filesz, image_.size()) &&
+                  fits(within, symbol.st_size, segment.p_filesz),
+              "the function does not lie in one code segment");
+      offset = segment.p_offset + within;
+    }
+    require(offset.has_value(), "the function lies in no segment");
+    return *offset;
+  }
+
+  void refuse_relocations(const GElf_Sym& symbol) const {
+    const bool linked = header_.e_type != ET_REL;
+    for (const Section& section : sections_) {
+      // Of a linked file's relocations, only those that are loaded are still to be applied.
+      const bool applies = linked ? (section.header.sh_flags & SHF_ALLOC) != 0
+                                  : section.header.sh_info == symbol.st_shndx;
+      if (section.header.sh_type != SHT_RELA || !applies) {
+        continue;
+      }
+      Elf_Data* data = data_of(section);
+      GElf_Rela relocation;
+      for (int index = 0; gelf_getrela(data, index, &relocation) != nullptr; ++index) {
+        if (relocation.r_offset - symbol.st_value < symbol.st_size) {
+          throw Undecided(fmt::format("the linker patches the code at {:#x}", relocation.r_offset));
+        }
+      }
+    }
+  }
+
+  std::string name_;
+  std::string image_;
+  std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
+  GElf_Ehdr header_{};
+  std::vector<Section> sections_; ///< Without the null section at index 0.
+};
+
+} // namespace
+
+MachineCode read_function(const std::filesystem::path& file, const std::string& symbol) {
+  return ElfFile(file).function(symbol);
+}
+
+} // namespace sendcheck::proofs
