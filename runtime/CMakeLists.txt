@@ -1,2 +1,31 @@
 add_library(sendcheck_objc_headers INTERFACE)
 target_include_directories(sendcheck_objc_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+
+# A copy of the runtime, to be built with flags of the caller's choice.
+# `type` is OBJECT, STATIC or SHARED.
+function(sendcheck_add_runtime name type)
+  set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  set(sources
+    api_class.cpp api_method.cpp cache.cpp category.cpp class_pair.cpp class_table.cpp
+    diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp load_queue.cpp loader.cpp lookup.cpp
+    method_list.cpp method_search.cpp mutation.cpp realize.cpp reset.cpp resolver.cpp selector.cpp
+    asm/x86_64.S asm/x86_64_features.cpp)
+  list(TRANSFORM sources PREPEND ${root}/)
+  add_library(${name} ${type} ${sources})
+  target_link_libraries(${name} PUBLIC sendcheck_objc_headers)
+  set_target_properties(${name} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(type STREQUAL "SHARED")
+    # -Bsymbolic-functions keeps two copies in one process from calling each other.
+    # Classes point into the library for good, so it is never unloaded.
+    target_link_options(${name} PRIVATE
+      LINKER:-Bsymbolic-functions LINKER:-z,nodelete LINKER:--version-script=${root}/exports.map)
+    set_target_properties(${name} PROPERTIES LINK_DEPENDS ${root}/exports.map)
+  endif()
+endfunction()
+
+sendcheck_add_runtime(sendcheck_objc SHARED)
+set_target_properties(sendcheck_objc PROPERTIES OUTPUT_NAME sendcheck-objc)
+
+install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)

@@ -26,4 +26,7 @@ OBJC_EXPORT IMP objc_msgLookup(id receiver, SEL selector);
 /* An IMP that jumps to the forward handler with its arguments intact. */
 OBJC_EXPORT void _objc_msgForward(void);
 
+/* The same, for a method that returns a struct in memory. */
+OBJC_EXPORT void _objc_msgForward_stret(void);
+
 #endif

@@ -20,7 +20,7 @@ OBJC_EXPORT void objc_disposeClassPair(Class cls);
 OBJC_EXPORT const char* class_getName(Class cls);
 OBJC_EXPORT Class class_getSuperclass(Class cls);
 
-/* Returns the old superclass. Neither class may be nil, and `cls` may not be a root. */
+/* Returns the old superclass. Neither argument may be a metaclass. */
 OBJC_EXPORT Class class_setSuperclass(Class cls, Class superclass);
 
 /* These four run the resolver on a miss. Only class_getMethodImplementation initializes. */
@@ -41,7 +41,8 @@ OBJC_EXPORT IMP method_getImplementation(Method method);
 OBJC_EXPORT IMP method_setImplementation(Method method, IMP imp);
 OBJC_EXPORT void method_exchangeImplementations(Method first, Method second);
 
-/* Sets the function that receives every unanswered send. The default one aborts. */
+/* Sets the function that receives every unanswered send. Null restores the default, which aborts.
+ */
 OBJC_EXPORT void objc_setForwardHandler(void* handler, void* struct_return_handler);
 
 /* Empties the caches of a class, its metaclass and their descendants; of every class for Nil. */

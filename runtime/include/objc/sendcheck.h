@@ -82,6 +82,16 @@ OBJC_EXPORT void sendcheck_load_image(const struct sendcheck_image* image);
  * addresses that they would get in a new process. No other thread may be using the runtime. */
 OBJC_EXPORT void sendcheck_reset(void);
 
+enum {
+  SENDCHECK_LOOKUP_INITIALIZE = 1, /* Send +initialize first, if it is due. */
+  SENDCHECK_LOOKUP_RESOLVER = 2,   /* Run the resolvers on a miss. */
+  SENDCHECK_LOOKUP_NIL = 4,        /* Report a miss as nil, not as _objc_msgForward. */
+  SENDCHECK_LOOKUP_NOCACHE = 8     /* Do not store the result. */
+};
+
+/* The lookup behind sends and the class_ queries, starting at `cls`, with any of those flags. */
+OBJC_EXPORT IMP sendcheck_lookup(Class cls, SEL selector, unsigned flags);
+
 /* The first of `count` methods, sorted by selector address, whose name is `key`; else null.
  * This is the search that dispatch uses, and the code that `sendcheck prove` reads. */
 OBJC_EXPORT const struct sendcheck_method*

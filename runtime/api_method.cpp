@@ -1,0 +1,49 @@
+// The exported calls on selectors and methods. They handle nil arguments, so that nothing below
+// them has to.
+
+#include "base.h"
+#include "mutation.h"
+#include "selector.h"
+
+#include <objc/runtime.h>
+
+using namespace sendcheck::runtime;
+
+namespace {
+
+MethodEntry& entry_of(Method method) {
+  return *reinterpret_cast<MethodEntry*>(method);
+}
+
+} // namespace
+
+SEL sel_registerName(const char* name) {
+  const Lock lock(runtime_lock);
+  return name ? register_selector(name) : nullptr;
+}
+
+const char* sel_getName(SEL selector) {
+  return selector ? selector->name : "<null selector>";
+}
+
+SEL method_getName(Method method) {
+  return method ? static_cast<SEL>(const_cast<void*>(entry_of(method).name)) : nullptr;
+}
+
+const char* method_getTypeEncoding(Method method) {
+  return method ? entry_of(method).types : nullptr;
+}
+
+IMP method_getImplementation(Method method) {
+  return method ? load_acquire(entry_of(method).imp) : nullptr;
+}
+
+IMP method_setImplementation(Method method, IMP imp) {
+  return method ? set_implementation(entry_of(method), imp) : nullptr;
+}
+
+void method_exchangeImplementations(Method first, Method second) {
+  if (first && second) {
+    exchange_implementations(entry_of(first), entry_of(second));
+  }
+}

@@ -1,0 +1,19 @@
+// +initialize (rules 15 to 21). Everything here requires the runtime lock.
+#pragma once
+
+#include "base.h"
+
+#include <objc/objc.h>
+
+namespace sendcheck::runtime {
+
+// Returns once this thread may message the realized class `cls`: it is initialized, or this
+// thread is initializing it. Releases the lock while it sends or waits.
+void initialize(Class cls, Lock& lock);
+
+// Drops a class that is about to be freed from the bookkeeping.
+void forget_initialization(Class cls);
+
+void reset_initialization();
+
+} // namespace sendcheck::runtime

@@ -1,0 +1,82 @@
+#include "lookup.h"
+
+#include "class.h"
+#include "class_table.h"
+#include "initialize.h"
+#include "realize.h"
+#include "resolver.h"
+
+namespace sendcheck::runtime {
+namespace {
+
+constexpr Slot miss = &sendcheck_forward_slot;
+
+// Requires the runtime lock. Any answer in a superclass's cache, a miss included, stands for the
+// whole chain above it (rule 41).
+Slot search_hierarchy(Class cls, SEL selector) {
+  for (CycleGuard guard;; guard.count_step()) {
+    if (const MethodEntry* method = state_of(cls).methods.find(selector)) {
+      return &method->imp;
+    }
+    cls = cls->superclass;
+    if (cls == nullptr) {
+      return miss;
+    }
+    if (Slot cached = sendcheck_cache_find(cls, selector)) {
+      return cached;
+    }
+  }
+}
+
+Slot lookup_through_cache(Class cls, SEL selector, unsigned flags);
+
+Slot lookup_past_cache(Class cls, SEL selector, unsigned flags) {
+  Lock lock(runtime_lock);
+  const ClassState& state = realize(cls);
+  if ((flags & SENDCHECK_LOOKUP_INITIALIZE) != 0 && !state.initialized) {
+    initialize(state.instance_side, lock);
+  }
+
+  Slot slot = search_hierarchy(cls, selector);
+  if (slot == miss && (flags & SENDCHECK_LOOKUP_RESOLVER) != 0) {
+    Class instance_side = state.instance_side;
+    lock.unlock();
+    run_resolvers(cls, instance_side, selector);
+    return lookup_through_cache(cls, selector, flags & ~unsigned{SENDCHECK_LOOKUP_RESOLVER});
+  }
+
+  // An entry stored any earlier would let other threads overtake +initialize (rule 21). The lock
+  // has been held since the search, so no flush can have come between.
+  if ((flags & SENDCHECK_LOOKUP_NOCACHE) == 0 && state.initialized) {
+    cache_store(cls, selector, slot);
+  }
+  return slot;
+}
+
+Slot lookup_through_cache(Class cls, SEL selector, unsigned flags) {
+  Slot cached = sendcheck_cache_find(cls, selector);
+  return cached != nullptr ? cached : lookup_past_cache(cls, selector, flags);
+}
+
+} // namespace
+
+IMP lookup_imp(Class cls, SEL selector, unsigned flags) {
+  Slot slot = lookup_through_cache(cls, selector, flags);
+  // The slot tells a miss from a method whose IMP is _objc_msgForward (rule 28).
+  return slot == miss && (flags & SENDCHECK_LOOKUP_NIL) != 0 ? nullptr : load_acquire(*slot);
+}
+
+MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags) {
+  Slot slot = lookup_past_cache(cls, selector, flags);
+  if (slot == miss) {
+    return nullptr;
+  }
+  return reinterpret_cast<MethodEntry*>(reinterpret_cast<std::uintptr_t>(slot) - METHOD_IMP);
+}
+
+IMP sendcheck_lookup_for_send(Class cls, SEL selector) {
+  return load_acquire(
+      *lookup_past_cache(cls, selector, SENDCHECK_LOOKUP_INITIALIZE | SENDCHECK_LOOKUP_RESOLVER));
+}
+
+} // namespace sendcheck::runtime

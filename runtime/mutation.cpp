@@ -1,0 +1,82 @@
+#include "mutation.h"
+
+#include "class.h"
+#include "hierarchy.h"
+#include "realize.h"
+
+namespace sendcheck::runtime {
+namespace {
+
+// The helpers require the runtime lock.
+
+void add_new_method(Class cls, SEL selector, IMP imp, const char* types) {
+  state_of(cls).methods.add(selector, imp, types);
+  flush_subtree(cls);
+}
+
+// Caches point at the method's IMP field, so they follow without a flush. A nil IMP changes
+// nothing (rule 34).
+IMP swap_in(MethodEntry& method, IMP imp) {
+  IMP old_imp = method.imp;
+  store_release(method.imp, imp != nullptr ? imp : old_imp);
+  return imp != nullptr ? old_imp : nullptr;
+}
+
+void flush_both_sides(Class cls) {
+  flush_subtree(cls);
+  flush_subtree(cls->isa);
+}
+
+} // namespace
+
+bool add_method(Class cls, SEL selector, IMP imp, const char* types) {
+  const Lock lock(runtime_lock);
+  if (const MethodEntry* existing = realize(cls).methods.find(selector)) {
+    return existing->imp == nullptr; // Rule 35.
+  }
+  add_new_method(cls, selector, imp, types);
+  return true;
+}
+
+IMP replace_method(Class cls, SEL selector, IMP imp, const char* types) {
+  const Lock lock(runtime_lock);
+  if (MethodEntry* existing = realize(cls).methods.find(selector)) {
+    return swap_in(*existing, imp);
+  }
+  add_new_method(cls, selector, imp, types);
+  return nullptr;
+}
+
+IMP set_implementation(MethodEntry& method, IMP imp) {
+  const Lock lock(runtime_lock);
+  return swap_in(method, imp);
+}
+
+void exchange_implementations(MethodEntry& first, MethodEntry& second) {
+  const Lock lock(runtime_lock);
+  IMP first_imp = first.imp;
+  store_release(first.imp, second.imp);
+  store_release(second.imp, first_imp);
+}
+
+Class set_superclass(Class cls, Class superclass) {
+  const Lock lock(runtime_lock);
+  realize(cls);
+  realize(superclass);
+  Class old_superclass = cls->superclass;
+  relink(cls, superclass);
+  relink(cls->isa, superclass->isa);
+  flush_both_sides(cls);
+  return old_superclass;
+}
+
+void flush_class(Class cls) {
+  const Lock lock(runtime_lock);
+  if (realize(cls).instance_side == cls) {
+    flush_both_sides(cls);
+  } else {
+    flush_subtree(cls);
+  }
+}
+
+} // namespace sendcheck::runtime

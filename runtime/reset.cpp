@@ -1,0 +1,24 @@
+// Returns the runtime to the state of a new process.
+
+#include "category.h"
+#include "class_table.h"
+#include "initialize.h"
+#include "load_queue.h"
+#include "realize.h"
+#include "selector.h"
+
+using namespace sendcheck::runtime;
+
+void sendcheck_reset() {
+  const std::lock_guard loading(load_lock());
+  const Lock lock(runtime_lock);
+  for (Class cls : known_classes()) {
+    destroy_class(cls);
+  }
+  reset_class_table();
+  reset_categories();
+  reset_initialization();
+  reset_load_queue();
+  reset_selectors();
+  objc_setForwardHandler(nullptr, nullptr);
+}

@@ -1,0 +1,30 @@
+// Selectors are consecutive records in an aligned arena. Their order, and the low bits that pick
+// a cache bucket, therefore depend only on the order of registration.
+#pragma once
+
+#include <objc/objc.h>
+
+#include <cstddef>
+
+struct objc_selector {
+  const char* name;
+  std::size_t hash;
+};
+
+namespace sendcheck::runtime {
+
+// The first selectors in the arena. They keep their addresses across a reset.
+struct BuiltinSelectors {
+  SEL load;
+  SEL initialize;
+  SEL resolve_instance_method;
+  SEL resolve_class_method;
+};
+
+const BuiltinSelectors& builtin_selectors();
+
+// Both require the runtime lock.
+SEL register_selector(const char* name);
+void reset_selectors();
+
+} // namespace sendcheck::runtime
