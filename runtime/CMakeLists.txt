@@ -29,3 +29,5 @@ set_target_properties(sendcheck_objc PROPERTIES OUTPUT_NAME sendcheck-objc)
 
 install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
+
+sendcheck_test(runtime_test SOURCES tests/rules_test.cpp tests/send_test.cpp LINK sendcheck_objc)
