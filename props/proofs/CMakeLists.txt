@@ -10,3 +10,8 @@ sendcheck_library(sendcheck_proofs
     bounded.cpp native.cpp replay.cpp prove.cpp render.cpp
   LINK sendcheck_support fmt::fmt)
 target_link_libraries(sendcheck_proofs PRIVATE PkgConfig::z3 PkgConfig::capstone PkgConfig::libelf)
+
+# The tests run the code that they lift.
+if(SENDCHECK_TESTS AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_subdirectory(tests)
+endif()

@@ -34,9 +34,10 @@ Formula Specification::precondition() const {
 std::vector<Assumption> Specification::assumptions() {
   return {{"the keys are sorted as unsigned 64-bit numbers",
            "the caller's duty; for the runtime, tested by `sendcheck props`"},
-          {"the list is readable, lies between addresses 4096 and 2^63 unless it is empty, is not "
-           "in the function's own frame, and does not change during the call",
+          {"the list is readable, outside the function's frame, and unchanged during the call",
            "trusted: the caller's duty"},
+          {"the list ends below address 2^63 and, unless it is empty, starts at 4096 or above",
+           "trusted: true of user memory on Linux"},
           {"the lifted instructions mean what the processor does",
            "tested against real execution by proofs_test; Capstone and Z3 are trusted"}};
 }
