@@ -10,6 +10,13 @@ struct objc_super {
   Class super_class;
 };
 
+/* In Objective-C, clang knows these as variadic builtins. Calling through that type is wrong for
+ * most methods, so they are declared without parameters to force a cast. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#endif
+
 /* (id receiver, SEL selector, ...). A send to nil returns zero. */
 OBJC_EXPORT void objc_msgSend(void);
 
@@ -18,6 +25,10 @@ OBJC_EXPORT void objc_msgSendSuper(void);
 
 /* (struct objc_super*, SEL selector, ...). The lookup starts at the superclass of `super_class`. */
 OBJC_EXPORT void objc_msgSendSuper2(void);
+
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 
 /* The IMP that a send would run: _objc_msgForward on a miss, and for a nil receiver a function
  * that returns zero. Initializes and resolves as a send does. */
