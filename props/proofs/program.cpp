@@ -8,6 +8,7 @@
 #include <elf.h>
 #include <fmt/core.h>
 #include <map>
+#include <ranges>
 
 namespace sendcheck::proofs {
 namespace {
@@ -88,17 +89,17 @@ RegisterSet live_after(const Program& program, const Node& node) {
 /// Also takes `live` from after the steps to before them.
 std::vector<Step> needed_steps(const std::vector<Step>& steps, RegisterSet& live) {
   std::vector<Step> needed;
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (!live[index_of(step->target)] && step->op != Op::load) {
+  for (const Step& step : std::views::reverse(steps)) {
+    if (!live[index_of(step.target)] && step.op != Op::load) {
       continue;
     }
-    live.reset(index_of(step->target));
-    for (const Operand& operand : step->operands) {
+    live.reset(index_of(step.target));
+    for (const Operand& operand : step.operands) {
       if (operand.is_register) {
         live.set(index_of(operand.reg));
       }
     }
-    needed.push_back(*step);
+    needed.push_back(step);
   }
   std::reverse(needed.begin(), needed.end());
   return needed;
@@ -131,11 +132,11 @@ Program lift(const MachineCode& code) {
 void drop_dead_steps(Program& program) {
   for (bool changed = true; changed;) {
     changed = false;
-    for (auto node = program.nodes.rbegin(); node != program.nodes.rend(); ++node) {
-      RegisterSet live = live_after(program, *node);
-      needed_steps(node->instruction.steps, live);
-      changed |= live != node->live;
-      node->live = live;
+    for (Node& node : std::views::reverse(program.nodes)) {
+      RegisterSet live = live_after(program, node);
+      needed_steps(node.instruction.steps, live);
+      changed |= live != node.live;
+      node.live = live;
     }
   }
   for (Node& node : program.nodes) {
