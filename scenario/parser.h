@@ -1,0 +1,11 @@
+#pragma once
+
+#include "scenario/scanner.h"
+
+namespace sendcheck::scenario {
+
+/// Checks the syntax, the limits, and that every class named is defined somewhere. Whether a step
+/// is defined at the moment it runs is for the model to say.
+std::variant<Scenario, Refusal> parse(std::string_view text);
+
+} // namespace sendcheck::scenario

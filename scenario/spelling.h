@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sendcheck::scenario {
+
+/// "; did you mean 'NEAREST'?", or nothing if no candidate is a likely typo away from `word`.
+std::string suggestion(std::string_view word, const std::vector<std::string_view>& candidates);
+
+} // namespace sendcheck::scenario

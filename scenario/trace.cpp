@@ -1,0 +1,51 @@
+#include "scenario/trace.h"
+
+#include "scenario/parts.h"
+
+#include <algorithm>
+
+namespace sendcheck::scenario {
+
+Events take_step(Events& trace) {
+  std::size_t length = 0;
+  while (length < trace.size() && trace[length].kind != Event::Kind::end_of_step) {
+    ++length;
+  }
+  const Events step = trace.first(length);
+  trace = trace.subspan(std::min(length + 1, trace.size()));
+  return step;
+}
+
+Outcome outcome_of(const Action& action, Events step) {
+  using Item = OutcomeItem::Kind;
+  Outcome outcome;
+  for (const Event& event : step) {
+    if (event.is_entry()) {
+      const Item kind = event.kind == Event::Kind::entered ? Item::imp : Item::forward;
+      outcome.push_back({kind, event.imp, event.self.of});
+    }
+  }
+  // Steps inside bodies answer too, but the top-level step's own answer comes last.
+  const bool answers = std::holds_alternative<Add>(action) ||
+                       std::holds_alternative<Responds>(action) ||
+                       (std::holds_alternative<Send>(action) && target_of(action) == no_class);
+  if (answers && !step.empty()) {
+    const Event::Kind last = step.back().kind;
+    if (last == Event::Kind::yes || last == Event::Kind::no) {
+      outcome.push_back({last == Event::Kind::yes ? Item::yes : Item::no});
+    } else if (last == Event::Kind::nil) {
+      outcome.push_back({Item::nil});
+    }
+  }
+  return outcome;
+}
+
+bool satisfies(const Outcome& actual, const Outcome& expected) {
+  return std::equal(actual.begin(), actual.end(), expected.begin(), expected.end(),
+                    [](const OutcomeItem& got, const OutcomeItem& wanted) {
+                      return got.kind == wanted.kind && got.imp == wanted.imp &&
+                             (wanted.self == no_class || got.self == wanted.self);
+                    });
+}
+
+} // namespace sendcheck::scenario
