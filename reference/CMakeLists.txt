@@ -1,0 +1,5 @@
+sendcheck_library(sendcheck_reference
+  SOURCES dispatch.cpp explain.cpp hierarchy.cpp misses.cpp predict.cpp steps.cpp undefined.cpp
+  LINK sendcheck_scenario)
+
+sendcheck_test(reference_test SOURCES tests/reference_test.cpp LINK sendcheck_reference)

@@ -1,0 +1,128 @@
+// Sends, +initialize and resolvers. Numbers are the rules of docs/dispatch-rules.md.
+#include "reference/model.h"
+
+#include "scenario/limits.h"
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+
+void Model::send(Object receiver, Node& start, SelectorId selector, SelectorId resolving) {
+  in_use_.push_back(receiver.of);
+  const Found found = look_up(start, selector, Purpose::send);
+  enter(found ? found.imp() : no_imp, receiver, selector, resolving); // 27
+}
+
+Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
+  in_use_.push_back(start.owner);
+  const bool was_initialized = start.owner->is_initialized();
+  if (purpose == Purpose::send) {
+    initialize(*start.owner); // 7, 15: the start class, not the receiver's.
+  }
+  Found found = find_inherited(start, selector);
+  observer_.searched(start, selector, found, purpose);
+  if (!found && purpose != Purpose::probe) {
+    const Resolution resolution = decide_resolution(start, selector, purpose);
+    observer_.resolution_started(start, selector, resolution);
+    if (resolution == Resolution::due || resolution == Resolution::chosen) {
+      resolve(start, selector);
+      found = find_inherited(start, selector); // 22
+      observer_.searched(start, selector, found, Purpose::retry);
+    } else if (resolution == Resolution::declined) {
+      // A resolver step that finds no resolver leaves no event, but its probes are cached.
+      misses_.lookup_possible(start.owner->meta, resolve_class_selector);
+      misses_.lookup_possible(*start.isa, resolve_instance_selector);
+    }
+    observer_.resolution_ended();
+  }
+  misses_.lookup_ended(start, selector, !found, was_initialized);
+  return found;
+}
+
+void Model::initialize(Class& target) {
+  if (target.is_initialized()) {
+    return;
+  }
+  in_use_.push_back(&target);
+  Node* const parent = target.instance.superclass;
+  if (parent != nullptr) {
+    initialize(*parent->owner); // 15
+  }
+  if (target.initialization != Class::Initialization::not_started) {
+    return; // 18
+  }
+  target.initialization = Class::Initialization::running;
+  observer_.initialization_started(target);
+  send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector,
+       no_selector); // 16
+  if (parent == nullptr || parent->owner->is_initialized()) {
+    finish_initializing(target);
+  } else {
+    target.initialization = Class::Initialization::waiting; // 19
+    parent->owner->waiting_subclasses.push_back(&target);
+  }
+  observer_.initialization_ended(target);
+}
+
+void Model::finish_initializing(Class& target) {
+  target.initialization = Class::Initialization::done;
+  for (Class* subclass : target.waiting_subclasses) {
+    finish_initializing(*subclass);
+  }
+}
+
+Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose purpose) {
+  const Mark mark = misses_.mark(start, selector);
+  if (purpose == Purpose::get_method || mark == Mark::absent) {
+    return Resolution::due; // 47
+  }
+  if (mark == Mark::present) {
+    return Resolution::remembered; // 44
+  }
+  // 46: the runtime left the step out if the very next thing it did was to report the miss.
+  const std::size_t now = prediction_.trace.size();
+  first_choice_ = first_choice_.value_or(now);
+  const bool reported =
+      now < observed_.size() &&
+      (observed_[now].kind == Event::Kind::no ||
+       (observed_[now].kind == Event::Kind::forwarded && observed_[now].selector == selector));
+  return reported ? Resolution::declined : Resolution::chosen;
+}
+
+void Model::resolve(Node& start, SelectorId selector) {
+  if (start.side == Side::meta) {
+    send_resolver(start.owner->instance, resolve_class_selector, selector); // 23
+    if (look_up(start, selector, Purpose::probe)) {
+      return;
+    }
+  }
+  send_resolver(start, resolve_instance_selector, selector); // 23, 24
+}
+
+void Model::send_resolver(Node& receiver, SelectorId resolver, SelectorId missing) {
+  if (!look_up(*receiver.isa, resolver, Purpose::probe)) {
+    return; // 25
+  }
+  const auto kind =
+      receiver.side == Side::meta ? Receiver::Kind::metaclass_object : Receiver::Kind::class_object;
+  send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
+}
+
+void Model::enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving) {
+  if (imp == runtime_imp) {
+    return; // 17
+  }
+  const auto kind = imp == no_imp ? Event::Kind::forwarded : Event::Kind::entered;
+  record({kind, {self.kind, self.of->name}, selector, resolving, imp});
+  const Body* body = imp == no_imp ? nullptr : bodies_[index_of(imp)];
+  if (++entries_in_step_ <= limits::bodies_per_step && body != nullptr) {
+    run_body(*body, {self.of, resolving == no_selector ? selector : resolving});
+  }
+}
+
+void Model::record(const Event& event) {
+  prediction_.trace.push_back(event);
+  observer_.recorded(event);
+}
+
+} // namespace sendcheck::reference

@@ -1,0 +1,89 @@
+// The model's classes: plain vectors that are scanned. No sorting, no cache, no addresses.
+// Numbers in comments are the rules of docs/dispatch-rules.md.
+#pragma once
+
+#include "scenario/scenario.h"
+
+namespace sendcheck::reference {
+
+using scenario::ClassId;
+using scenario::ImpId;
+using scenario::SelectorId;
+using scenario::Side;
+
+struct Definition {
+  SelectorId selector;
+  ImpId imp;
+};
+
+struct MethodList {
+  const scenario::Step* origin; ///< The step that made it; null for the list of rule 17.
+  std::vector<Definition> methods;
+};
+
+/// Whether a miss is remembered, which decides only whether the resolver step is due (rule 44).
+enum class Mark : std::uint8_t { absent, present, unknown };
+
+struct Miss {
+  SelectorId selector;
+  Mark mark;
+};
+
+struct Class;
+
+/// A class or its metaclass.
+struct Node {
+  Class* owner = nullptr;
+  Side side = Side::instance;
+  Node* superclass = nullptr;
+  Node* isa = nullptr;
+  std::vector<Node*> subclasses = {};
+  std::vector<MethodList> lists = {}; ///< Oldest first.
+  std::vector<Miss> misses = {};
+};
+
+struct Class {
+  enum class Origin : std::uint8_t { compiled, allocated, registered };
+  enum class Initialization : std::uint8_t { not_started, running, waiting, done };
+
+  ClassId name;
+  Origin origin;
+  Node instance = {};
+  Node meta = {};
+  Initialization initialization = Initialization::not_started;
+  std::vector<Class*> waiting_subclasses = {};
+  /// The disposed class that this one is, or still points at.
+  const Class* lost = nullptr;
+
+  [[nodiscard]] Node& side(Side which) { return which == Side::meta ? meta : instance; }
+  [[nodiscard]] bool is_initialized() const { return initialization == Initialization::done; }
+};
+
+/// Where a method was found. Lists may grow while it is held, so it keeps indices.
+struct Found {
+  Node* holder = nullptr;
+  std::size_t list = 0;
+  std::size_t position = 0;
+
+  explicit operator bool() const { return holder != nullptr; }
+  [[nodiscard]] ImpId& imp() const { return holder->lists[list].methods[position].imp; }
+};
+
+/// Rules 3 and 5: the newest list first, and in a list the earliest entry.
+Found find_own(Node& node, SelectorId selector);
+
+/// Rule 1: the start class, then its superclasses.
+Found find_inherited(Node& start, SelectorId selector);
+
+/// Rule 2: links a new class and its metaclass. A null superclass makes a root.
+void link_new_class(Class& added, Class* superclass);
+
+void set_superclass(Node& node, Node* superclass);
+
+/// The node and all its descendants.
+std::vector<Node*> subtree(Node& top);
+
+/// Steps from `node` up to `ancestor`; nothing if that is not the node or one of its ancestors.
+std::optional<std::size_t> distance_up(const Node& node, const Node* ancestor);
+
+} // namespace sendcheck::reference

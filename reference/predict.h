@@ -1,0 +1,30 @@
+#pragma once
+
+#include "reference/observer.h"
+#include "reference/profile.h"
+#include "scenario/scanner.h"
+
+namespace sendcheck::reference {
+
+/// A step whose behaviour the rules leave undefined at the moment it runs. The model skips it.
+struct Undefined {
+  const scenario::Step* step;
+  std::string cause;
+};
+
+struct Prediction {
+  scenario::Trace trace;
+  std::vector<Undefined> undefined;
+  /// Leading events that follow from the rules alone. Later ones depend on an open choice.
+  std::size_t certain = 0;
+};
+
+/// Runs the scenario by the rules. Where they leave the resolver step open, the model does as the
+/// runtime did in `observed` (rule 46), and without that record takes the step.
+Prediction predict(const scenario::Scenario& scenario, const Profile& profile,
+                   Observer* observer = nullptr, scenario::Events observed = {});
+
+/// Renames the scenario canonically and removes steps until none is undefined.
+void make_defined(scenario::Scenario& scenario, const Profile& profile);
+
+} // namespace sendcheck::reference
