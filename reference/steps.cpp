@@ -52,14 +52,8 @@ void Model::run_step(const Step& step, const Action& action) {
 
 void Model::run_body(const Body& body, Frame frame) {
   for (const Step& step : body.steps) {
-    Action action = step.action;
-    for_each_part(action,
-                  Overloaded{
-                      [&](ClassId& id) { id = id == self_class ? frame.self->name : id; },
-                      [&](SelectorId& id) { id = id == current_selector ? frame.selector : id; },
-                  });
     if (prediction_.trace.size() <= limits::events) {
-      run_step(step, action);
+      run_step(step, bound(step.action, frame.self->name, frame.selector));
     }
   }
 }

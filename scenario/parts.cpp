@@ -89,6 +89,14 @@ std::size_t count_steps(const Scenario& scenario) {
   return count;
 }
 
+Action bound(Action action, ClassId self, SelectorId selector) {
+  for_each_part(action, Overloaded{
+                            [&](ClassId& id) { id = id == self_class ? self : id; },
+                            [&](SelectorId& id) { id = id == current_selector ? selector : id; },
+                        });
+  return action;
+}
+
 std::vector<const Body*> bodies_by_imp(const Scenario& scenario) {
   std::vector<const Body*> bodies(scenario.names.imps.size());
   for (const Body& body : scenario.bodies) {

@@ -38,6 +38,9 @@ std::span<const Entry> entries_of(const Action& action);
 /// Lines that the scenario takes when printed, and steps inside bodies.
 std::size_t count_steps(const Scenario& scenario);
 
+/// A body's step with `self` and `$sel` filled in.
+Action bound(Action action, ClassId self, SelectorId selector);
+
 /// Each IMP's body, or null.
 std::vector<const Body*> bodies_by_imp(const Scenario& scenario);
 

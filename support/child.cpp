@@ -6,11 +6,12 @@
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <system_error>
-#include <thread>
 #include <unistd.h>
 
 namespace sendcheck {
@@ -95,15 +96,20 @@ Ending Child::wait() {
 }
 
 std::optional<Ending> Child::wait_for(std::chrono::milliseconds limit) {
-  using namespace std::chrono_literals;
-  const auto deadline = std::chrono::steady_clock::now() + limit;
-  for (std::chrono::microseconds pause = 50us; !ending_; pause = std::min(pause * 2, 10000us)) {
+  using namespace std::chrono;
+  const auto deadline = steady_clock::now() + limit;
+  // The descriptor becomes readable when the child ends. poll() ignores an invalid one, so
+  // without pidfd_open this still notices the end within one slice.
+  pollfd ended{static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)), POLLIN, 0};
+  while (!ending_) {
+    const auto left = ceil<milliseconds>(deadline - steady_clock::now());
+    poll(&ended, 1, static_cast<int>(std::clamp(left, 0ms, 5ms).count()));
     reap(WNOHANG);
-    if (ending_ || std::chrono::steady_clock::now() >= deadline) {
+    if (steady_clock::now() >= deadline) {
       break;
     }
-    std::this_thread::sleep_for(pause);
   }
+  close(ended.fd);
   return ending_;
 }
 

@@ -1,0 +1,147 @@
+#include "fuzz/adapters/builtin.h"
+
+#include "fuzz/adapters/common_api.h"
+
+#include <objc/sendcheck.h>
+
+namespace sendcheck::fuzz {
+
+using scenario::Route;
+using scenario::Side;
+
+namespace {
+
+class BuiltinAdapter final : public CommonApi {
+public:
+  using CommonApi::CommonApi;
+
+  [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
+  [[nodiscard]] bool can_reset() const override { return true; }
+  void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }
+
+  void finish() override {
+    reset_();
+    records_.clear();
+  }
+
+  ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& lists) override {
+    const std::uint32_t root = superclass == nullptr ? SENDCHECK_CLASS_ROOT : 0;
+    sendcheck_class* added = emit(name, root, sizeof(Class), lists.instance);
+    sendcheck_class* meta = emit(name, root | SENDCHECK_CLASS_META, sizeof *added, lists.meta);
+    added->isa = reinterpret_cast<Class>(meta);
+    added->superclass = reinterpret_cast<Class>(superclass);
+    if (superclass == nullptr) {
+      meta->isa = added->isa;
+      meta->superclass = reinterpret_cast<Class>(added);
+    } else {
+      meta->isa = reinterpret_cast<Class>(metaclass(metaclass(superclass)));
+      meta->superclass = reinterpret_cast<Class>(metaclass(superclass));
+    }
+    return reinterpret_cast<ClassRef>(added);
+  }
+
+  void load_class(ClassRef emitted, bool has_load) override {
+    void* record = emitted;
+    sendcheck_image image = empty_image();
+    image.classes = {&record, &record + 1};
+    image.classes_with_load = has_load ? image.classes : sendcheck_table{};
+    load_image_(&image);
+  }
+
+  void load_category(ClassRef target, const char* /*target_name*/,
+                     const ListsSpec& lists) override {
+    void* record =
+        records_.make(sendcheck_category{"Scenario", reinterpret_cast<Class>(target),
+                                         emit(lists.instance), emit(lists.meta), nullptr, nullptr});
+    sendcheck_image image = empty_image();
+    image.categories = {&record, &record + 1};
+    image.categories_with_load = lists.has_load ? image.categories : sendcheck_table{};
+    load_image_(&image);
+  }
+
+  void dispose(ClassRef target) override { dispose_(target); }
+  MethodRef find_method(ClassRef target, Side side, SelectorRef selector) override {
+    return (side == Side::meta ? class_method_ : instance_method_)(target, selector);
+  }
+  Imp set(MethodRef method, Imp imp) override { return set_(method, imp); }
+  void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
+  ClassRef reparent(ClassRef target, ClassRef superclass) override {
+    return set_superclass_(target, superclass);
+  }
+  void flush(ClassRef target) override { flush_(target); }
+
+  std::uintptr_t send(Route route, ObjectRef receiver, ClassRef isa,
+                      SelectorRef selector) override {
+    SuperRef super{receiver, isa};
+    switch (route) {
+    case Route::send:
+      break;
+    case Route::lookup:
+      return lookup_(receiver, selector)(receiver, selector, nullptr);
+    case Route::call:
+      return get_implementation_(isa, selector)(receiver, selector, nullptr);
+    case Route::super:
+      return send_super2_(&super, selector, nullptr);
+    case Route::raw_super:
+      super.start = get_superclass_(isa);
+      return send_super_(&super, selector, nullptr);
+    }
+    return send_(receiver, selector, nullptr);
+  }
+
+private:
+  static sendcheck_image empty_image() {
+    sendcheck_image image{};
+    image.size = sizeof image;
+    return image;
+  }
+
+  sendcheck_method_list* emit(const std::vector<MethodSpec>& methods) {
+    const sendcheck_method_list header{sizeof(sendcheck_method),
+                                       static_cast<std::uint32_t>(methods.size())};
+    return records_.make_list(header, methods, [](const MethodSpec& method) {
+      return sendcheck_method{method.name, method_types,
+                              reinterpret_cast<IMP>(reinterpret_cast<void*>(method.imp))};
+    });
+  }
+
+  sendcheck_class* emit(const char* name, std::uint32_t flags, std::uint32_t size,
+                        const std::vector<MethodSpec>& methods) {
+    sendcheck_class_description description{};
+    description.flags = flags;
+    description.instance_start = flags == SENDCHECK_CLASS_ROOT ? 0 : size;
+    description.instance_size = size;
+    description.name = name;
+    description.methods = emit(methods);
+    return records_.make(
+        sendcheck_class{nullptr, nullptr, empty_cache_, nullptr, records_.make(description)});
+  }
+
+  using SendFunction = Function<std::uintptr_t(void*, SelectorRef, SelectorRef)>;
+  using FindFunction = Function<MethodRef(ClassRef, SelectorRef)>;
+
+  reference::Profile profile_;
+  Function<void(const sendcheck_image*)> load_image_{library_, "sendcheck_load_image"};
+  Function<void()> reset_{library_, "sendcheck_reset"};
+  const void* empty_cache_ = library_.require<const void*>("_objc_empty_cache");
+  Function<void(Imp, Imp)> set_forward_handler_{library_, "objc_setForwardHandler"};
+  SendFunction send_{library_, "objc_msgSend"};
+  SendFunction send_super_{library_, "objc_msgSendSuper"};
+  SendFunction send_super2_{library_, "objc_msgSendSuper2"};
+  Function<Imp(ObjectRef, SelectorRef)> lookup_{library_, "objc_msgLookup"};
+  Function<void(ClassRef)> dispose_{library_, "objc_disposeClassPair"};
+  FindFunction instance_method_{library_, "class_getInstanceMethod"};
+  FindFunction class_method_{library_, "class_getClassMethod"};
+  Function<Imp(MethodRef, Imp)> set_{library_, "method_setImplementation"};
+  Function<void(MethodRef, MethodRef)> exchange_{library_, "method_exchangeImplementations"};
+  Function<ClassRef(ClassRef, ClassRef)> set_superclass_{library_, "class_setSuperclass"};
+  Function<void(ClassRef)> flush_{library_, "_objc_flush_caches"};
+};
+
+} // namespace
+
+std::unique_ptr<Adapter> make_builtin_adapter(Library library) {
+  return std::make_unique<BuiltinAdapter>(std::move(library));
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,174 @@
+#include "fuzz/isolation.h"
+
+#include "scenario/limits.h"
+#include "scenario/parts.h"
+#include "support/child.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <ctime>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+using namespace std::chrono_literals;
+
+namespace {
+
+// Room for the longest lawful trace, and for one more step that goes astray.
+constexpr std::size_t log_capacity = limits::events + (std::size_t{1} << 20);
+
+struct Log {
+  std::atomic<std::size_t> ticks;
+  std::atomic<std::size_t> size;
+  std::atomic<bool> finished;
+  Event events[log_capacity];
+};
+
+class LogRecorder final : public Recorder {
+public:
+  LogRecorder(Log& log, std::size_t most) : log_(log), most_(most) {}
+
+  void record(const Event& event) override {
+    const std::size_t size = log_.size.load(std::memory_order_relaxed);
+    if (size == most_) {
+      _exit(0); // Far longer than the model's trace: the difference is already in the log.
+    }
+    log_.events[size] = event;
+    log_.size.store(size + 1, std::memory_order_release);
+    tick();
+  }
+  void tick() override {
+    log_.ticks.store(log_.ticks.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+
+private:
+  Log& log_;
+  std::size_t most_;
+};
+
+std::chrono::nanoseconds cpu_time(pid_t pid) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(pid, &clock) == 0) {
+    clock_gettime(clock, &time);
+  }
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+bool is_sleeping(pid_t pid) {
+  return read_file("/proc/" + std::to_string(pid) + "/status").find("\nState:\tS") !=
+         std::string::npos;
+}
+
+// Nothing if the child hangs.
+std::optional<Ending> watch(Child& child, const Log& log, std::chrono::nanoseconds patience) {
+  constexpr auto interval = 5ms;
+  std::size_t ticks = 0;
+  std::chrono::nanoseconds cpu_at_tick{};
+  std::chrono::nanoseconds slept{};
+  for (;;) {
+    if (const auto ending = child.wait_for(interval)) {
+      return ending;
+    }
+    const auto cpu = cpu_time(child.pid());
+    if (log.ticks != ticks) {
+      ticks = log.ticks;
+      cpu_at_tick = cpu;
+      slept = {};
+    } else if (is_sleeping(child.pid())) {
+      slept += interval;
+    }
+    if (cpu - cpu_at_tick + slept > patience) {
+      return {};
+    }
+  }
+}
+
+// One call may sort or flush everything that the scenario has built.
+std::chrono::nanoseconds allowance_for_size(const Scenario& scenario) {
+  std::size_t size = scenario.names.selectors.size();
+  for_each_step(scenario, [&](const Step& step) {
+    const auto* pad = std::get_if<PadSelectors>(&step.action);
+    size += 1 + entries_of(step.action).size() + (pad != nullptr ? pad->count : 0);
+  });
+  return size * 20us;
+}
+
+std::string take_output(int file) {
+  constexpr off_t most_bytes = 8192;
+  const off_t size = lseek(file, 0, SEEK_CUR);
+  if (size <= 0) {
+    return {};
+  }
+  std::string output(static_cast<std::size_t>(std::min(size, most_bytes)), '\0');
+  const bool whole = pread(file, output.data(), output.size(), size - std::ssize(output)) >= 0;
+  lseek(file, 0, SEEK_SET);
+  return ftruncate(file, 0) == 0 && whole ? output : "";
+}
+
+} // namespace
+
+Isolation::Isolation(Adapter& adapter, std::chrono::milliseconds patience)
+    : adapter_(adapter), patience_(patience), log_(sizeof(Log)),
+      output_(memfd_create("runtime output", MFD_CLOEXEC)) {
+  if (output_ < 0) {
+    throw EnvironmentError(std::string("cannot create a memory file: ") + std::strerror(errno));
+  }
+}
+
+Isolation::~Isolation() {
+  close(output_);
+}
+
+Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction) {
+  Log& log = log_.as<Log>();
+  log.ticks = log.size = 0;
+  log.finished = false;
+  prepare_to_execute(scenario);
+
+  std::optional<Ending> ending;
+  {
+    Child child([&] {
+      // A fuzzing engine's handlers would report this process's crash as their own.
+      for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP}) {
+        std::signal(signal, SIG_DFL);
+      }
+      // Ctrl-C reaches the whole process group, and must not look like a crash.
+      std::signal(SIGINT, SIG_IGN);
+      std::signal(SIGTERM, SIG_IGN);
+      dup2(output_, STDOUT_FILENO);
+      dup2(output_, STDERR_FILENO);
+      LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536));
+      execute(scenario, Events(prediction.trace).first(prediction.certain), adapter_, recorder);
+      log.finished = true;
+      return 0;
+    });
+    ending = watch(child, log, patience_ + allowance_for_size(scenario));
+  }
+
+  Run run{.trace = {log.events, log.events + std::min(log.size.load(), log_capacity)},
+          .output = take_output(output_)};
+  if (!ending) {
+    run.ending = Symptom::hang;
+  } else if (ending->signal == SIGKILL) {
+    throw EnvironmentError(
+        "the process that ran a scenario was killed, perhaps for lack of memory");
+  } else if (!ending->succeeded() || !log.finished) {
+    run.ending = Symptom::crash;
+    run.cause = ending->describe();
+  }
+  return run;
+}
+
+Verdict Isolation::check(const Scenario& scenario) {
+  const reference::Prediction prediction = reference::predict(scenario, adapter_.profile());
+  return judge(scenario, adapter_.profile(), prediction, run(scenario, prediction));
+}
+
+} // namespace sendcheck::fuzz

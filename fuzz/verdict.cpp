@@ -1,0 +1,130 @@
+#include "fuzz/verdict.h"
+
+#include "scenario/printer.h"
+
+#include <algorithm>
+#include <array>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+Event event_at(const Trace& step, std::size_t index) {
+  return index < step.size() ? step[index] : Event{Event::Kind::end_of_step};
+}
+
+Symptom classify(const Event& expected, const Event& actual) {
+  const auto either = [&](auto test) { return test(expected) || test(actual); };
+  if (expected.is_entry() && actual.is_entry() && expected.selector == actual.selector &&
+      expected.resolving == actual.resolving && expected.self == actual.self) {
+    return Symptom::wrong_method;
+  }
+  if (either([](const Event& event) { return event.selector == initialize_selector; })) {
+    return Symptom::wrong_initialize;
+  }
+  if (either([](const Event& event) { return event.resolving != no_selector; })) {
+    // A resolver in place of a method, or the reverse, is a lookup that went wrong.
+    const bool method_involved = either([&](const Event& event) {
+      return event.kind == Event::Kind::entered && event.resolving == no_selector &&
+             (event.selector == expected.resolving || event.selector == actual.resolving);
+    });
+    return method_involved ? Symptom::wrong_method : Symptom::wrong_resolver;
+  }
+  if (expected.is_entry()) {
+    return actual.is_entry() ? Symptom::wrong_receiver : Symptom::no_call;
+  }
+  if (actual.is_entry()) {
+    return Symptom::extra_call;
+  }
+  const bool is_old_value =
+      expected.kind == Event::Kind::old_imp || expected.kind == Event::Kind::old_superclass;
+  return is_old_value ? Symptom::wrong_return : Symptom::wrong_answer;
+}
+
+std::string print_outcome(const Names& names, const Action& action, const Trace& step) {
+  constexpr std::size_t most_items = 24;
+  Outcome outcome = outcome_of(action, step);
+  const bool is_long = outcome.size() > most_items;
+  outcome.resize(std::min(outcome.size(), most_items), {OutcomeItem::Kind::nil});
+  return outcome.empty() ? "(nothing runs)" : print(names, outcome) + (is_long ? " ..." : "");
+}
+
+} // namespace
+
+std::string_view name_of(Symptom symptom) {
+  static constexpr std::array names{
+      "none",         "wrong-method", "wrong-receiver", "wrong-initialize", "wrong-resolver",
+      "wrong-answer", "wrong-return", "no-call",        "extra-call",       "crash",
+      "hang"};
+  static_assert(names.size() == index_of(Symptom::hang) + 1);
+  return names.at(index_of(symptom));
+}
+
+std::size_t Verdict::divergence() const {
+  const auto ends = std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end());
+  return static_cast<std::size_t>(ends.first - expected.begin());
+}
+
+Verdict judge(const Scenario& scenario, const reference::Profile& profile,
+              const reference::Prediction& prediction, const Run& run) {
+  if (run.ending == Symptom::none && run.trace == prediction.trace) {
+    return {};
+  }
+  reference::Prediction settled;
+  const bool has_choices = prediction.certain < prediction.trace.size();
+  if (has_choices) {
+    settled = reference::predict(scenario, profile, nullptr, run.trace);
+    if (!settled.undefined.empty()) {
+      return {}; // The runtime's lawful choice led to a step that has no meaning.
+    }
+  }
+  Events expected = has_choices ? settled.trace : prediction.trace;
+  Events actual = run.trace;
+  for (std::size_t step = 0; step < scenario.steps.size(); ++step) {
+    const std::size_t remaining = actual.size();
+    const Events wanted = take_step(expected);
+    const Events got = take_step(actual);
+    const bool finished = got.size() < remaining;
+    if (finished && std::equal(wanted.begin(), wanted.end(), got.begin(), got.end())) {
+      continue;
+    }
+    Verdict verdict{.step = step,
+                    .expected = {wanted.begin(), wanted.end()},
+                    .actual = {got.begin(), got.end()}};
+    const std::size_t index = verdict.divergence();
+    if (!finished && index == got.size()) {
+      verdict.symptom = run.ending == Symptom::none ? Symptom::crash : run.ending;
+      verdict.cause = run.cause;
+    } else {
+      verdict.symptom =
+          classify(event_at(verdict.expected, index), event_at(verdict.actual, index));
+    }
+    return verdict;
+  }
+  // Every step agreed, so any fault lies in taking the classes down again.
+  return {run.ending, run.cause, scenario.steps.size()};
+}
+
+std::string describe(const Scenario& scenario, const Verdict& verdict) {
+  const Names& names = scenario.names;
+  const std::string ending = verdict.symptom == Symptom::hang ? "the runtime hangs"
+                             : verdict.symptom == Symptom::crash
+                                 ? "the runtime crashes (" + verdict.cause + ')'
+                                 : "";
+  if (verdict.step >= scenario.steps.size()) {
+    return "  " + ending + ", outside any step that could be traced\n";
+  }
+  const Action& action = scenario.steps[verdict.step].action;
+  const std::size_t index = verdict.divergence();
+  return "  step:     " + print(names, action) +
+         "\n  model:    " + print_outcome(names, action, verdict.expected) +
+         "\n  runtime:  " + print_outcome(names, action, verdict.actual) +
+         "\n  expected: " + scenario::describe(names, event_at(verdict.expected, index)) +
+         "\n  got:      " +
+         (ending.empty() ? scenario::describe(names, event_at(verdict.actual, index)) : ending) +
+         '\n';
+}
+
+} // namespace sendcheck::fuzz
