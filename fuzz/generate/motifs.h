@@ -1,0 +1,40 @@
+// Runs of steps that belong together. Independent random steps would seldom line up this way.
+#pragma once
+
+#include "fuzz/generate/writer.h"
+
+namespace sendcheck::fuzz {
+
+/// A whole scenario, with made-up ids and perhaps a few undefined steps.
+scenario::Scenario draft(Random& random, const StepWeights& weights);
+
+/// Any one of the motifs below.
+void write_motif(Writer& out);
+
+// Shapes of hierarchies and lists.
+void write_tree(Writer& out);
+void write_chain(Writer& out);
+void write_family(Writer& out);
+void write_long_list(Writer& out);
+void write_many_categories(Writer& out);
+void write_reused_name(Writer& out);
+
+// Caches.
+void write_change_between_messages(Writer& out);
+void write_repeated_miss(Writer& out);
+void write_cache_growth(Writer& out);
+void write_collisions(Writer& out);
+void write_sweep(Writer& out);
+
+// Code that the runtime calls.
+void write_initializers(Writer& out);
+void write_resolver(Writer& out);
+void write_nested_loads(Writer& out);
+void write_method_with_body(Writer& out);
+/// Has `action` happen inside +initialize, a resolver, +load or an ordinary method.
+void write_inside_callback(Writer& out, scenario::Action action, scenario::ClassId near);
+
+/// Usually from 2 to `common`. Each doubling towards `most` is rarer, since size costs time.
+std::size_t some_size(Random& random, std::size_t common, std::size_t most);
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,21 @@
+// Makes scenarios. Every result is canonically named and has no undefined step under `profile`.
+#pragma once
+
+#include "fuzz/generate/random.h"
+#include "reference/profile.h"
+#include "scenario/scenario.h"
+
+namespace sendcheck::fuzz {
+
+scenario::Scenario generate(Random& random, const reference::Profile& profile);
+
+void mutate(scenario::Scenario& scenario, Random& random, const reference::Profile& profile);
+
+scenario::Scenario cross_over(const scenario::Scenario& first, const scenario::Scenario& second,
+                              Random& random, const reference::Profile& profile);
+
+/// The text of the scenario, which first loses steps until it takes at most `bytes`.
+std::string print_within(scenario::Scenario scenario, std::size_t bytes,
+                         const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz

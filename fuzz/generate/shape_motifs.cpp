@@ -1,0 +1,162 @@
+// Hierarchies and method lists of particular shapes.
+#include "fuzz/generate/motifs.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+ClassId some_parent(Writer& out) {
+  return out.sketch().classes().empty() || out.random().one_in(5) ? no_class : out.finished_class();
+}
+
+} // namespace
+
+void write_tree(Writer& out) {
+  for (std::size_t left = out.random().between(1, 6); left != 0; --left) {
+    const ClassId parent = some_parent(out);
+    out.write_class(parent, out.some_entries(3));
+  }
+}
+
+void write_chain(Writer& out) {
+  Random& random = out.random();
+  const std::size_t length = some_size(random, 12, 160);
+  const ClassId parent = some_parent(out);
+  ClassId bottom = out.write_class(parent, out.some_entries(4));
+  for (std::size_t level = 1; level < length; ++level) {
+    // Few overrides, or no lookup would travel far.
+    bottom = out.write_class(bottom, out.some_entries(random.below(length) < 2 ? 2 : 0));
+  }
+  if (random.one_in(2)) {
+    out.write(out.message(bottom, out.method_for(bottom)));
+  }
+}
+
+void write_family(Writer& out) {
+  Random& random = out.random();
+  const ClassId grandparent = some_parent(out);
+  const ClassId parent = out.write_class(grandparent, out.some_entries(3));
+  std::vector<ClassId> family;
+  for (std::size_t left = some_size(random, 6, 72); left != 0; --left) {
+    const ClassId above = !family.empty() && random.one_in(5) ? random.pick(family) : parent;
+    family.push_back(out.write_class(above, out.some_entries(random.one_in(4) ? 2 : 0)));
+  }
+  const Method method = out.method_for(parent);
+  const auto message_all = [&] {
+    for (const ClassId member : family) {
+      out.write(Send{member, method});
+    }
+  };
+  message_all();
+  // Taking a member out of the middle tests the links between siblings, which a flush follows.
+  if (random.one_in(2)) {
+    const StepKind kind = random.one_in(3) ? StepKind::dispose : StepKind::reparent;
+    out.write(out.step(kind, random.pick(family), method));
+  }
+  out.write(out.change(out.ancestor_or_self(parent), method));
+  message_all();
+}
+
+void write_long_list(Writer& out) {
+  Random& random = out.random();
+  const Side side = out.some_side();
+  std::vector<SelectorId> selectors(random.one_in(4) ? 1 : some_size(random, 10, 140));
+  std::vector<Entry> entries;
+  for (SelectorId& selector : selectors) {
+    selector = random.one_in(selectors.size()) ? out.some_selector() : out.new_selector();
+    // The few left out are searched for between their neighbours, and must not be found.
+    if (!random.one_in(8)) {
+      entries.push_back({{side, selector}, out.some_imp()});
+    }
+  }
+  std::vector<SelectorId> asked{selectors.front(), selectors.back()};
+  for (std::size_t runs = random.below(3); runs != 0; --runs) {
+    asked.push_back(random.pick(selectors));
+    for (std::size_t left = some_size(random, 6, 140) - 1; left != 0; --left) {
+      entries.push_back({{side, asked.back()}, out.some_imp()});
+    }
+  }
+  if (!random.one_in(4)) {
+    for (std::size_t index = 1; index < entries.size(); ++index) {
+      std::swap(entries[index], entries[random.below(index + 1)]);
+    }
+  }
+  // Addresses otherwise follow the written order, which leaves the sort little to do.
+  if (!random.one_in(3)) {
+    out.write(OrderSelectors{selectors});
+  }
+
+  const bool is_category = random.one_in(3);
+  const ClassId target = is_category ? out.finished_class() : out.new_class();
+  if (is_category) {
+    out.write(LoadCategory{target, std::move(entries)});
+  } else {
+    out.write(LoadClass{target, some_parent(out), std::move(entries)});
+  }
+  for (std::size_t left = random.below(5); left != 0; --left) {
+    asked.push_back(random.pick(selectors));
+  }
+  for (const SelectorId selector : asked) {
+    if (random.one_in(6)) {
+      out.write(out.change(target, {side, selector}));
+    }
+    out.write(Send{target, {side, selector}});
+  }
+}
+
+void write_many_categories(Writer& out) {
+  Random& random = out.random();
+  const ClassId receiver = out.finished_class();
+  const ClassId target = out.ancestor_or_self(receiver);
+  const Side side = out.some_side();
+  const std::size_t count = some_size(random, 6, 72);
+  std::vector<Method> methods;
+  while (methods.size() < count) {
+    const bool overrides = !methods.empty() && random.one_in(3);
+    methods.push_back(overrides ? random.pick(methods) : Method{side, out.new_selector()});
+    const StepKind kind = random.one_in(5) ? StepKind::add : StepKind::category;
+    out.write(out.step(kind, target, methods.back()));
+    if (random.one_in(count)) {
+      out.write(out.message(receiver, random.pick(methods)));
+    }
+  }
+  for (const Method method : {methods.front(), random.pick(methods), random.pick(methods),
+                              methods.back(), out.method_for(target)}) {
+    out.write(Send{receiver, method});
+  }
+}
+
+void write_reused_name(Writer& out) {
+  Random& random = out.random();
+  const ClassId name = out.new_class();
+  const Method method = out.some_method();
+  ClassId parent = some_parent(out);
+  for (std::size_t lives = random.between(2, 3); lives != 0; --lives) {
+    out.write(Allocate{name, parent});
+    if (random.one_in(2)) {
+      out.write(Add{name, {method, out.some_imp()}});
+    }
+    if (random.one_in(4)) {
+      out.write(out.message(name, method));
+    }
+    if (!random.one_in(5)) {
+      out.write(Register{name});
+    }
+    out.write(out.message(name, method));
+    if (lives == 1) {
+      break;
+    }
+    out.write(Dispose{name});
+    // A flush from above must no longer reach the freed class.
+    if (parent != no_class && random.one_in(2)) {
+      out.write(out.change(parent, method));
+    }
+    parent = random.one_in(2) ? parent : some_parent(out);
+  }
+}
+
+} // namespace sendcheck::fuzz
