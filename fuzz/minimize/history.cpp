@@ -1,0 +1,28 @@
+#include "fuzz/minimize/history.h"
+
+namespace sendcheck::fuzz::shrink {
+
+using namespace scenario;
+
+namespace {
+
+struct Historian : reference::Observer {
+  std::vector<Performed> history;
+  std::size_t top_level = 0;
+  std::size_t nesting = 0;
+
+  void step_started(const Step& step, const Action& action) override {
+    history.push_back({&step, action, top_level, nesting++});
+  }
+  void step_ended() override { top_level += --nesting == 0; }
+};
+
+} // namespace
+
+std::vector<Performed> history_of(const Scenario& scenario, const reference::Profile& profile) {
+  Historian historian;
+  reference::predict(scenario, profile, &historian);
+  return std::move(historian.history);
+}
+
+} // namespace sendcheck::fuzz::shrink

@@ -1,0 +1,109 @@
+// The order of the passes. Every loop here ends with a round that changed nothing and depended
+// only on the best scenario, which is why minimizing a result again returns it.
+#include "fuzz/minimize/minimizer.h"
+
+#include "fuzz/minimize/removal.h"
+#include "fuzz/minimize/rewrites.h"
+
+#include <array>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+using namespace shrink;
+
+namespace {
+
+// A result this short is readable already, and pinning would add a step to it.
+constexpr std::size_t short_enough = 6;
+
+constexpr std::array<Rewrite, 6> structural_rewrites{
+    inline_bodies, fill_in_placeholders,   load_instead_of_allocating,
+    merge_class,   fold_into_earlier_list, cut_superclass,
+};
+
+constexpr std::array<Rewrite, 10> normalizing_rewrites{
+    use_plainer_step,         use_ordinary_selector,  use_instance_side,       merge_selectors,
+    use_distinct_imp,         retarget_to_superclass, pad_instead_of_ordering, shrink_padding,
+    move_definition_to_front, swap_neighbours,
+};
+
+void remove_in_bulk(Search& search) {
+  slice(search);
+  drop_bodies(search);
+  drop_classes(search);
+  drop_steps(search);
+  drop_entries(search);
+}
+
+void apply_each(Search& search, std::span<const Rewrite> rewrites) {
+  for (const Rewrite rewrite : rewrites) {
+    apply_everywhere(search, rewrite);
+  }
+}
+
+// Rewrites pay executions for every step, so they wait until removal has stopped finding steps.
+void descend(Search& search) {
+  for (;;) {
+    const Cost before = search.best().cost;
+    remove_in_bulk(search);
+    if (search.best().cost.steps < before.steps) {
+      continue;
+    }
+    apply_each(search, structural_rewrites);
+    drop_selector_layout(search);
+    apply_each(search, normalizing_rewrites);
+    if (search.best().cost == before) {
+      return;
+    }
+  }
+}
+
+void descend_with_pinned_selectors(Search& search) {
+  while (search.best().cost.steps > short_enough) {
+    Specimen unpinned = search.best();
+    if (search.start_from(with_pinned_selectors(unpinned.scenario, search.profile()))) {
+      descend(search);
+    }
+    if (search.best().cost >= unpinned.cost) {
+      search.return_to(std::move(unpinned));
+      return;
+    }
+  }
+}
+
+bool concerns_receiver(Symptom symptom) {
+  return symptom == Symptom::wrong_receiver || symptom == Symptom::wrong_initialize ||
+         symptom == Symptom::wrong_resolver;
+}
+
+Minimized with_outcome(Scenario scenario, const Verdict& verdict, std::size_t executions) {
+  // A runtime can also crash after the last step, while it is torn down.
+  if (verdict.step < scenario.steps.size()) {
+    Step& failing = scenario.steps[verdict.step];
+    Outcome outcome = outcome_of(failing.action, verdict.expected);
+    if (!concerns_receiver(verdict.symptom)) {
+      for (OutcomeItem& item : outcome) {
+        item.self = no_class;
+      }
+    }
+    failing.expected = std::move(outcome);
+  }
+  return {std::move(scenario), verdict, executions};
+}
+
+} // namespace
+
+Minimized minimize(const Scenario& failing, const Verdict& verdict,
+                   const reference::Profile& profile, const Check& check) {
+  Search search(failing, verdict, profile, check);
+  if (!search.start_from(failing)) {
+    // Every candidate is renamed, so a failure that depends on names is in none of them.
+    return with_outcome(failing, verdict, search.executions());
+  }
+  descend(search);
+  descend_with_pinned_selectors(search);
+  return with_outcome(search.scenario(), search.best().verdict, search.executions());
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,38 @@
+// Rewrites of one step and what it names. Each only proposes: the search decides by cost and by
+// execution, so a proposal need not be defined, cheaper or equivalent.
+#pragma once
+
+#include "fuzz/minimize/site.h"
+
+namespace sendcheck::fuzz::shrink {
+
+// The class graph, in graph_rewrites.cpp.
+void merge_class(Site& site);
+void cut_superclass(Site& site);
+void load_instead_of_allocating(Site& site);
+void fold_into_earlier_list(Site& site);
+void retarget_to_superclass(Site& site);
+void move_definition_to_front(Site& site);
+
+// Bodies, in body_rewrites.cpp.
+void inline_bodies(Site& site);
+void fill_in_placeholders(Site& site);
+
+// Steps, methods and IMPs, in step_rewrites.cpp.
+void use_plainer_step(Site& site);
+void use_ordinary_selector(Site& site);
+void use_instance_side(Site& site);
+void merge_selectors(Site& site);
+void use_distinct_imp(Site& site);
+void swap_neighbours(Site& site);
+
+// Selector addresses, in selector_order.cpp.
+void shrink_padding(Site& site);
+void pad_instead_of_ordering(Site& site);
+
+/// The same scenario with every selector registered by leading steps, in the order of first use.
+/// Dropping a later step then moves no selector's address, and so no cache collision.
+scenario::Scenario with_pinned_selectors(const scenario::Scenario& scenario,
+                                         const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz::shrink
