@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(pugixml REQUIRED)
+
+add_executable(sendcheck
+  check.cpp fuzz.cpp junit.cpp main.cpp minimize.cpp props.cpp prove.cpp replay.cpp results.cpp
+  terminal.cpp)
+target_link_libraries(sendcheck PRIVATE
+  sendcheck_campaign sendcheck_props sendcheck_proofs CLI11::CLI11 fmt::fmt pugixml::pugixml)
+target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
+# Parsing arguments needs no speed, and optimizing CLI11 takes most of this program's build.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+add_dependencies(sendcheck sendcheck_objc fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
+install(TARGETS sendcheck)
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION share/sendcheck)
+
+foreach(name commands seeded_faults)
+  sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
+    DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
+endforeach()

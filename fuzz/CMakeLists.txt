@@ -1,6 +1,15 @@
 sendcheck_library(sendcheck_engine
-  SOURCES executor.cpp imp_pool.cpp isolation.cpp verdict.cpp adapters/builtin.cpp
+  SOURCES executor.cpp imp_pool.cpp isolation.cpp replay.cpp runtime_choice.cpp scenario_files.cpp
+          verdict.cpp adapters/builtin.cpp
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
 
 add_subdirectory(generate)
 add_subdirectory(minimize)
+add_subdirectory(campaign)
+add_subdirectory(targets)
+
+if(SENDCHECK_TESTS)
+  add_subdirectory(mutants)
+endif()
+sendcheck_test(engine_test
+  SOURCES tests/engine_test.cpp LINK sendcheck_engine sendcheck_generate NEEDS sendcheck_objc)

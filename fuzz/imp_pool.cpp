@@ -14,6 +14,8 @@ using namespace scenario;
 namespace {
 
 constexpr std::size_t stub_bytes = 32;
+// UBSan reads the eight bytes before any function that is called through a pointer.
+constexpr std::size_t lead_bytes = 8;
 constexpr std::size_t stubs_per_block = 2048; // 64 KiB, a multiple of every page size.
 constexpr std::size_t pool_bytes = (limits::imps + stubs_per_block) * stub_bytes;
 
@@ -34,7 +36,8 @@ void write_stub(std::byte* code, std::uint32_t id, ImpPool::Handler handler) {
     ImpPool::Handler handler;
   } stub{.id = id, .handler = handler};
 #endif
-  std::memcpy(code, &stub, sizeof stub);
+  static_assert(lead_bytes + sizeof stub <= stub_bytes);
+  std::memcpy(code + lead_bytes, &stub, sizeof stub);
 }
 
 void require(bool succeeded) {
@@ -71,12 +74,12 @@ void ImpPool::reserve(std::size_t count) {
 }
 
 Imp ImpPool::operator[](ImpId id) const {
-  return reinterpret_cast<Imp>(code_ + index_of(id) * stub_bytes);
+  return reinterpret_cast<Imp>(code_ + index_of(id) * stub_bytes + lead_bytes);
 }
 
 ImpId ImpPool::id_of(Imp imp) const {
   const std::uintptr_t offset =
-      reinterpret_cast<std::uintptr_t>(imp) - reinterpret_cast<std::uintptr_t>(code_);
+      reinterpret_cast<std::uintptr_t>(imp) - reinterpret_cast<std::uintptr_t>(code_ + lead_bytes);
   if (offset % stub_bytes == 0 && offset / stub_bytes < count_) {
     return id_at<ImpId>(offset / stub_bytes);
   }

@@ -26,7 +26,12 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
     observer_.resolution_started(start, selector, resolution);
     if (resolution == Resolution::due || resolution == Resolution::chosen) {
       resolve(start, selector);
-      found = find_inherited(start, selector); // 22
+      // 22: the whole lookup is repeated. The resolver may have given a class that is still
+      // being initialized a new superclass, whose turn it then is.
+      if (purpose == Purpose::send) {
+        initialize(*start.owner);
+      }
+      found = find_inherited(start, selector);
       observer_.searched(start, selector, found, Purpose::retry);
     } else if (resolution == Resolution::declined) {
       // A resolver step that finds no resolver leaves no event, but its probes are cached.

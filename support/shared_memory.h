@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <span>
 
@@ -11,6 +12,8 @@ namespace sendcheck {
 class SharedMemory {
 public:
   explicit SharedMemory(std::size_t size);
+  /// Backed by a file, created if need be, so that another program can share it too.
+  SharedMemory(const std::filesystem::path& file, std::size_t size);
 
   [[nodiscard]] std::span<std::byte> bytes() const {
     return {memory_.get(), memory_.get_deleter().size};

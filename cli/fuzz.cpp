@@ -1,0 +1,76 @@
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "fuzz/campaign/finding_store.h"
+#include "fuzz/campaign/report.h"
+
+#include <fmt/core.h>
+
+#include <random>
+
+namespace sendcheck::cli {
+namespace {
+
+using namespace sendcheck::fuzz;
+
+std::string totals(const CampaignResult& result) {
+  const double rate = static_cast<double>(result.tally.scenarios) / std::max(result.seconds, 0.001);
+  return fmt::format("{} scenarios in {:.0f} s ({:.0f}/s), {} finding{}", result.tally.scenarios,
+                     result.seconds, rate, result.findings.size(),
+                     result.findings.size() == 1 ? "" : "s");
+}
+
+std::string describe(const Reach& reach) {
+  return fmt::format("reached: {} superclass hops, {} duplicates in a list, {} selectors in one "
+                     "cache\nchanges: {} inside +initialize, {} inside resolvers\n"
+                     "misses:  {} had to resolve, {} must not, {} could go either way\n",
+                     reach.deepest_lookup, reach.longest_duplicate_run, reach.most_selectors_cached,
+                     reach.changes_in_initialize, reach.changes_in_resolver, reach.resolver_due,
+                     reach.resolver_remembered, reach.resolver_open);
+}
+
+CampaignOptions plan(const FuzzOptions& options) {
+  CampaignOptions campaign{.runtime = RuntimeChoice::parse(options.runtime),
+                           .time = {},
+                           .runs = options.runs,
+                           .seed = options.seed.value_or(std::random_device()() % 1'000'000),
+                           .jobs = options.jobs,
+                           .out = options.out,
+                           .corpus =
+                               options.corpus.empty() ? options.out / "corpus" : options.corpus,
+                           .use_seeds = !options.no_seeds};
+  if (options.time || !options.runs) {
+    campaign.time = std::chrono::seconds(options.time.value_or(60));
+  }
+  return campaign;
+}
+
+} // namespace
+
+Suite fuzz(const FuzzOptions& options) {
+  const CampaignOptions campaign = plan(options);
+  const CampaignResult result = run_campaign(
+      campaign, [](const CampaignResult& so_far) { show_progress("fuzz: " + totals(so_far)); });
+
+  Suite suite{"fuzz", {}, fmt::format("{}, seed {}", totals(result), campaign.seed)};
+  for (const auto& [signature, finding] : result.findings) {
+    const std::string file = minimal_file(campaign.out, finding).string();
+    suite.cases.push_back({signature, Status::failed, file + '\n' + summarize(finding)});
+    say(fmt::format("{} {}\n{}\n", label(Status::failed), signature, suite.cases.back().detail));
+  }
+  std::string troubles = result.interrupted ? "the run was interrupted\n" : "";
+  for (const std::string& trouble : result.troubles) {
+    troubles += trouble + '\n';
+  }
+  say(troubles);
+  suite.cases.push_back({"run", troubles.empty() ? Status::passed : Status::undecided,
+                         troubles + suite.summary, result.seconds});
+  if (!options.quiet || suite.status() != Status::passed) {
+    write_report(campaign, result);
+  }
+  if (!options.quiet) {
+    say(describe(result.tally.reach) + suite.summary + '\n');
+  }
+  return suite;
+}
+
+} // namespace sendcheck::cli

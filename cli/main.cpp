@@ -1,0 +1,163 @@
+// The command line. This is the only file that includes CLI11, which is slow to compile.
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "support/errors.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace sendcheck;
+using namespace sendcheck::cli;
+
+namespace {
+
+class CommandLine {
+public:
+  CommandLine() {
+    app_.set_version_flag("--version", "sendcheck " SENDCHECK_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(
+        "Exit codes: 0 all agree or proved; 1 a finding, a failed expectation or a refuted\n"
+        "proof; 2 bad usage or input; 3 undecided.");
+    add_check();
+    add_replay();
+    add_fuzz();
+    add_minimize();
+    add_props();
+    add_prove();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : exit_code(Status::bad_input);
+    }
+    clear_progress();
+    if (app_.get_subcommands().empty()) {
+      complain(app_.help());
+      return exit_code(Status::bad_input);
+    }
+    if (!junit_.empty()) {
+      write_junit(junit_, suites_);
+    }
+    return exit_code(worst(suites_));
+  }
+
+private:
+  CLI::App* command(const char* name, const char* purpose, const char* example,
+                    std::string& runtime) {
+    CLI::App* added = app_.add_subcommand(name, purpose);
+    added->footer(std::string("Example: ") + example);
+    added->add_option("--runtime", runtime, "builtin (default), or builtin:PATH for another build")
+        ->type_name("KIND[:LIBRARY]");
+    return added;
+  }
+
+  CLI::App* checking(CLI::App* added) {
+    added->add_option("--junit", junit_, "Also write the results as JUnit XML")->type_name("FILE");
+    return added;
+  }
+
+  void add_check() {
+    CLI::App* added = checking(command("check", "Corpus, properties, proofs and a short fuzz run",
+                                       "sendcheck check --junit results.xml", check_.runtime));
+    added->add_option("--seed", check_.seed, "Seed for properties and fuzzing (default 1)");
+    added->add_option("--out", check_.out, "Where findings go, if any (default sendcheck-out)")
+        ->type_name("DIR");
+    added->callback([this] { suites_ = check(check_); });
+  }
+
+  void add_replay() {
+    CLI::App* added = checking(command("replay", "Run scenarios on the runtime and on the model",
+                                       "sendcheck replay --explain my.scn", replay_.runtime));
+    added->add_option("PATH", replay_.paths, "Scenario files, or folders of .scn files")
+        ->required()
+        ->type_name("");
+    added->add_flag("--explain", replay_.explain, "Show the way that each lookup takes");
+    added->callback([this] { suites_ = {replay(replay_)}; });
+  }
+
+  void add_fuzz() {
+    CLI::App* added =
+        checking(command("fuzz", "Search for scenarios on which runtime and model differ",
+                         "sendcheck fuzz --time 600 --jobs 2", fuzz_.runtime));
+    added->add_option("--time", fuzz_.time, "Stop after this long (default 60, without --runs)")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(1U, 100'000'000U).description(""));
+    added->add_option("--runs", fuzz_.runs, "Stop after this many inputs")
+        ->check(CLI::Range(1L, 1L << 60).description(""));
+    added->add_option("--seed", fuzz_.seed, "Random seed (default: a new one, which is printed)");
+    added->add_option("--jobs", fuzz_.jobs, "Fuzzing processes (default 1)")
+        ->check(CLI::Range(1U, 256U).description(""));
+    added->add_option("--out", fuzz_.out, "Findings and report.json (default sendcheck-out)")
+        ->type_name("DIR");
+    added
+        ->add_option("--corpus", fuzz_.corpus,
+                     "Inputs to resume from and add to (default OUT/corpus)")
+        ->type_name("DIR");
+    added->add_flag("--no-seeds", fuzz_.no_seeds,
+                    "Leave out the seed corpus that comes with sendcheck");
+    added->callback([this] { suites_ = {fuzz(fuzz_)}; });
+  }
+
+  void add_minimize() {
+    CLI::App* added = command("minimize", "Shrink a failing scenario or libFuzzer artifact",
+                              "sendcheck minimize crash-1a2b -o small.scn", minimize_.runtime);
+    added->add_option("FILE", minimize_.file, "The failing scenario")->required()->type_name("");
+    added->add_option("-o,--output", minimize_.output, "Where to write (default: standard output)")
+        ->type_name("OUT");
+    added->callback([this] { minimize(minimize_); });
+  }
+
+  void add_props() {
+    CLI::App* added = checking(
+        command("props", "Run the properties", "sendcheck props --seed 7", props_.runtime));
+    added->add_option("--seed", props_.seed, "Random seed (default 1)");
+    added->callback([this] { suites_ = {props(props_)}; });
+  }
+
+  void add_prove() {
+    CLI::App* added = checking(
+        command("prove", "Prove a binary search from its machine code",
+                "sendcheck prove --binary libmine.so --symbol find --stride 24", prove_.runtime));
+    auto* binary =
+        added->add_option("--binary", prove_.binary, "Your ELF file (default: the runtime)")
+            ->type_name("FILE")
+            ->check(CLI::ExistingFile);
+    auto* symbol = added->add_option("--symbol", prove_.symbol, "The function")->type_name("NAME");
+    auto* stride =
+        added->add_option("--stride", prove_.stride, "Size of an entry")->type_name("BYTES");
+    auto* offset =
+        added->add_option("--key-offset", prove_.key_offset, "Place of its key (default 0)")
+            ->type_name("BYTES");
+    binary->needs(symbol, stride)->excludes("--runtime");
+    for (CLI::Option* option : {symbol, stride, offset}) {
+      option->needs(binary);
+    }
+    added->callback([this] { suites_ = {prove(prove_)}; });
+  }
+
+  CLI::App app_{"Checks Objective-C message dispatch against a reference model.", "sendcheck"};
+  CheckOptions check_;
+  ReplayOptions replay_;
+  FuzzOptions fuzz_;
+  MinimizeOptions minimize_;
+  PropsOptions props_;
+  ProveOptions prove_;
+  std::filesystem::path junit_;
+  std::vector<Suite> suites_;
+};
+
+} // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return CommandLine().run(argc, argv);
+  } catch (const InputError& error) {
+    complain(error.what());
+    return exit_code(Status::bad_input);
+  } catch (const std::exception& error) {
+    complain(std::string("sendcheck: ") + error.what());
+    return exit_code(Status::undecided);
+  }
+}

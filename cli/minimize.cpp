@@ -1,0 +1,36 @@
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "fuzz/campaign/triage.h"
+#include "fuzz/scenario_files.h"
+#include "scenario/parts.h"
+#include "scenario/printer.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+#include <fmt/core.h>
+
+namespace sendcheck::cli {
+
+void minimize(const MinimizeOptions& options) {
+  fuzz::Triage triage(fuzz::RuntimeChoice::parse(options.runtime));
+  const scenario::Scenario scenario = fuzz::load_scenario(options.file, triage.profile());
+  std::size_t executions = 0;
+  const auto finding = triage.examine(
+      scenario, [&] { show_progress(fmt::format("minimize: {} executions", ++executions)); });
+  if (!finding) {
+    throw InputError(fmt::format("{}: runtime {} agrees with the model on this scenario, so there "
+                                 "is no failure to minimize",
+                                 options.file.string(), options.runtime));
+  }
+  if (options.output.empty()) {
+    say(print(finding->minimal));
+  } else {
+    write_file(options.output, print(finding->minimal));
+  }
+  complain(fmt::format("{}{}{}: {} steps down to {}, in {} executions",
+                       describe(finding->minimal, finding->verdict), finding->signature,
+                       finding->flaky ? " (flaky)" : "", count_steps(scenario),
+                       count_steps(finding->minimal), finding->executions));
+}
+
+} // namespace sendcheck::cli

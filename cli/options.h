@@ -1,0 +1,66 @@
+// What each command takes. main.cpp fills these in; each command has its own file.
+#pragma once
+
+#include "cli/results.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace sendcheck::cli {
+
+struct ReplayOptions {
+  std::string runtime = "builtin";
+  std::vector<std::filesystem::path> paths = {};
+  bool explain = false;
+  bool quiet = false; ///< Print only what fails.
+};
+
+struct FuzzOptions {
+  std::string runtime = "builtin";
+  std::optional<unsigned> time = {};
+  std::optional<std::uint64_t> runs = {};
+  std::optional<std::uint32_t> seed = {};
+  unsigned jobs = 1;
+  std::filesystem::path out = "sendcheck-out";
+  std::filesystem::path corpus = {};
+  bool no_seeds = false;
+  bool quiet = false; ///< Print and write only what fails.
+};
+
+struct MinimizeOptions {
+  std::string runtime = "builtin";
+  std::filesystem::path file = {};
+  std::filesystem::path output = {};
+};
+
+struct PropsOptions {
+  std::string runtime = "builtin";
+  std::uint64_t seed = 1;
+  bool quiet = false;
+};
+
+struct ProveOptions {
+  std::string runtime = "builtin";
+  std::filesystem::path binary = {};
+  std::string symbol = {};
+  std::uint32_t stride = 0;
+  std::uint32_t key_offset = 0;
+  bool quiet = false;
+};
+
+struct CheckOptions {
+  std::string runtime = "builtin";
+  std::uint32_t seed = 1;
+  std::filesystem::path out = "sendcheck-out";
+};
+
+// A command prints as it goes, and returns what it checked.
+Suite replay(const ReplayOptions& options);
+Suite fuzz(const FuzzOptions& options);
+Suite props(const PropsOptions& options);
+Suite prove(const ProveOptions& options);
+std::vector<Suite> check(const CheckOptions& options);
+void minimize(const MinimizeOptions& options);
+
+} // namespace sendcheck::cli

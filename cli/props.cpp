@@ -1,0 +1,31 @@
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "fuzz/runtime_choice.h"
+#include "props/properties.h"
+
+#include <fmt/core.h>
+
+namespace sendcheck::cli {
+
+Suite props(const PropsOptions& options) {
+  Suite suite{"properties"};
+  show_progress("properties");
+  props::check_properties(
+      fuzz::RuntimeChoice::parse(options.runtime).builtin_library(), options.seed,
+      [&](const props::PropertyResult& result) {
+        const Status status = result.passed ? Status::passed : Status::failed;
+        suite.cases.push_back({result.name, status, result.counterexample, result.seconds});
+        if (!options.quiet || !result.passed) {
+          say(fmt::format("{} {} ({} cases)\n{}", label(status), result.name, result.cases,
+                          result.passed ? "" : result.counterexample + '\n'));
+        }
+        show_progress(fmt::format("properties: {} done", suite.cases.size()));
+      });
+  suite.summary = fmt::format("{}, seed {}", suite.counts(), options.seed);
+  if (!options.quiet) {
+    say("properties: " + suite.summary + '\n');
+  }
+  return suite;
+}
+
+} // namespace sendcheck::cli

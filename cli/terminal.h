@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/results.h"
+
+#include <string_view>
+
+namespace sendcheck::cli {
+
+/// Shows what is going on, on one line that the next replaces. Silent without a terminal.
+void show_progress(std::string_view text);
+void clear_progress();
+
+/// Prints to standard output, or standard error, above the progress line.
+void say(std::string_view text);
+void complain(std::string_view text);
+
+/// "ok", "FAILED", "UNDECIDED" or "REFUSED", padded, and in colour on a terminal.
+std::string label(Status status);
+
+} // namespace sendcheck::cli

@@ -1,0 +1,34 @@
+// A fuzz run: libFuzzer jobs, restarted when they die, and the triage of what killed them.
+#pragma once
+
+#include "fuzz/campaign/job.h"
+#include "fuzz/campaign/triage.h"
+
+#include <map>
+
+namespace sendcheck::fuzz {
+
+struct CampaignOptions {
+  RuntimeChoice runtime;
+  std::optional<std::chrono::seconds> time;
+  std::optional<std::uint64_t> runs;
+  std::uint32_t seed = 1;
+  unsigned jobs = 1;
+  std::filesystem::path out;    ///< Findings go below it.
+  std::filesystem::path corpus; ///< Read at the start, and added to.
+  bool use_seeds = true;
+};
+
+struct CampaignResult {
+  Tally tally;
+  double seconds = 0;
+  bool interrupted = false;
+  std::map<std::string, Finding> findings; ///< By signature.
+  std::vector<std::string> troubles;       ///< What kept the run from being a clean pass.
+};
+
+/// `progress` is called a few times a second with the result so far.
+CampaignResult run_campaign(const CampaignOptions& options,
+                            const std::function<void(const CampaignResult&)>& progress);
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,47 @@
+#include "fuzz/campaign/report.h"
+
+#include "fuzz/campaign/finding_store.h"
+#include "scenario/parts.h"
+#include "support/files.h"
+
+#include <nlohmann/json.hpp>
+
+namespace sendcheck::fuzz {
+
+using Json = nlohmann::ordered_json;
+
+void write_report(const CampaignOptions& options, const CampaignResult& result) {
+  Json findings = Json::array();
+  for (const auto& [signature, finding] : result.findings) {
+    findings.push_back({{"signature", signature},
+                        {"symptom", name_of(finding.verdict.symptom)},
+                        {"flaky", finding.flaky},
+                        {"steps", scenario::count_steps(finding.minimal)},
+                        {"file", minimal_file({}, finding).string()},
+                        {"summary", summarize(finding)}});
+  }
+  const Reach& reach = result.tally.reach;
+  const Json report{{"format", 1},
+                    {"runtime", options.runtime.text()},
+                    {"seed", options.seed},
+                    {"jobs", options.jobs},
+                    {"seconds", result.seconds},
+                    {"scenarios", result.tally.scenarios},
+                    {"interrupted", result.interrupted},
+                    {"reach",
+                     {{"sends", reach.sends},
+                      {"resolver_due", reach.resolver_due},
+                      {"resolver_remembered", reach.resolver_remembered},
+                      {"resolver_open", reach.resolver_open},
+                      {"changes_in_initialize", reach.changes_in_initialize},
+                      {"changes_in_resolver", reach.changes_in_resolver},
+                      {"deepest_lookup", reach.deepest_lookup},
+                      {"longest_duplicate_run", reach.longest_duplicate_run},
+                      {"most_selectors_cached", reach.most_selectors_cached}}},
+                    {"findings", findings},
+                    {"troubles", result.troubles}};
+  write_file(options.out / "report.json",
+             report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+}
+
+} // namespace sendcheck::fuzz

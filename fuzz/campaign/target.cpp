@@ -1,0 +1,73 @@
+#include "fuzz/campaign/target.h"
+
+#include "support/errors.h"
+#include "support/files.h"
+#include "support/installation.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+namespace fs = std::filesystem;
+
+Command target_command(std::string_view name, const fs::path& folder) {
+  fs::create_directories(folder / "artifacts");
+  return {{installation::fuzz_target(name), "-artifact_prefix=" + (folder / "artifacts/").string(),
+           "-timeout=5", "-report_slow_units=1000000", "-verbosity=0", "-print_funcs=0",
+           // The runtime logs each refused disposal. Reports go to a copy of the descriptor.
+           "-close_fd_mask=2"},
+          {},
+          folder / "log"};
+}
+
+std::vector<fs::path> artifacts_in(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "artifacts")) {
+    if (!entry.path().filename().native().starts_with('.')) {
+      files.push_back(entry.path());
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+std::string fault_in_log(std::string_view log, Ending ending) {
+  const std::size_t summary = log.find("SUMMARY: ");
+  if (summary == std::string_view::npos) {
+    throw EnvironmentError("the fuzz target ended with " + ending.describe() + ":\n" +
+                           std::string(log.substr(log.size() - std::min(log.size(), 2000UL))));
+  }
+  // "SUMMARY: AddressSanitizer: heap-use-after-free file.cpp:12 in f"
+  std::string_view line = log.substr(summary, log.find('\n', summary) - summary);
+  if (line.find(" leaked in ") != std::string_view::npos) {
+    return "memory-leak";
+  }
+  line.remove_prefix(line.find(": ", line.find(' ')) + 2);
+  return std::string(line.starts_with("deadly") ? line : line.substr(0, line.find(' ')));
+}
+
+TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t seed,
+                     const fs::path& seeds, const fs::path& out) {
+  const TemporaryFolder folder;
+  Command command = target_command(name, folder.path());
+  fs::create_directory(folder.path() / "corpus");
+  command.arguments.insert(command.arguments.end(),
+                           {"-runs=" + std::to_string(runs), "-seed=" + std::to_string(seed),
+                            "-max_len=1024", folder.path() / "corpus"});
+  if (!seeds.empty()) {
+    command.arguments.push_back(seeds);
+  }
+  const Ending ending = Child(command).wait();
+  if (ending.succeeded()) {
+    return {true, {}};
+  }
+  const std::string log = read_file(command.output);
+  std::string report = fault_in_log(log, ending) + '\n' + log;
+  for (const fs::path& artifact : artifacts_in(folder.path())) {
+    const fs::path kept = out / name / artifact.filename();
+    write_file(kept, read_file(artifact));
+    report += "The input is kept as " + kept.string() + '\n';
+  }
+  return {false, report};
+}
+
+} // namespace sendcheck::fuzz

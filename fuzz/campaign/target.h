@@ -1,0 +1,27 @@
+// Starting the installed libFuzzer programs.
+#pragma once
+
+#include "support/child.h"
+
+namespace sendcheck::fuzz {
+
+/// A command that runs target `name`, with its log and any failing input put in `folder`.
+Command target_command(std::string_view name, const std::filesystem::path& folder);
+
+/// The failing inputs that a target has left in `folder`.
+std::vector<std::filesystem::path> artifacts_in(const std::filesystem::path& folder);
+
+/// The fault that a sanitizer or libFuzzer names, such as "heap-use-after-free".
+/// Throws EnvironmentError if the target ended for another reason.
+std::string fault_in_log(std::string_view log, Ending ending);
+
+struct TargetRun {
+  bool passed;
+  std::string log;
+};
+
+/// A seeded run of a target that needs no triage. A failing input is kept below `out`.
+TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t seed,
+                     const std::filesystem::path& seeds, const std::filesystem::path& out);
+
+} // namespace sendcheck::fuzz

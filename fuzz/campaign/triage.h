@@ -1,0 +1,38 @@
+// Turns a failing scenario into a finding: confirmed in a new process, minimized and named.
+#pragma once
+
+#include "fuzz/isolation.h"
+#include "fuzz/minimize/minimizer.h"
+#include "fuzz/runtime_choice.h"
+
+namespace sendcheck::fuzz {
+
+struct Finding {
+  std::string signature;
+  scenario::Scenario minimal;
+  Verdict verdict;
+  bool flaky = false;      ///< It did not fail again in every new process.
+  std::string output = {}; ///< What the runtime or a sanitizer printed.
+  std::size_t executions = 0;
+};
+
+class Triage {
+public:
+  explicit Triage(RuntimeChoice runtime);
+
+  [[nodiscard]] const reference::Profile& profile() const { return adapter_->profile(); }
+
+  /// Nothing if the scenario does not fail. `executed` is called after each execution.
+  std::optional<Finding> examine(const scenario::Scenario& scenario,
+                                 const std::function<void()>& executed);
+
+private:
+  Verdict check_sanitized(const scenario::Scenario& scenario);
+
+  RuntimeChoice runtime_;
+  std::unique_ptr<Adapter> adapter_;
+  Isolation quick_, patient_;
+  std::string sanitizer_output_;
+};
+
+} // namespace sendcheck::fuzz

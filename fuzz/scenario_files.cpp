@@ -1,0 +1,74 @@
+#include "fuzz/scenario_files.h"
+
+#include "scenario/limits.h"
+#include "scenario/parser.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+namespace fs = std::filesystem;
+
+using namespace scenario;
+
+std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    if (!fs::is_directory(path, error)) {
+      files.push_back(path);
+      continue;
+    }
+    const auto first = std::ssize(files);
+    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+         entry.increment(error)) {
+      std::error_code unreadable; // Loading the file reports it.
+      if (is_keyword(entry->path().extension().native(), ".scn") &&
+          !entry->is_directory(unreadable)) {
+        files.push_back(entry->path());
+      }
+    }
+    if (error || std::ssize(files) == first) {
+      throw InputError(path.string() + ": " + (error ? error.message() : "holds no .scn file"));
+    }
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+Scenario load_scenario(const fs::path& file, const reference::Profile& profile) {
+  auto parsed = parse(read_file(file, limits::file_bytes));
+  if (const auto* refusal = std::get_if<Refusal>(&parsed)) {
+    throw InputError(locate(file, refusal->position) + ": " + refusal->cause);
+  }
+  Scenario& scenario = std::get<Scenario>(parsed);
+  if (scenario.steps.empty()) {
+    throw InputError(locate(file, {1, 1}) + ": the file has no steps, so it checks nothing");
+  }
+  const reference::Prediction prediction = reference::predict(scenario, profile);
+  if (!prediction.undefined.empty()) {
+    const reference::Undefined& first = prediction.undefined.front();
+    throw InputError(locate(file, first.step->position) + ": " + first.cause);
+  }
+  return std::move(scenario);
+}
+
+std::string locate(const fs::path& file, Position position) {
+  return file.string() + ':' + std::to_string(position.line) + ':' +
+         std::to_string(position.column);
+}
+
+std::string content_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325; // FNV-1a
+  for (const char c : text) {
+    hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  }
+  std::string digits;
+  for (int shift = 60; shift >= 0; shift -= 4) {
+    digits += "0123456789abcdef"[(hash >> shift) & 15];
+  }
+  return digits;
+}
+
+} // namespace sendcheck::fuzz

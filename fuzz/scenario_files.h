@@ -1,0 +1,23 @@
+// Scenarios on disk. Everything here throws InputError with file, line, column and cause.
+#pragma once
+
+#include "reference/predict.h"
+
+#include <filesystem>
+
+namespace sendcheck::fuzz {
+
+/// The files given, and the .scn files below the folders given. A folder without any is an error.
+std::vector<std::filesystem::path> find_scenarios(const std::vector<std::filesystem::path>& paths);
+
+/// A scenario that parses and has no undefined step.
+scenario::Scenario load_scenario(const std::filesystem::path& file,
+                                 const reference::Profile& profile);
+
+/// "file:line:column".
+std::string locate(const std::filesystem::path& file, scenario::Position position);
+
+/// Sixteen hexadecimal digits that depend on `text` alone.
+std::string content_hash(std::string_view text);
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,38 @@
+# Only the code under test is instrumented: the model reports its own coverage, and sanitizing
+# the whole engine would cost most of the throughput.
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set(instrumented ${sanitizers} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+    -gline-tables-only -fno-omit-frame-pointer -UNDEBUG)
+
+option(SENDCHECK_LINE_COVERAGE "Record line coverage of the runtime in fuzz-dispatch" OFF)
+if(SENDCHECK_LINE_COVERAGE)
+  list(APPEND instrumented -fprofile-instr-generate -fcoverage-mapping)
+  list(APPEND sanitizers -fprofile-instr-generate)
+endif()
+
+sendcheck_add_runtime(sendcheck_objc_sanitized OBJECT)
+target_compile_options(sendcheck_objc_sanitized PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${instrumented}>")
+
+function(sendcheck_fuzz_target name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;OPTIONS")
+  add_executable(fuzz-${name} ${name}.cpp ${arg_SOURCES})
+  target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(fuzz-${name} PRIVATE ${arg_LINK})
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer ${arg_OPTIONS})
+  set_target_properties(fuzz-${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/sendcheck ENABLE_EXPORTS ON)
+  install(TARGETS fuzz-${name} DESTINATION libexec/sendcheck)
+endfunction()
+
+add_library(sendcheck_scenario_hooks OBJECT scenario_hooks.cpp)
+target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_campaign)
+
+sendcheck_fuzz_target(dispatch
+  LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
+sendcheck_fuzz_target(hosted LINK sendcheck_scenario_hooks)
+sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
+
+set(parser_sources parser.cpp printer.cpp scanner.cpp spelling.cpp)
+list(TRANSFORM parser_sources PREPEND ${PROJECT_SOURCE_DIR}/scenario/)
+sendcheck_fuzz_target(parser SOURCES ${parser_sources} LINK sendcheck_scenario OPTIONS ${sanitizers})
+target_compile_options(fuzz-parser PRIVATE ${instrumented} -fsanitize-coverage=trace-cmp -O1)

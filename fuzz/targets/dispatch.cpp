@@ -1,0 +1,7 @@
+// Scenarios against the sanitized copy of the runtime that is linked into this program.
+#include "fuzz/adapters/builtin.h"
+#include "fuzz/campaign/job.h"
+
+std::unique_ptr<sendcheck::fuzz::Adapter> sendcheck::fuzz::open_target_runtime() {
+  return make_builtin_adapter(Library::this_program());
+}

@@ -1,0 +1,14 @@
+// Scenarios against the library that SENDCHECK_RUNTIME names, in the form of `--runtime`.
+#include "fuzz/campaign/job.h"
+#include "fuzz/runtime_choice.h"
+#include "support/errors.h"
+
+#include <cstdlib>
+
+std::unique_ptr<sendcheck::fuzz::Adapter> sendcheck::fuzz::open_target_runtime() {
+  const char* runtime = std::getenv(runtime_variable);
+  if (runtime == nullptr) {
+    throw InputError(std::string("set ") + runtime_variable + " to KIND:LIBRARY");
+  }
+  return RuntimeChoice::parse(runtime).open();
+}

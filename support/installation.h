@@ -1,0 +1,14 @@
+// Where sendcheck's own files are. They are found from the running program, so a prefix can move.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace sendcheck::installation {
+
+/// Each throws EnvironmentError if the file is missing.
+std::filesystem::path runtime_library();
+std::filesystem::path fuzz_target(std::string_view name);
+std::filesystem::path corpus(std::string_view part);
+
+} // namespace sendcheck::installation
