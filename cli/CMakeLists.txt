@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
 add_executable(sendcheck
-  check.cpp fuzz.cpp junit.cpp main.cpp minimize.cpp props.cpp prove.cpp replay.cpp results.cpp
+  check.cpp fuzz.cpp junit.cpp known.cpp main.cpp minimize.cpp props.cpp prove.cpp replay.cpp results.cpp
   terminal.cpp)
 target_link_libraries(sendcheck PRIVATE
   sendcheck_campaign sendcheck_props sendcheck_proofs CLI11::CLI11 fmt::fmt pugixml::pugixml)

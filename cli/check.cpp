@@ -31,20 +31,26 @@ Suite fuzz_bytes(const std::string& target, const std::filesystem::path& seeds,
 std::vector<Suite> check(const CheckOptions& options) {
   const auto runtime = fuzz::RuntimeChoice::parse(options.runtime);
   const TemporaryFolder corpus;
+  const bool is_ours = runtime.kind == "builtin";
   std::vector<Suite> suites{
       replay({.runtime = options.runtime,
               .paths = {installation::corpus("cases"), installation::corpus("regressions"),
                         installation::corpus("seeds")},
-              .quiet = true}),
-      props({.runtime = options.runtime, .seed = options.seed, .quiet = true}),
-      prove({.runtime = options.runtime, .quiet = true}),
-      fuzz({.runtime = options.runtime,
-            .time = 40,
-            .runs = scenario_runs,
-            .seed = options.seed,
-            .out = options.out,
-            .corpus = corpus.path(),
-            .quiet = true})};
+              .known = options.known,
+              .skip_inapplicable = !is_ours,
+              .quiet = true})};
+  if (is_ours) {
+    suites.push_back(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
+    suites.push_back(prove({.runtime = options.runtime, .quiet = true}));
+  }
+  suites.push_back(fuzz({.runtime = options.runtime,
+                         .time = 40,
+                         .runs = scenario_runs,
+                         .seed = options.seed,
+                         .out = options.out,
+                         .corpus = corpus.path(),
+                         .known = options.known,
+                         .quiet = true}));
   if (runtime.is_shipped()) {
     suites.push_back(fuzz_bytes("search", {}, options));
     suites.push_back(fuzz_bytes("parser", installation::corpus("cases"), options));
@@ -52,6 +58,9 @@ std::vector<Suite> check(const CheckOptions& options) {
   for (const Suite& suite : suites) {
     say(fmt::format("{:<12} {} {:>5.1f} s  {}\n", suite.name, label(suite.status()),
                     suite.seconds(), suite.summary));
+  }
+  if (!is_ours) {
+    say("Properties and proofs read this project's own runtime, and were not run.\n");
   }
   return suites;
 }

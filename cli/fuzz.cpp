@@ -1,3 +1,4 @@
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/finding_store.h"
@@ -15,8 +16,8 @@ using namespace sendcheck::fuzz;
 std::string totals(const CampaignResult& result) {
   const double rate = static_cast<double>(result.tally.scenarios) / std::max(result.seconds, 0.001);
   return fmt::format("{} scenarios in {:.0f} s ({:.0f}/s), {} finding{}", result.tally.scenarios,
-                     result.seconds, rate, result.findings.size(),
-                     result.findings.size() == 1 ? "" : "s");
+                     result.seconds, rate, result.findings.all().size(),
+                     result.findings.all().size() == 1 ? "" : "s");
 }
 
 std::string describe(const Reach& reach) {
@@ -37,7 +38,8 @@ CampaignOptions plan(const FuzzOptions& options) {
                            .out = options.out,
                            .corpus =
                                options.corpus.empty() ? options.out / "corpus" : options.corpus,
-                           .use_seeds = !options.no_seeds};
+                           .use_seeds = !options.no_seeds,
+                           .known = options.known};
   if (options.time || !options.runs) {
     campaign.time = std::chrono::seconds(options.time.value_or(60));
   }
@@ -52,7 +54,9 @@ Suite fuzz(const FuzzOptions& options) {
       campaign, [](const CampaignResult& so_far) { show_progress("fuzz: " + totals(so_far)); });
 
   Suite suite{"fuzz", {}, fmt::format("{}, seed {}", totals(result), campaign.seed)};
-  for (const auto& [signature, finding] : result.findings) {
+  report_known(result.known, suite);
+  for (const Finding& finding : result.findings.all()) {
+    const std::string signature = finding.signature.text();
     const std::string file = minimal_file(campaign.out, finding).string();
     suite.cases.push_back({signature, Status::failed, file + '\n' + summarize(finding)});
     say(fmt::format("{} {}\n{}\n", label(Status::failed), signature, suite.cases.back().detail));

@@ -48,7 +48,10 @@ private:
                     std::string& runtime) {
     CLI::App* added = app_.add_subcommand(name, purpose);
     added->footer(std::string("Example: ") + example);
-    added->add_option("--runtime", runtime, "builtin (default), or builtin:PATH for another build")
+    added
+        ->add_option(
+            "--runtime", runtime,
+            "builtin (default), builtin:PATH, gcc, libobjc2:PATH, objfw:PATH or plugin:PATH")
         ->type_name("KIND[:LIBRARY]");
     return added;
   }
@@ -58,12 +61,19 @@ private:
     return added;
   }
 
+  static void add_known(CLI::App* added, std::vector<std::filesystem::path>& known) {
+    added->add_option("--known", known, "Scenarios of known defects, which do not fail the run")
+        ->type_name("PATH")
+        ->allow_extra_args(false);
+  }
+
   void add_check() {
     CLI::App* added = checking(command("check", "Corpus, properties, proofs and a short fuzz run",
                                        "sendcheck check --junit results.xml", check_.runtime));
     added->add_option("--seed", check_.seed, "Seed for properties and fuzzing (default 1)");
     added->add_option("--out", check_.out, "Where findings go, if any (default sendcheck-out)")
         ->type_name("DIR");
+    add_known(added, check_.known);
     added->callback([this] { suites_ = check(check_); });
   }
 
@@ -74,6 +84,7 @@ private:
         ->required()
         ->type_name("");
     added->add_flag("--explain", replay_.explain, "Show the way that each lookup takes");
+    add_known(added, replay_.known);
     added->callback([this] { suites_ = {replay(replay_)}; });
   }
 
@@ -97,6 +108,7 @@ private:
         ->type_name("DIR");
     added->add_flag("--no-seeds", fuzz_.no_seeds,
                     "Leave out the seed corpus that comes with sendcheck");
+    add_known(added, fuzz_.known);
     added->callback([this] { suites_ = {fuzz(fuzz_)}; });
   }
 

@@ -28,7 +28,7 @@ void minimize(const MinimizeOptions& options) {
     write_file(options.output, print(finding->minimal));
   }
   complain(fmt::format("{}{}{}: {} steps down to {}, in {} executions",
-                       describe(finding->minimal, finding->verdict), finding->signature,
+                       describe(finding->minimal, finding->verdict), finding->signature.text(),
                        finding->flaky ? " (flaky)" : "", count_steps(scenario),
                        count_steps(finding->minimal), finding->executions));
 }

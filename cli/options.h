@@ -12,8 +12,10 @@ namespace sendcheck::cli {
 struct ReplayOptions {
   std::string runtime = "builtin";
   std::vector<std::filesystem::path> paths = {};
+  std::vector<std::filesystem::path> known = {};
   bool explain = false;
-  bool quiet = false; ///< Print only what fails.
+  bool skip_inapplicable = false; ///< Leave out what the runtime lacks or does differently.
+  bool quiet = false;             ///< Print only what fails.
 };
 
 struct FuzzOptions {
@@ -24,6 +26,7 @@ struct FuzzOptions {
   unsigned jobs = 1;
   std::filesystem::path out = "sendcheck-out";
   std::filesystem::path corpus = {};
+  std::vector<std::filesystem::path> known = {};
   bool no_seeds = false;
   bool quiet = false; ///< Print and write only what fails.
 };
@@ -53,6 +56,7 @@ struct CheckOptions {
   std::string runtime = "builtin";
   std::uint32_t seed = 1;
   std::filesystem::path out = "sendcheck-out";
+  std::vector<std::filesystem::path> known = {};
 };
 
 // A command prints as it goes, and returns what it checked.

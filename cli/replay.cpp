@@ -1,49 +1,89 @@
 #include "fuzz/replay.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "fuzz/runtime_choice.h"
 #include "fuzz/scenario_files.h"
 #include "reference/explain.h"
-#include "support/errors.h"
 
 #include <fmt/core.h>
 
 namespace sendcheck::cli {
+namespace {
+
+class Replayer {
+public:
+  explicit Replayer(const ReplayOptions& options)
+      : options_(options), triage_(fuzz::RuntimeChoice::parse(options.runtime)),
+        known_(options.known, triage_) {}
+
+  Suite run() {
+    const auto files = fuzz::find_scenarios(options_.paths);
+    Suite suite{"replay"};
+    std::size_t skipped = 0;
+    for (const auto& file : files) {
+      show_progress(fmt::format("replay {}/{} {}", suite.cases.size() + skipped + 1, files.size(),
+                                file.string()));
+      const Stopwatch stopwatch;
+      Case result = replay(file);
+      result.seconds = stopwatch.seconds();
+      if (result.status == Status::undecided && options_.skip_inapplicable) {
+        ++skipped;
+        continue;
+      }
+      if (result.status == Status::bad_input) {
+        complain(result.detail);
+      } else if (result.status != Status::passed || !options_.quiet) {
+        say(result.detail);
+      }
+      suite.cases.push_back(std::move(result));
+    }
+    suite.summary =
+        "scenarios: " + suite.counts() +
+        (matched_ > 0 ? fmt::format("; {} of the passes met a known defect", matched_) : "") +
+        (skipped > 0 ? fmt::format("; {} do not apply to this runtime", skipped) : "");
+    if (!options_.quiet) {
+      say(stale_notices(known_) + suite.summary + '\n');
+    }
+    return suite;
+  }
+
+private:
+  Case replay(const std::filesystem::path& file) try {
+    const scenario::Scenario scenario = fuzz::load_scenario(file, triage_.profile());
+    const fuzz::Replay replay =
+        fuzz::replay(file, scenario, triage_.profile(), triage_.isolation());
+    if (options_.explain) {
+      say(file.string() + '\n' + reference::explain(scenario, triage_.profile(), replay.trace));
+    }
+    if (replay.verdict.failed() && replay.met_expectations && !known_.all().empty()) {
+      const auto finding = triage_.examine(scenario, [] {});
+      if (const auto* known = finding ? known_.match(finding->signature) : nullptr) {
+        ++matched_;
+        return {file.string(), Status::passed,
+                fmt::format("known     {} stops at the defect of {}\n", file.string(),
+                            known->file.string())};
+      }
+    }
+    const Status status = replay.passed()            ? Status::passed
+                          : replay.differs_by_design ? Status::undecided
+                                                     : Status::failed;
+    return {file.string(), status, replay.problems};
+  } catch (const InputError& error) {
+    return {file.string(), Status::bad_input, error.what()};
+  } catch (const fuzz::LackingStep& error) {
+    return {file.string(), Status::undecided, std::string(error.what()) + '\n'};
+  }
+
+  const ReplayOptions& options_;
+  fuzz::Triage triage_;
+  fuzz::KnownFindings known_;
+  std::size_t matched_ = 0;
+};
+
+} // namespace
 
 Suite replay(const ReplayOptions& options) {
-  const auto adapter = fuzz::RuntimeChoice::parse(options.runtime).open();
-  const reference::Profile& profile = adapter->profile();
-  fuzz::Isolation isolation(*adapter, fuzz::reporting_patience);
-  const auto files = fuzz::find_scenarios(options.paths);
-
-  Suite suite{"replay"};
-  for (const auto& file : files) {
-    show_progress(
-        fmt::format("replay {}/{} {}", suite.cases.size() + 1, files.size(), file.string()));
-    const Stopwatch stopwatch;
-    Case result{file.string(), Status::passed};
-    try {
-      const scenario::Scenario scenario = fuzz::load_scenario(file, profile);
-      const fuzz::Replay replay = fuzz::replay(file, scenario, profile, isolation);
-      if (options.explain) {
-        say(file.string() + '\n' + reference::explain(scenario, profile, replay.trace));
-      }
-      result.status = replay.passed ? Status::passed : Status::failed;
-      result.detail = replay.problems;
-      say(replay.problems);
-    } catch (const InputError& error) {
-      result.status = Status::bad_input;
-      result.detail = error.what();
-      complain(result.detail);
-    }
-    result.seconds = stopwatch.seconds();
-    suite.cases.push_back(std::move(result));
-  }
-  suite.summary = "scenarios: " + suite.counts();
-  if (!options.quiet) {
-    say(suite.summary + '\n');
-  }
-  return suite;
+  return Replayer(options).run();
 }
 
 } // namespace sendcheck::cli

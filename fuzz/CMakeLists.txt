@@ -1,6 +1,6 @@
 sendcheck_library(sendcheck_engine
   SOURCES executor.cpp imp_pool.cpp isolation.cpp replay.cpp runtime_choice.cpp scenario_files.cpp
-          verdict.cpp adapters/builtin.cpp
+          verdict.cpp adapters/builtin.cpp adapters/libobjc2.cpp adapters/module_abi.cpp
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
 
 add_subdirectory(generate)

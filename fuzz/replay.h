@@ -12,9 +12,14 @@ constexpr std::chrono::milliseconds searching_patience{20};
 
 struct Replay {
   Verdict verdict;
-  bool passed = false;  ///< The runtime agrees with the model, and meets every `=>`.
-  std::string problems; ///< Each starts with file:line:column.
-  scenario::Trace trace;
+  /// Of the steps before any that departs from the model.
+  bool met_expectations = false;
+  /// A `=>` is unmet only because the profile departs from the rules on purpose.
+  bool differs_by_design = false;
+  std::string problems = {}; ///< Each starts with file:line:column.
+  scenario::Trace trace = {};
+
+  [[nodiscard]] bool passed() const { return met_expectations && !verdict.failed(); }
 };
 
 Replay replay(const std::filesystem::path& file, const scenario::Scenario& scenario,

@@ -49,7 +49,11 @@ Scenario load_scenario(const fs::path& file, const reference::Profile& profile) 
   const reference::Prediction prediction = reference::predict(scenario, profile);
   if (!prediction.undefined.empty()) {
     const reference::Undefined& first = prediction.undefined.front();
-    throw InputError(locate(file, first.step->position) + ": " + first.cause);
+    const std::string message = locate(file, first.step->position) + ": " + first.cause;
+    if (first.is_lacking) {
+      throw LackingStep(message);
+    }
+    throw InputError(message);
   }
   return std::move(scenario);
 }

@@ -3,14 +3,21 @@
 
 #include "reference/predict.h"
 
+#include "support/errors.h"
+
 #include <filesystem>
 
 namespace sendcheck::fuzz {
 
+/// A valid scenario that the runtime cannot be asked to run. The outcome is undecided.
+struct LackingStep : EnvironmentError {
+  using EnvironmentError::EnvironmentError;
+};
+
 /// The files given, and the .scn files below the folders given. A folder without any is an error.
 std::vector<std::filesystem::path> find_scenarios(const std::vector<std::filesystem::path>& paths);
 
-/// A scenario that parses and has no undefined step.
+/// A scenario that parses and has no undefined step. Also throws LackingStep.
 scenario::Scenario load_scenario(const std::filesystem::path& file,
                                  const reference::Profile& profile);
 

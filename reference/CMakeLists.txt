@@ -1,5 +1,6 @@
 sendcheck_library(sendcheck_reference
-  SOURCES dispatch.cpp explain.cpp hierarchy.cpp misses.cpp predict.cpp steps.cpp undefined.cpp
+  SOURCES dispatch.cpp explain.cpp hierarchy.cpp lacking.cpp misses.cpp predict.cpp profile.cpp
+          steps.cpp undefined.cpp
   LINK sendcheck_scenario)
 
 sendcheck_test(reference_test SOURCES tests/reference_test.cpp LINK sendcheck_reference)

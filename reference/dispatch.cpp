@@ -7,21 +7,23 @@ namespace sendcheck::reference {
 
 using namespace scenario;
 
-void Model::send(Object receiver, Node& start, SelectorId selector, SelectorId resolving) {
+bool Model::send(Object receiver, Node& start, SelectorId selector, SelectorId resolving) {
   in_use_.push_back(receiver.of);
   const Found found = look_up(start, selector, Purpose::send);
-  enter(found ? found.imp() : no_imp, receiver, selector, resolving); // 27
+  return enter(found ? found.imp() : no_imp, receiver, selector, resolving); // 27
 }
 
 Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
   in_use_.push_back(start.owner);
   const bool was_initialized = start.owner->is_initialized();
-  if (purpose == Purpose::send) {
+  if (purpose == Purpose::send ||
+      (purpose == Purpose::responds && profile_.has(Quirk::responds_initializes))) {
     initialize(*start.owner); // 7, 15: the start class, not the receiver's.
   }
   Found found = find_inherited(start, selector);
   observer_.searched(start, selector, found, purpose);
-  if (!found && purpose != Purpose::probe) {
+  if (!found && purpose != Purpose::probe && !profile_.has(Quirk::never_resolves) &&
+      !(purpose == Purpose::responds && profile_.has(Quirk::responds_skips_resolver))) {
     const Resolution resolution = decide_resolution(start, selector, purpose);
     observer_.resolution_started(start, selector, resolution);
     if (resolution == Resolution::due || resolution == Resolution::chosen) {
@@ -58,8 +60,11 @@ void Model::initialize(Class& target) {
   }
   target.initialization = Class::Initialization::running;
   observer_.initialization_started(target);
-  send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector,
-       no_selector); // 16
+  if (!profile_.has(Quirk::initialize_only_if_present) ||
+      find_inherited(target.meta, initialize_selector)) {
+    // 16
+    send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector, no_selector);
+  }
   if (parent == nullptr || parent->owner->is_initialized()) {
     finish_initializing(target);
   } else {
@@ -96,33 +101,40 @@ Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose pu
 
 void Model::resolve(Node& start, SelectorId selector) {
   if (start.side == Side::meta) {
-    send_resolver(start.owner->instance, resolve_class_selector, selector); // 23
-    if (look_up(start, selector, Purpose::probe)) {
+    send_resolver(start.owner->instance, resolve_class_selector, start, selector); // 23
+    if (profile_.has(Quirk::no_metaclass_resolver) || look_up(start, selector, Purpose::probe)) {
       return;
     }
   }
-  send_resolver(start, resolve_instance_selector, selector); // 23, 24
+  send_resolver(start, resolve_instance_selector, start, selector); // 23, 24
 }
 
-void Model::send_resolver(Node& receiver, SelectorId resolver, SelectorId missing) {
+void Model::send_resolver(Node& receiver, SelectorId resolver, Node& start, SelectorId missing) {
   if (!look_up(*receiver.isa, resolver, Purpose::probe)) {
     return; // 25
   }
   const auto kind =
       receiver.side == Side::meta ? Receiver::Kind::metaclass_object : Receiver::Kind::class_object;
-  send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
+  const bool claims = send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
+  // 22: the result does not matter, except to a runtime that takes it at its word.
+  const Difference* trusts = profile_.has(claims ? Quirk::no_resolver_yes_without_method
+                                                 : Quirk::no_resolver_no_with_method);
+  if (trusts != nullptr && claims != static_cast<bool>(find_inherited(start, missing))) {
+    prediction_.undefined.push_back(lacking(*step_, *trusts));
+  }
 }
 
-void Model::enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving) {
+bool Model::enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving) {
   if (imp == runtime_imp) {
-    return; // 17
+    return true; // 17
   }
   const auto kind = imp == no_imp ? Event::Kind::forwarded : Event::Kind::entered;
   record({kind, {self.kind, self.of->name}, selector, resolving, imp});
   const Body* body = imp == no_imp ? nullptr : bodies_[index_of(imp)];
   if (++entries_in_step_ <= limits::bodies_per_step && body != nullptr) {
-    run_body(*body, {self.of, resolving == no_selector ? selector : resolving});
+    return run_body(*body, {self.of, resolving == no_selector ? selector : resolving});
   }
+  return true;
 }
 
 void Model::record(const Event& event) {

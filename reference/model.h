@@ -1,5 +1,6 @@
 // The model's state. dispatch.cpp has lookup, +initialize and resolvers; steps.cpp has what each
-// step does; undefined.cpp says when a step has no meaning.
+// step does; undefined.cpp says when a step has no meaning, and lacking.cpp when a runtime lacks
+// it.
 #pragma once
 
 #include "reference/misses.h"
@@ -30,20 +31,20 @@ private:
     ImpId imp;
   };
 
-  // dispatch.cpp
-  void send(Object receiver, Node& start, SelectorId selector, SelectorId resolving);
+  // dispatch.cpp. Where a function returns bool, that is the result of the IMP entered.
+  bool send(Object receiver, Node& start, SelectorId selector, SelectorId resolving);
   Found look_up(Node& start, SelectorId selector, Purpose purpose);
   void initialize(Class& target);
   void finish_initializing(Class& target);
   Resolution decide_resolution(Node& start, SelectorId selector, Purpose purpose);
   void resolve(Node& start, SelectorId selector);
-  void send_resolver(Node& receiver, SelectorId resolver, SelectorId missing);
-  void enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving);
+  void send_resolver(Node& receiver, SelectorId resolver, Node& start, SelectorId missing);
+  bool enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving);
   void record(const scenario::Event& event);
 
   // steps.cpp
   void run_step(const scenario::Step& step, const scenario::Action& action);
-  void run_body(const scenario::Body& body, Frame frame);
+  bool run_body(const scenario::Body& body, Frame frame);
   void perform(const scenario::LoadClass& step);
   void perform(const scenario::LoadCategory& step);
   void perform(const scenario::Allocate& step);
@@ -74,6 +75,12 @@ private:
   [[nodiscard]] std::optional<std::string> why_unusable(ClassId name) const;
   [[nodiscard]] std::optional<std::string> why_not_superclass(ClassId name, ClassId below) const;
   [[nodiscard]] bool is_in_use(const Class& target) const;
+
+  // lacking.cpp
+  [[nodiscard]] std::optional<Undefined> why_lacking(const scenario::Step& step,
+                                                     const scenario::Action& action) const;
+  [[nodiscard]] bool needs(const scenario::Action& action, Quirk quirk) const;
+  static Undefined lacking(const scenario::Step& step, const Difference& difference);
 
   const scenario::Scenario& scenario_;
   const Profile& profile_;

@@ -25,6 +25,7 @@ public:
   /// `action` is the step's, with `self` and `$sel` filled in.
   virtual void step_started(const scenario::Step& /*step*/, const scenario::Action& /*action*/) {}
   virtual void step_ended() {}
+  virtual void created(Class& /*added*/) {}
   virtual void searched(Node& /*start*/, SelectorId /*selector*/, Found /*found*/,
                         Purpose /*purpose*/) {}
   virtual void initialization_started(const Class& /*initialized*/) {}

@@ -4,6 +4,7 @@
 #include "scenario/canonical.h"
 #include "scenario/parts.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace sendcheck::reference {
@@ -31,6 +32,27 @@ std::unordered_set<const Step*> steps_naming_unknown_classes(const Scenario& sce
   return steps;
 }
 
+// Losing one entry is better than losing the class, and with it every step that names the class.
+void drop_lacking_entries(Scenario& scenario, const Profile& profile) {
+  const bool no_load = profile.has(Quirk::no_load) != nullptr;
+  const bool no_duplicates = profile.has(Quirk::no_duplicate_methods) != nullptr;
+  for_each_step(scenario, [&](Step& step) {
+    std::vector<Entry>* list = no_load || no_duplicates ? list_of(step.action) : nullptr;
+    if (list == nullptr) {
+      return;
+    }
+    std::vector<Entry> kept;
+    for (const Entry& entry : *list) {
+      const auto same = [&](const Entry& other) { return other.method == entry.method; };
+      if (!(no_load && entry.method.selector == load_selector) &&
+          !(no_duplicates && std::any_of(kept.begin(), kept.end(), same))) {
+        kept.push_back(entry);
+      }
+    }
+    *list = std::move(kept);
+  });
+}
+
 } // namespace
 
 Prediction predict(const Scenario& scenario, const Profile& profile, Observer* observer,
@@ -40,6 +62,7 @@ Prediction predict(const Scenario& scenario, const Profile& profile, Observer* o
 }
 
 void make_defined(Scenario& scenario, const Profile& profile) {
+  drop_lacking_entries(scenario, profile);
   for (;;) {
     rename_canonically(scenario);
     std::unordered_set<const Step*> doomed = steps_naming_unknown_classes(scenario);

@@ -10,6 +10,7 @@ namespace sendcheck::reference {
 struct Undefined {
   const scenario::Step* step;
   std::string cause;
+  bool is_lacking = false; ///< The rules define it, but the profile's runtime does not.
 };
 
 struct Prediction {

@@ -36,6 +36,10 @@ void Model::run_step(const Step& step, const Action& action) {
     prediction_.undefined.push_back({&step, std::move(*cause)});
     return;
   }
+  if (auto lack = why_lacking(step, action)) {
+    prediction_.undefined.push_back(std::move(*lack));
+    return;
+  }
   const Step* const outer = std::exchange(step_, &step);
   const std::size_t outer_uses = in_use_.size();
   for_each_part(action, [&](ClassId name) {
@@ -50,18 +54,24 @@ void Model::run_step(const Step& step, const Action& action) {
   step_ = outer;
 }
 
-void Model::run_body(const Body& body, Frame frame) {
+bool Model::run_body(const Body& body, Frame frame) {
+  bool result = true;
   for (const Step& step : body.steps) {
+    if (const auto* returned = std::get_if<Return>(&step.action)) {
+      result = returned->result;
+    }
     if (prediction_.trace.size() <= limits::events) {
       run_step(step, bound(step.action, frame.self->name, frame.selector));
     }
   }
+  return result;
 }
 
 Class& Model::create(ClassId name, ClassId superclass, Class::Origin origin) {
   Class& added = classes_.emplace_back(Class{name, origin});
   link_new_class(added, superclass == no_class ? nullptr : &named(superclass));
   by_name_[index_of(name)] = &added;
+  observer_.created(added);
   return added;
 }
 
@@ -132,7 +142,8 @@ void Model::call_loads() {
 void Model::perform(const LoadClass& step) {
   Class& added = create(step.target, step.superclass, Class::Origin::compiled);
   attach(added, step.entries);
-  if (step.superclass == no_class && !find_own(added.meta, initialize_selector)) {
+  if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
+      !profile_.has(Quirk::initialize_only_if_present)) {
     added.meta.lists.push_back({nullptr, {{initialize_selector, runtime_imp}}}); // 17
   }
   schedule_load(class_loads_, added, step.entries);
@@ -233,6 +244,10 @@ void Model::perform(const Reparent& step) {
   for (const Side side : {Side::instance, Side::meta}) {
     set_superclass(target.side(side), &named(step.superclass).side(side));
     flush(target.side(side));
+  }
+  if (profile_.has(Quirk::reparent_initializes) && old != step.superclass &&
+      target.initialization != Class::Initialization::not_started) {
+    initialize(named(step.superclass));
   }
   record({Event::Kind::old_superclass, {Receiver::Kind::class_object, old}});
 }

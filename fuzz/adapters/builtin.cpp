@@ -7,15 +7,13 @@
 namespace sendcheck::fuzz {
 
 using scenario::Route;
-using scenario::Side;
 
 namespace {
 
 class BuiltinAdapter final : public CommonApi {
 public:
-  using CommonApi::CommonApi;
+  explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) {}
 
-  [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
   [[nodiscard]] bool can_reset() const override { return true; }
   void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }
 
@@ -58,17 +56,6 @@ public:
     image.categories_with_load = lists.has_load ? image.categories : sendcheck_table{};
     load_image_(&image);
   }
-
-  void dispose(ClassRef target) override { dispose_(target); }
-  MethodRef find_method(ClassRef target, Side side, SelectorRef selector) override {
-    return (side == Side::meta ? class_method_ : instance_method_)(target, selector);
-  }
-  Imp set(MethodRef method, Imp imp) override { return set_(method, imp); }
-  void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
-  ClassRef reparent(ClassRef target, ClassRef superclass) override {
-    return set_superclass_(target, superclass);
-  }
-  void flush(ClassRef target) override { flush_(target); }
 
   std::uintptr_t send(Route route, ObjectRef receiver, ClassRef isa,
                       SelectorRef selector) override {
@@ -118,9 +105,7 @@ private:
   }
 
   using SendFunction = Function<std::uintptr_t(void*, SelectorRef, SelectorRef)>;
-  using FindFunction = Function<MethodRef(ClassRef, SelectorRef)>;
 
-  reference::Profile profile_;
   Function<void(const sendcheck_image*)> load_image_{library_, "sendcheck_load_image"};
   Function<void()> reset_{library_, "sendcheck_reset"};
   const void* empty_cache_ = library_.require<const void*>("_objc_empty_cache");
@@ -129,13 +114,6 @@ private:
   SendFunction send_super_{library_, "objc_msgSendSuper"};
   SendFunction send_super2_{library_, "objc_msgSendSuper2"};
   Function<Imp(ObjectRef, SelectorRef)> lookup_{library_, "objc_msgLookup"};
-  Function<void(ClassRef)> dispose_{library_, "objc_disposeClassPair"};
-  FindFunction instance_method_{library_, "class_getInstanceMethod"};
-  FindFunction class_method_{library_, "class_getClassMethod"};
-  Function<Imp(MethodRef, Imp)> set_{library_, "method_setImplementation"};
-  Function<void(MethodRef, MethodRef)> exchange_{library_, "method_exchangeImplementations"};
-  Function<ClassRef(ClassRef, ClassRef)> set_superclass_{library_, "class_setSuperclass"};
-  Function<void(ClassRef)> flush_{library_, "_objc_flush_caches"};
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 namespace sendcheck::fuzz {
 
 /// A function of the runtime. Looking it up throws InputError, naming it, if it is missing.
+/// A null name makes a function that must never be called.
 template <class Signature>
 class Function;
 
@@ -15,7 +16,8 @@ template <class Result, class... Arguments>
 class Function<Result(Arguments...)> {
 public:
   Function(const Library& library, const char* symbol)
-      : function_(library.require<Result (*)(Arguments...)>(symbol)) {}
+      : function_(symbol == nullptr ? nullptr : library.require<Result (*)(Arguments...)>(symbol)) {
+  }
   Result operator()(Arguments... arguments) const { return function_(arguments...); }
 
 private:
@@ -29,7 +31,10 @@ struct SuperRef {
 
 class CommonApi : public Adapter {
 public:
-  explicit CommonApi(Library library) : library_(std::move(library)) {}
+  CommonApi(Library library, reference::Profile profile)
+      : library_(std::move(library)), profile_(std::move(profile)) {}
+
+  [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
 
   SelectorRef selector(const char* name) override { return register_name_(name); }
   const char* name_of(SelectorRef selector) override { return get_name_(selector); }
@@ -48,18 +53,36 @@ public:
   bool responds(ClassRef holder, SelectorRef selector) override {
     return responds_(holder, selector) != 0;
   }
+  MethodRef find_method(ClassRef target, scenario::Side side, SelectorRef selector) override {
+    return (side == scenario::Side::meta ? class_method_ : instance_method_)(target, selector);
+  }
+  Imp set(MethodRef method, Imp imp) override { return set_(method, imp); }
+  void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
+  void dispose(ClassRef target) override { dispose_(target); }
+  ClassRef reparent(ClassRef target, ClassRef superclass) override {
+    return set_superclass_(target, superclass);
+  }
+  void flush(ClassRef target) override { flush_(target); }
 
 protected:
   using Bool = signed char;
   static constexpr const char* method_types = "Q24@0:8:16";
 
   Library library_;
+  reference::Profile profile_;
   Records records_;
   Function<ClassRef(ClassRef)> get_superclass_{library_, "class_getSuperclass"};
   Function<Imp(ClassRef, SelectorRef)> get_implementation_{library_,
                                                            "class_getMethodImplementation"};
 
 private:
+  using Quirk = reference::Quirk;
+
+  /// The symbol, or null if the profile says that the runtime lacks it.
+  [[nodiscard]] const char* unless(Quirk lack, const char* symbol) const {
+    return profile_.has(lack) != nullptr ? nullptr : symbol;
+  }
+
   Function<SelectorRef(const char*)> register_name_{library_, "sel_registerName"};
   Function<const char*(SelectorRef)> get_name_{library_, "sel_getName"};
   Function<ClassRef(ClassRef, const char*, std::size_t)> allocate_{library_,
@@ -68,6 +91,17 @@ private:
   Function<Bool(ClassRef, SelectorRef, Imp, const char*)> add_{library_, "class_addMethod"};
   Function<Imp(ClassRef, SelectorRef, Imp, const char*)> replace_{library_, "class_replaceMethod"};
   Function<Bool(ClassRef, SelectorRef)> responds_{library_, "class_respondsToSelector"};
+  Function<MethodRef(ClassRef, SelectorRef)> instance_method_{
+      library_, unless(Quirk::no_set, "class_getInstanceMethod")};
+  Function<MethodRef(ClassRef, SelectorRef)> class_method_{
+      library_, unless(Quirk::no_set, "class_getClassMethod")};
+  Function<Imp(MethodRef, Imp)> set_{library_, unless(Quirk::no_set, "method_setImplementation")};
+  Function<void(MethodRef, MethodRef)> exchange_{
+      library_, unless(Quirk::no_exchange, "method_exchangeImplementations")};
+  Function<void(ClassRef)> dispose_{library_, unless(Quirk::no_dispose, "objc_disposeClassPair")};
+  Function<ClassRef(ClassRef, ClassRef)> set_superclass_{
+      library_, unless(Quirk::no_reparent, "class_setSuperclass")};
+  Function<void(ClassRef)> flush_{library_, unless(Quirk::no_flush, "_objc_flush_caches")};
 };
 
 } // namespace sendcheck::fuzz

@@ -4,7 +4,6 @@
 #include "fuzz/campaign/target.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/parser.h"
-#include "scenario/parts.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -44,10 +43,12 @@ private:
 
 struct JobSlot {
   fs::path folder;
-  SharedMemory tally;
+  SharedMemory memory;
   std::optional<std::uint64_t> runs;
   std::optional<Child> child = {};
   std::set<fs::path> examined = {};
+
+  [[nodiscard]] JobState& state() const { return memory.as<JobState>(); }
 };
 
 class Campaign {
@@ -55,21 +56,18 @@ public:
   Campaign(const CampaignOptions& options,
            const std::function<void(const CampaignResult&)>& progress)
       : options_(options), progress_(progress), triage_(options.runtime),
-        store_(options.out, options.runtime) {}
+        store_(options.out, options.runtime, triage_.profile()),
+        in_process_(options.runtime.open()->can_reset()) {}
 
   CampaignResult run() && {
+    result_.known = KnownFindings(options_.known, triage_);
     std::error_code error;
     if (fs::create_directories(options_.corpus, error); error) {
       throw InputError("cannot create " + options_.corpus.string() + ": " + error.message());
     }
+    started_ = Clock::now();
     for (unsigned index = 0; index < options_.jobs; ++index) {
-      const fs::path folder = scratch_.path() / std::to_string(index);
-      fs::create_directory(folder);
-      JobSlot& job = jobs_.emplace_back(folder, SharedMemory(folder / "tally", sizeof(Tally)));
-      if (options_.runs) {
-        job.runs = *options_.runs / options_.jobs + (index < *options_.runs % options_.jobs);
-      }
-      start(job);
+      start(add_job(index));
     }
     for (bool running = true; running;) {
       running = false;
@@ -87,27 +85,44 @@ public:
   }
 
 private:
-  [[nodiscard]] Clock::duration time_left() const {
-    return options_.time ? *options_.time - (Clock::now() - started_) : Clock::duration::max();
+  [[nodiscard]] bool is_over() const {
+    return Interruption::happened() || (options_.time && Clock::now() - started_ >= *options_.time);
+  }
+
+  JobSlot& add_job(unsigned index) {
+    const fs::path folder = scratch_.path() / std::to_string(index);
+    fs::create_directory(folder);
+    JobSlot& job = jobs_.emplace_back(folder, SharedMemory(folder / "state", sizeof(JobState)));
+    if (options_.runs) {
+      job.runs = *options_.runs / options_.jobs + (index < *options_.runs % options_.jobs);
+    }
+    for (const KnownFinding& known : result_.known.all()) {
+      if (known.signature) {
+        job.state().found.add(*known.signature);
+      }
+    }
+    return job;
   }
 
   void start(JobSlot& job) {
-    const std::uint64_t inputs = job.tally.as<Tally>().inputs;
-    if (Interruption::happened() || time_left() <= 0s || (job.runs && inputs >= *job.runs)) {
+    const std::uint64_t inputs = job.state().tally.inputs;
+    if (is_over() || (job.runs && inputs >= *job.runs)) {
       return;
     }
-    Command command =
-        target_command(options_.runtime.is_shipped() ? "dispatch" : "hosted", job.folder);
+    Command command = scenario_target_command(options_.runtime, job.folder);
+    command.environment.push_back(std::string(job_folder_variable) + '=' + job.folder.string());
     // Recording each allocation's stack is a fifth of the run. Triage repeats a failure with them.
-    command.environment = {"ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16",
-                           std::string(job_folder_variable) + '=' + job.folder.string(),
-                           std::string(runtime_variable) + '=' + options_.runtime.text()};
+    command.environment.emplace_back(
+        "ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:symbolize=0");
+    command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
     // libFuzzer takes seed 0 to mean "from the clock".
     const std::uint64_t seed = (options_.seed + 1'000'003 * launches_++) % 0x7fffffff + 1;
     auto& arguments = command.arguments;
     arguments.insert(arguments.end(),
                      {"-seed=" + std::to_string(seed), "-max_len=8192", "-mutate_depth=3",
-                      "-reduce_inputs=0", options_.jobs > 1 ? "-reload=5" : "-reload=0"});
+                      "-reduce_inputs=0", options_.jobs > 1 ? "-reload=5" : "-reload=0",
+                      // A job that forks for each case watches for hangs itself.
+                      in_process_ ? "-timeout=5" : "-timeout=0"});
     if (job.runs) {
       arguments.push_back("-runs=" + std::to_string(std::min(*job.runs - inputs, 0x7fffffffUL)));
     }
@@ -122,74 +137,97 @@ private:
     if (!job.child) {
       return;
     }
-    const bool stopping = Interruption::happened() || time_left() <= 0s;
+    const bool stopping = is_over();
     if (stopping) {
+      job.state().stopping = true;
       job.child->send(SIGUSR1); // libFuzzer finishes its input, then exits.
     }
     const std::optional<Ending> ending = job.child->wait_for(50ms);
+    for (const fs::path& file : files_in(job.folder / "inbox")) {
+      examine(file, {});
+      fs::remove(file);
+    }
     if (!ending) {
       return;
     }
     job.child.reset();
+    const std::string log = read_file(job.folder / "log");
     bool left_artifact = false;
-    for (const fs::path& artifact : artifacts_in(job.folder)) {
+    for (const fs::path& artifact : files_in(job.folder / "artifacts")) {
       if (job.examined.insert(artifact).second) {
         left_artifact = true;
-        examine(artifact, read_file(job.folder / "log"), *ending);
+        examine(artifact, {fault_in_log(log, *ending), log});
       }
     }
     const bool was_stopped = Interruption::happened() || (stopping && ending->signal == SIGUSR1);
     if (!ending->succeeded() && !left_artifact && !was_stopped) {
       result_.troubles.push_back("a job ended with " + ending->describe() +
-                                 " and left no input:\n" + read_file(job.folder / "log"));
+                                 " and left no input:\n" + log);
     } else {
       start(job);
     }
   }
 
-  void examine(const fs::path& artifact, const std::string& log, Ending ending) {
-    const std::string input = read_file(artifact);
+  /// How a job died on an input. Empty for an input that it handed in.
+  struct Death {
+    std::string fault, log;
+  };
+
+  void examine(const fs::path& file, const Death& death) {
+    const std::string input = read_file(file);
     // On disk before triage begins, so that a kill during triage loses nothing.
     const fs::path kept = options_.out / "untriaged" / (content_hash(input) + ".scn");
     write_file(kept, input);
     auto parsed = scenario::parse(input);
     auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-    std::optional<Finding> finding;
-    if (scenario != nullptr && reference::predict(*scenario, triage_.profile()).undefined.empty()) {
-      finding = triage_.examine(*scenario, [this] { report_progress(); });
-    }
-    if (!finding && scenario != nullptr && artifact.filename().native().starts_with("crash-")) {
-      const Verdict verdict{Symptom::crash, fault_in_log(log, ending), scenario->steps.size()};
-      finding = Finding{"unrepeatable", std::move(*scenario), verdict, true, log};
-    }
-    if (!finding) {
-      result_.troubles.push_back("a job stopped (" + fault_in_log(log, ending) + ") on " +
-                                 kept.string() + ", which passes in a new process");
+    if (scenario == nullptr ||
+        !reference::predict(*scenario, triage_.profile()).undefined.empty()) {
+      result_.troubles.push_back("a job stopped (" + death.fault + ") on " + kept.string() +
+                                 ", which is no scenario:\n" + death.log);
       return;
     }
-    keep(std::move(*finding));
+    if (auto finding = triage_.examine(*scenario, [this] { report_progress(); })) {
+      keep(std::move(*finding));
+    } else if (file.filename().native().starts_with("hang-")) {
+      // The job's short patience ran out, and a longer one did not.
+    } else if (death.fault == "timeout" || death.fault == "out-of-memory") {
+      result_.troubles.push_back("a job stopped (" + death.fault + ") on " + kept.string() +
+                                 ", which passes in a new process");
+      return;
+    } else {
+      const Verdict verdict{Symptom::crash, death.fault.empty() ? "seen once" : death.fault,
+                            scenario->steps.size()};
+      const Signature signature = Signature::of(*scenario, verdict, triage_.profile());
+      keep({signature, std::move(*scenario), verdict, true, death.log});
+    }
     std::error_code others_remain;
     fs::remove(kept);
     fs::remove(kept.parent_path(), others_remain);
   }
 
   void keep(Finding finding) {
-    const auto rank = [](const Finding& any) {
-      return std::pair(any.flaky, scenario::count_steps(any.minimal));
-    };
-    const auto earlier = result_.findings.find(finding.signature);
-    if (earlier == result_.findings.end() || rank(finding) < rank(earlier->second)) {
-      store_.save(finding);
-      result_.findings.insert_or_assign(std::string(finding.signature), std::move(finding));
+    if (result_.known.match(finding.signature) != nullptr) {
+      return;
+    }
+    triage_.confirm(finding);
+    const FindingList::Change change = result_.findings.add(finding);
+    if (change.kept) {
+      store_.save(finding, change.superseded);
+    }
+    for (const JobSlot& job : jobs_) {
+      if (!finding.flaky) {
+        job.state().found.add(finding.signature);
+      }
     }
   }
 
   void report_progress() {
     result_.tally = {};
     for (const JobSlot& job : jobs_) {
-      const Tally& tally = job.tally.as<Tally>();
+      const Tally& tally = job.state().tally;
       result_.tally.inputs += tally.inputs;
       result_.tally.scenarios += tally.scenarios;
+      result_.tally.failures += tally.failures;
       result_.tally.reach.merge(tally.reach);
     }
     result_.seconds = std::chrono::duration<double>(Clock::now() - started_).count();
@@ -200,6 +238,7 @@ private:
   const std::function<void(const CampaignResult&)>& progress_;
   Triage triage_;
   FindingStore store_;
+  bool in_process_;
   Interruption interruption_;
   TemporaryFolder scratch_;
   std::list<JobSlot> jobs_;

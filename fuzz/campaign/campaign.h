@@ -1,10 +1,9 @@
 // A fuzz run: libFuzzer jobs, restarted when they die, and the triage of what killed them.
 #pragma once
 
+#include "fuzz/campaign/finding_list.h"
 #include "fuzz/campaign/job.h"
-#include "fuzz/campaign/triage.h"
-
-#include <map>
+#include "fuzz/campaign/known.h"
 
 namespace sendcheck::fuzz {
 
@@ -17,14 +16,16 @@ struct CampaignOptions {
   std::filesystem::path out;    ///< Findings go below it.
   std::filesystem::path corpus; ///< Read at the start, and added to.
   bool use_seeds = true;
+  std::vector<std::filesystem::path> known = {};
 };
 
 struct CampaignResult {
   Tally tally;
   double seconds = 0;
   bool interrupted = false;
-  std::map<std::string, Finding> findings; ///< By signature.
-  std::vector<std::string> troubles;       ///< What kept the run from being a clean pass.
+  FindingList findings; ///< Those that are not known.
+  KnownFindings known;
+  std::vector<std::string> troubles; ///< What kept the run from being a clean pass.
 };
 
 /// `progress` is called a few times a second with the result so far.

@@ -8,7 +8,7 @@ namespace sendcheck::fuzz {
 namespace fs = std::filesystem;
 
 fs::path minimal_file(const fs::path& out, const Finding& finding) {
-  return out / "findings" / finding.signature / "minimal.scn";
+  return out / "findings" / finding.signature.text() / "minimal.scn";
 }
 
 std::string summarize(const Finding& finding) {
@@ -16,19 +16,38 @@ std::string summarize(const Finding& finding) {
          (finding.flaky ? "  flaky:    it does not fail in every new process\n" : "");
 }
 
-void FindingStore::save(const Finding& finding) {
+void FindingStore::save(const Finding& finding, const std::vector<Finding>& superseded) {
   const fs::path minimal = minimal_file(out_, finding);
   const fs::path folder = minimal.parent_path();
   const std::string text = print(finding.minimal);
-  if (saved_.insert(finding.signature).second && fs::exists(minimal)) {
-    if (const std::string earlier = read_file(minimal); earlier != text) {
-      write_file(folder / ("earlier-" + content_hash(earlier) + ".txt"), earlier);
+  const auto keep_variant = [&](const std::string& variant) {
+    if (variant != text) {
+      write_file(folder / ("variant-" + content_hash(variant) + ".txt"), variant);
     }
+  };
+  if (fs::exists(minimal)) {
+    keep_variant(read_file(minimal));
+  } else {
+    created_.insert(folder);
   }
   write_file(minimal, text);
   write_file(folder / "summary.txt",
-             finding.signature + " on " + runtime_.text() + "\n\n" + summarize(finding) +
+             finding.signature.text() + " on " + runtime_.text() + "\n\n" + summarize(finding) +
                  (finding.output.empty() ? "" : "\nOutput:\n" + finding.output));
+
+  for (const Finding& other : superseded) {
+    const fs::path other_folder = minimal_file(out_, other).parent_path();
+    if (other_folder == folder || created_.erase(other_folder) == 0) {
+      continue;
+    }
+    for (const fs::directory_entry& file : fs::directory_iterator(other_folder)) {
+      const std::string name = file.path().filename();
+      if (name == "minimal.scn" || name.starts_with("variant-")) {
+        keep_variant(read_file(file));
+      }
+    }
+    fs::remove_all(other_folder);
+  }
 }
 
 } // namespace sendcheck::fuzz

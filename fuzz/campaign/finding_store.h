@@ -9,16 +9,18 @@ namespace sendcheck::fuzz {
 
 class FindingStore {
 public:
-  FindingStore(std::filesystem::path out, RuntimeChoice runtime)
-      : out_(std::move(out)), runtime_(std::move(runtime)) {}
+  FindingStore(std::filesystem::path out, RuntimeChoice runtime, reference::Profile profile)
+      : out_(std::move(out)), runtime_(std::move(runtime)), profile_(std::move(profile)) {}
 
-  /// A different scenario that an earlier run left under the signature is kept beside it.
-  void save(const Finding& finding);
+  /// No scenario is lost: those of `superseded` findings, and one that an earlier run left under
+  /// the same signature, are kept in the finding's folder as variants.
+  void save(const Finding& finding, const std::vector<Finding>& superseded);
 
 private:
   std::filesystem::path out_;
   RuntimeChoice runtime_;
-  std::set<std::string> saved_;
+  reference::Profile profile_;
+  std::set<std::filesystem::path> created_; ///< Folders that this run made, and may remove.
 };
 
 std::filesystem::path minimal_file(const std::filesystem::path& out, const Finding& finding);

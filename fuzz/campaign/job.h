@@ -2,9 +2,9 @@
 // target does, or as one job of a campaign, which talks to it through a folder.
 #pragma once
 
-#include "fuzz/adapter.h"
+#include "fuzz/campaign/steering.h"
 #include "fuzz/generate/features.h"
-#include "support/shared_memory.h"
+#include "fuzz/isolation.h"
 
 #include <unordered_set>
 
@@ -14,18 +14,34 @@ namespace sendcheck::fuzz {
 constexpr const char* job_folder_variable = "SENDCHECK_JOB_FOLDER";
 constexpr const char* runtime_variable = "SENDCHECK_RUNTIME";
 
-/// The file `tally` in a job's folder. It outlives the job's crashes.
 struct Tally {
   std::uint64_t inputs = 0;
   std::uint64_t scenarios = 0;
+  std::uint64_t failures = 0;
   Reach reach;
 };
 
+/// The file `state` in a job's folder. It outlives the job's crashes.
+struct JobState {
+  Tally tally;
+  SignatureBoard found;       ///< Written by the campaign.
+  std::atomic<bool> stopping; ///< Likewise.
+};
+
+struct TargetRuntime {
+  std::unique_ptr<Adapter> adapter;
+  /// A sanitized process is slow to fork, so it leaves minimizing to the campaign.
+  bool is_sanitized;
+};
+
+/// Each program built on targets/scenario_hooks.cpp defines this.
+TargetRuntime open_target_runtime();
+
 class Job {
 public:
-  Job(std::unique_ptr<Adapter> adapter, std::span<std::uint8_t> counters);
+  Job(TargetRuntime runtime, std::span<std::uint8_t> counters);
 
-  /// Whether the input is worth keeping. Aborts if the runtime departs from the model.
+  /// Whether the input is worth keeping. A failure goes to the campaign, or else aborts.
   bool test(std::string_view input);
 
   /// Each writes at most `output.size()` bytes, and returns how many.
@@ -34,14 +50,21 @@ public:
                          std::span<std::uint8_t> output, unsigned seed) const;
 
 private:
-  std::unique_ptr<Adapter> adapter_;
+  [[nodiscard]] JobState& state() const { return state_.as<JobState>(); }
+  [[nodiscard]] std::vector<Signature> found() const;
+  std::size_t emit(scenario::Scenario scenario, std::span<std::uint8_t> output, bool steered) const;
+  void hand_in(const scenario::Scenario& failing, const Verdict& verdict);
+
+  TargetRuntime runtime_;
+  const reference::Profile& profile_;
   std::span<std::uint8_t> counters_;
-  SharedMemory tally_;
+  std::filesystem::path folder_; ///< Empty without a campaign.
+  SharedMemory state_;
+  Isolation isolation_;
   /// Inputs that ended this job before. Without the list, a restart would die on them again.
   std::unordered_set<std::string> fatal_inputs_;
+  std::vector<Signature> handed_in_;
+  std::uint64_t spent_on_familiar_ = 0; ///< Executions that minimized what looked already found.
 };
-
-/// The runtime under test. Each program built on targets/scenario_hooks.cpp defines it.
-std::unique_ptr<Adapter> open_target_runtime();
 
 } // namespace sendcheck::fuzz

@@ -12,13 +12,19 @@ using Json = nlohmann::ordered_json;
 
 void write_report(const CampaignOptions& options, const CampaignResult& result) {
   Json findings = Json::array();
-  for (const auto& [signature, finding] : result.findings) {
-    findings.push_back({{"signature", signature},
+  for (const Finding& finding : result.findings.all()) {
+    findings.push_back({{"signature", finding.signature.text()},
                         {"symptom", name_of(finding.verdict.symptom)},
                         {"flaky", finding.flaky},
                         {"steps", scenario::count_steps(finding.minimal)},
                         {"file", minimal_file({}, finding).string()},
                         {"summary", summarize(finding)}});
+  }
+  Json known = Json::array();
+  for (const auto& [file, signature] : result.known.all()) {
+    known.push_back({{"file", file.string()},
+                     {"still_fails", signature.has_value()},
+                     {"signature", signature ? Json(signature->text()) : Json()}});
   }
   const Reach& reach = result.tally.reach;
   const Json report{{"format", 1},
@@ -27,6 +33,7 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                     {"jobs", options.jobs},
                     {"seconds", result.seconds},
                     {"scenarios", result.tally.scenarios},
+                    {"failing_scenarios", result.tally.failures},
                     {"interrupted", result.interrupted},
                     {"reach",
                      {{"sends", reach.sends},
@@ -39,6 +46,7 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                       {"longest_duplicate_run", reach.longest_duplicate_run},
                       {"most_selectors_cached", reach.most_selectors_cached}}},
                     {"findings", findings},
+                    {"known", known},
                     {"troubles", result.troubles}};
   write_file(options.out / "report.json",
              report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');

@@ -1,23 +1,22 @@
 #include "fuzz/campaign/signature.h"
 
-#include "scenario/parts.h"
-
-#include <set>
-
 namespace sendcheck::fuzz {
 
-using namespace scenario;
+Signature Signature::of(Symptom symptom, Traits traits) {
+  return {symptom == Symptom::crash  ? Kind::crash
+          : symptom == Symptom::hang ? Kind::hang
+                                     : Kind::wrong,
+          traits};
+}
 
-std::string signature(const Scenario& minimal, const Verdict& verdict) {
-  std::set<std::string_view> words;
-  for_each_step(minimal, [&](const Step& step) { words.insert(keyword(step.action)); });
-  std::string text(name_of(verdict.symptom));
-  for (const std::string_view word : words) {
-    if (word != "class" && word != "send") {
-      (text += '-') += word;
-    }
-  }
-  return text;
+Signature Signature::of(const scenario::Scenario& minimal, const Verdict& verdict,
+                        const reference::Profile& profile) {
+  return of(verdict.symptom, traits_of(minimal, profile).all);
+}
+
+std::string Signature::text() const {
+  const char* start = kind == Kind::crash ? "crash" : kind == Kind::hang ? "hang" : "wrong";
+  return start + (traits == 0 ? "-send" : spell(traits));
 }
 
 } // namespace sendcheck::fuzz

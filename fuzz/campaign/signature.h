@@ -1,10 +1,29 @@
+// What makes two failures one defect.
 #pragma once
 
+#include "fuzz/campaign/traits.h"
 #include "fuzz/verdict.h"
 
 namespace sendcheck::fuzz {
 
-/// A name for the defect behind a minimal scenario, fit to be a folder's name.
-std::string signature(const scenario::Scenario& minimal, const Verdict& verdict);
+/// Plain numbers, so that it can be shared with jobs. It depends on no name, address or seed.
+struct Signature {
+  /// One defect gives many kinds of wrong result, so they are not told apart.
+  enum class Kind : std::uint32_t { wrong, crash, hang };
+  Kind kind = Kind::wrong;
+  Traits traits = 0;
+
+  static Signature of(Symptom symptom, Traits traits);
+  static Signature of(const scenario::Scenario& minimal, const Verdict& verdict,
+                      const reference::Profile& profile);
+
+  /// A failure that needs all that this one needs is taken for the same defect.
+  [[nodiscard]] bool covers(Signature other) const {
+    return kind == other.kind && (other.traits & traits) == traits;
+  }
+  /// Fit to be a folder's name, such as "wrong-swizzle-afteruse-subclass".
+  [[nodiscard]] std::string text() const;
+  bool operator==(const Signature&) const = default;
+};
 
 } // namespace sendcheck::fuzz

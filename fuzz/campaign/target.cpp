@@ -1,5 +1,6 @@
 #include "fuzz/campaign/target.h"
 
+#include "fuzz/campaign/job.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -11,17 +12,24 @@ namespace fs = std::filesystem;
 
 Command target_command(std::string_view name, const fs::path& folder) {
   fs::create_directories(folder / "artifacts");
+  fs::create_directories(folder / "inbox");
   return {{installation::fuzz_target(name), "-artifact_prefix=" + (folder / "artifacts/").string(),
-           "-timeout=5", "-report_slow_units=1000000", "-verbosity=0", "-print_funcs=0",
+           "-report_slow_units=1000000", "-verbosity=0", "-print_funcs=0",
            // The runtime logs each refused disposal. Reports go to a copy of the descriptor.
            "-close_fd_mask=2"},
           {},
           folder / "log"};
 }
 
-std::vector<fs::path> artifacts_in(const fs::path& folder) {
+Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& folder) {
+  Command command = target_command(runtime.is_shipped() ? "dispatch" : "hosted", folder);
+  command.environment = {std::string(runtime_variable) + '=' + runtime.text()};
+  return command;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
   std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "artifacts")) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (!entry.path().filename().native().starts_with('.')) {
       files.push_back(entry.path());
     }
@@ -50,9 +58,9 @@ TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t se
   const TemporaryFolder folder;
   Command command = target_command(name, folder.path());
   fs::create_directory(folder.path() / "corpus");
-  command.arguments.insert(command.arguments.end(),
-                           {"-runs=" + std::to_string(runs), "-seed=" + std::to_string(seed),
-                            "-max_len=1024", folder.path() / "corpus"});
+  command.arguments.insert(command.arguments.end(), {"-timeout=60", "-runs=" + std::to_string(runs),
+                                                     "-seed=" + std::to_string(seed),
+                                                     "-max_len=1024", folder.path() / "corpus"});
   if (!seeds.empty()) {
     command.arguments.push_back(seeds);
   }
@@ -62,7 +70,7 @@ TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t se
   }
   const std::string log = read_file(command.output);
   std::string report = fault_in_log(log, ending) + '\n' + log;
-  for (const fs::path& artifact : artifacts_in(folder.path())) {
+  for (const fs::path& artifact : files_in(folder.path() / "artifacts")) {
     const fs::path kept = out / name / artifact.filename();
     write_file(kept, read_file(artifact));
     report += "The input is kept as " + kept.string() + '\n';

@@ -1,6 +1,7 @@
 // Starting the installed libFuzzer programs.
 #pragma once
 
+#include "fuzz/runtime_choice.h"
 #include "support/child.h"
 
 namespace sendcheck::fuzz {
@@ -8,8 +9,11 @@ namespace sendcheck::fuzz {
 /// A command that runs target `name`, with its log and any failing input put in `folder`.
 Command target_command(std::string_view name, const std::filesystem::path& folder);
 
-/// The failing inputs that a target has left in `folder`.
-std::vector<std::filesystem::path> artifacts_in(const std::filesystem::path& folder);
+/// Likewise, for the target that runs scenarios on `runtime`.
+Command scenario_target_command(const RuntimeChoice& runtime, const std::filesystem::path& folder);
+
+/// The finished files in a folder that another process writes to.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 /// The fault that a sanitizer or libFuzzer names, such as "heap-use-after-free".
 /// Throws EnvironmentError if the target ended for another reason.

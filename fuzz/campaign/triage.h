@@ -1,6 +1,7 @@
 // Turns a failing scenario into a finding: confirmed in a new process, minimized and named.
 #pragma once
 
+#include "fuzz/campaign/signature.h"
 #include "fuzz/isolation.h"
 #include "fuzz/minimize/minimizer.h"
 #include "fuzz/runtime_choice.h"
@@ -8,7 +9,7 @@
 namespace sendcheck::fuzz {
 
 struct Finding {
-  std::string signature;
+  Signature signature;
   scenario::Scenario minimal;
   Verdict verdict;
   bool flaky = false;      ///< It did not fail again in every new process.
@@ -22,12 +23,20 @@ public:
 
   [[nodiscard]] const reference::Profile& profile() const { return adapter_->profile(); }
 
+  /// For runs whose verdict is shown to the user.
+  [[nodiscard]] Isolation& isolation() { return patient_; }
+
+  /// Marks the finding as flaky unless it fails in each of several newly started programs, which
+  /// unlike forks get new addresses.
+  void confirm(Finding& finding) const;
+
   /// Nothing if the scenario does not fail. `executed` is called after each execution.
   std::optional<Finding> examine(const scenario::Scenario& scenario,
                                  const std::function<void()>& executed);
 
 private:
   Verdict check_sanitized(const scenario::Scenario& scenario);
+  [[nodiscard]] bool fails_in_new_process(const scenario::Scenario& scenario) const;
 
   RuntimeChoice runtime_;
   std::unique_ptr<Adapter> adapter_;

@@ -2,14 +2,33 @@
 
 #include "scenario/parts.h"
 
+#include <algorithm>
+
 namespace sendcheck::fuzz {
 
 using namespace scenario;
 
 namespace {
 
+bool is_lacking(StepKind kind, const reference::Profile& profile) {
+  using reference::Quirk;
+  constexpr std::pair<StepKind, Quirk> switches[] = {
+      {StepKind::category, Quirk::no_category}, {StepKind::set, Quirk::no_set},
+      {StepKind::exchange, Quirk::no_exchange}, {StepKind::reparent, Quirk::no_reparent},
+      {StepKind::flush, Quirk::no_flush},       {StepKind::dispose, Quirk::no_dispose},
+      {StepKind::call, Quirk::no_call},         {StepKind::super, Quirk::no_super},
+      {StepKind::raw_super, Quirk::no_super},
+  };
+  return std::any_of(std::begin(switches), std::end(switches), [&](const auto& entry) {
+    return entry.first == kind && profile.has(entry.second) != nullptr;
+  });
+}
+
 // Zero switches a kind off everywhere, motifs included.
-std::size_t usual_weight(StepKind kind, const reference::Profile& /*profile*/) {
+std::size_t usual_weight(StepKind kind, const reference::Profile& profile) {
+  if (is_lacking(kind, profile)) {
+    return 0;
+  }
   switch (kind) {
   case StepKind::send:
     return 24;

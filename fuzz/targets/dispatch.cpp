@@ -2,6 +2,6 @@
 #include "fuzz/adapters/builtin.h"
 #include "fuzz/campaign/job.h"
 
-std::unique_ptr<sendcheck::fuzz::Adapter> sendcheck::fuzz::open_target_runtime() {
-  return make_builtin_adapter(Library::this_program());
+sendcheck::fuzz::TargetRuntime sendcheck::fuzz::open_target_runtime() {
+  return {make_builtin_adapter(Library::this_program()), true};
 }

@@ -5,10 +5,10 @@
 
 #include <cstdlib>
 
-std::unique_ptr<sendcheck::fuzz::Adapter> sendcheck::fuzz::open_target_runtime() {
+sendcheck::fuzz::TargetRuntime sendcheck::fuzz::open_target_runtime() {
   const char* runtime = std::getenv(runtime_variable);
   if (runtime == nullptr) {
     throw InputError(std::string("set ") + runtime_variable + " to KIND:LIBRARY");
   }
-  return RuntimeChoice::parse(runtime).open();
+  return {RuntimeChoice::parse(runtime).open(), false};
 }

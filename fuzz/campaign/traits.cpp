@@ -1,0 +1,244 @@
+#include "fuzz/campaign/traits.h"
+
+#include "scenario/parts.h"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+using namespace reference;
+
+namespace {
+
+bool is_used(const Node& node) {
+  return node.owner->initialization != Class::Initialization::not_started;
+}
+
+constexpr Traits when(bool condition, Traits traits) {
+  return condition ? traits : 0;
+}
+
+class TraitObserver final : public Observer {
+public:
+  explicit TraitObserver(const Scenario& scenario) : classes_(scenario.names.classes.size()) {}
+
+  ScenarioTraits result() && { return std::move(result_); }
+
+  void created(Class& added) override {
+    classes_[index_of(added.name)] = &added;
+    if (added.origin != Class::Origin::compiled) {
+      remember(added.instance, no_selector, allocated);
+      remember(added.meta, no_selector, allocated);
+    }
+  }
+
+  void step_started(const Step& /*step*/, const Action& action) override {
+    actions_.push_back(&action);
+    note(when(initializing_ > 0, in_initialize) | everywhere_);
+    std::visit([this](const auto& step) { begin(step); }, action);
+  }
+  void step_ended() override { actions_.pop_back(); }
+  void initialization_started(const Class& /*initialized*/) override { ++initializing_; }
+  void initialization_ended(const Class& /*initialized*/) override { --initializing_; }
+
+  void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override {
+    // The runtime's own lookups matter only if they lead to one of the scenario's methods.
+    const bool is_asked_for = mentions(*actions_.back(), selector) && purpose != Purpose::probe;
+    if (!is_asked_for && (!found || found.imp() == runtime_imp)) {
+      return;
+    }
+    note(history(start, selector));
+    if (purpose == Purpose::get_method && found) {
+      const bool is_set = std::holds_alternative<Set>(*actions_.back());
+      change(*found.holder, selector, swizzle | (is_set ? set : exchange));
+    }
+  }
+
+  void recorded(const Event& event) override {
+    if (event.kind == Event::Kind::end_of_step) {
+      result_.by_step.push_back(current_);
+      current_ = 0;
+    } else if (event.kind == Event::Kind::entered) {
+      note(when(event.selector == initialize_selector, initialize) |
+           when(event.resolving != no_selector, resolver) |
+           when(event.selector == load_selector, load));
+    }
+  }
+
+private:
+  struct Memory {
+    SelectorId selector; ///< `no_selector` holds for every selector.
+    Traits traits;
+  };
+
+  void note(Traits traits) {
+    current_ |= traits;
+    result_.all |= traits;
+  }
+
+  void remember(const Node& node, SelectorId selector, Traits traits) {
+    note(traits);
+    std::vector<Memory>& memories = memories_[&node];
+    const auto same = std::find_if(memories.begin(), memories.end(),
+                                   [&](const Memory& any) { return any.selector == selector; });
+    if (same == memories.end()) {
+      memories.push_back({selector, traits});
+    } else {
+      same->traits |= traits;
+    }
+  }
+
+  void change(Node& node, SelectorId selector, Traits traits) {
+    remember(node, selector,
+             traits | when(is_used(node), after_use) | when(node.side == Side::meta, class_side) |
+                 when(initializing_ > 0, in_initialize | initialize));
+  }
+
+  // What has happened to the selector along the chain, and how it is defined there now.
+  Traits history(Node& start, SelectorId selector) {
+    Traits traits = when(start.side == Side::meta, class_side);
+    std::vector<ImpId> imps;
+    std::size_t hops = 0;
+    for (Node* node = &start; node != nullptr; node = node->superclass, ++hops) {
+      Traits here = 0;
+      if (const auto known = memories_.find(node); known != memories_.end()) {
+        for (const Memory& memory : known->second) {
+          here |=
+              when(memory.selector == selector || memory.selector == no_selector, memory.traits);
+        }
+      }
+      const std::size_t below = imps.size();
+      for (const MethodList& list : node->lists) {
+        const std::size_t in_other_lists = imps.size();
+        for (const Definition& method : list.methods) {
+          if (method.selector == selector && method.imp != runtime_imp) {
+            here |= when(imps.size() > in_other_lists, duplicate) |
+                    when(in_other_lists > below, shadowing) | when(below > 0, overriding) |
+                    when(std::find(imps.begin(), imps.end(), method.imp) != imps.end(), same_imp) |
+                    when(node->side != start.side, root_method);
+            imps.push_back(method.imp);
+          }
+        }
+      }
+      if ((here & ~Traits{allocated}) != 0 || imps.size() > below) {
+        here |= when(node->owner != start.owner, subclass) | when(hops > 3 && below == 0, deep);
+      }
+      traits |= here;
+    }
+    return traits;
+  }
+
+  Node& node(ClassId name, Side side) { return classes_[index_of(name)]->side(side); }
+
+  void attach_entry(ClassId name, const Entry& entry, Traits how) {
+    Node& holder = node(name, entry.method.side);
+    const Found hidden = find_inherited(holder, entry.method.selector);
+    change(holder, entry.method.selector,
+           attach | how | when(hidden && hidden.imp() == entry.imp, same_imp));
+  }
+
+  void begin(const LoadCategory& step) {
+    for (const Entry& entry : step.entries) {
+      attach_entry(step.target, entry, category);
+    }
+    // A category may disturb a class whatever methods it brings.
+    for (const Side side : {Side::instance, Side::meta}) {
+      result_.all |= attach | category | when(is_used(node(step.target, side)), after_use);
+    }
+  }
+
+  void begin(const Add& step) {
+    Node& holder = node(step.target, step.entry.method.side);
+    note(history(holder, step.entry.method.selector));
+    if (find_own(holder, step.entry.method.selector)) {
+      note(add_existing);
+    } else {
+      attach_entry(step.target, step.entry, 0);
+    }
+  }
+
+  void begin(const Replace& step) {
+    const SelectorId selector = step.entry.method.selector;
+    Node& holder = node(step.target, step.entry.method.side);
+    note(history(holder, selector));
+    if (find_own(holder, selector)) {
+      change(holder, selector, swizzle);
+    } else {
+      attach_entry(step.target, step.entry,
+                   when(static_cast<bool>(find_inherited(holder, selector)), replace_inherited));
+    }
+  }
+
+  void begin(const Reparent& step) {
+    for (const Side side : {Side::instance, Side::meta}) {
+      Node& moved = node(step.target, side);
+      remember(moved, no_selector,
+               reparent | when(is_used(moved), after_use) |
+                   when(initializing_ > 0, in_initialize | initialize));
+    }
+  }
+
+  void begin(const Send& step) {
+    note(when(step.is_super(), super) | when(step.route == Route::lookup, lookup) |
+         when(step.target == no_class, to_nil));
+    if (step.route == Route::call) {
+      note(call | when(!is_used(node(step.target, Side::instance)), before_use));
+    }
+  }
+
+  void begin(const Responds& step) {
+    note(responds | when(!is_used(node(step.target, Side::instance)), before_use));
+  }
+
+  void begin(const Flush& /*step*/) { note(everywhere_ |= flush); }
+  void begin(const Dispose& /*step*/) { note(everywhere_ |= dispose); }
+  void begin(const PadSelectors& /*step*/) { note(everywhere_ |= many_selectors); }
+  // These show in the lookups that they make or feed.
+  void begin(const LoadClass& /*step*/) {}
+  void begin(const Allocate& /*step*/) {}
+  void begin(const Register& /*step*/) {}
+  void begin(const Set& /*step*/) { note(set); }
+  void begin(const Exchange& /*step*/) { note(exchange); }
+  void begin(const OrderSelectors& /*step*/) {}
+  void begin(const Return& /*step*/) {}
+
+  std::vector<Class*> classes_;
+  std::vector<const Action*> actions_;
+  std::unordered_map<const Node*, std::vector<Memory>> memories_;
+  std::size_t initializing_ = 0;
+  Traits everywhere_ = 0;
+  Traits current_ = 0;
+  ScenarioTraits result_;
+};
+
+} // namespace
+
+std::string spell(Traits traits) {
+  static constexpr std::array names{
+      "attach",     "category",     "replaceinherited", "swizzle",    "set",
+      "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
+      "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
+      "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
+      "lookup",     "call",         "responds",         "beforeuse",  "nil",
+      "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
+      "deep"};
+  static_assert(Traits{1} << (names.size() - 1) == deep);
+  std::string text;
+  for (std::size_t bit = 0; bit < names.size(); ++bit) {
+    if ((traits >> bit & 1) != 0) {
+      (text += '-') += names.at(bit);
+    }
+  }
+  return text;
+}
+
+ScenarioTraits traits_of(const Scenario& scenario, const Profile& profile) {
+  TraitObserver observer(scenario);
+  predict(scenario, profile, &observer);
+  return std::move(observer).result();
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,57 @@
+// What a scenario does beyond defining classes and messaging them, in terms that hold for any
+// runtime. A minimal scenario has only the traits that its failure needs, so they name the defect.
+#pragma once
+
+#include "reference/predict.h"
+
+namespace sendcheck::fuzz {
+
+/// A set bit stands for a complication. The simpler way to do a thing has no bit of its own, so
+/// a roundabout trigger of a defect has all the traits of the direct one.
+enum Trait : std::uint32_t {
+  attach = 1U << 0,            ///< A class gains a method after it was defined,
+  category = 1U << 1,          ///< from a category,
+  replace_inherited = 1U << 2, ///< or by replacing one that it only inherits.
+  swizzle = 1U << 3,           ///< A method's IMP changes,
+  set = 1U << 4,               ///< by method_setImplementation,
+  exchange = 1U << 5,          ///< or by an exchange.
+  add_existing = 1U << 6,      ///< An add that must be refused.
+  reparent = 1U << 7,
+  flush = 1U << 8,
+  dispose = 1U << 9,
+  allocated = 1U << 10,
+  after_use = 1U << 11,   ///< A class changes once it has been messaged.
+  subclass = 1U << 12,    ///< A lookup starts below the class that changed or that answers.
+  overriding = 1U << 13,  ///< The selector is also defined further up.
+  shadowing = 1U << 14,   ///< The class defines the selector in more than one list.
+  duplicate = 1U << 15,   ///< One list defines it more than once.
+  same_imp = 1U << 16,    ///< Two of those definitions have one IMP.
+  class_side = 1U << 17,  ///< A class method is involved.
+  root_method = 1U << 18, ///< A class-side lookup ends at the root's instance method.
+  super = 1U << 19,
+  lookup = 1U << 20,
+  call = 1U << 21,
+  responds = 1U << 22,
+  before_use = 1U << 23, ///< A query of a class that has not been messaged.
+  to_nil = 1U << 24,
+  initialize = 1U << 25,    ///< A +initialize of the scenario's runs,
+  in_initialize = 1U << 26, ///< and does something.
+  resolver = 1U << 27,
+  load = 1U << 28,
+  many_selectors = 1U << 29,
+  deep = 1U << 30, ///< A lookup climbs more than three classes.
+};
+using Traits = std::uint32_t;
+
+/// The names of the traits, each preceded by '-'.
+std::string spell(Traits traits);
+
+struct ScenarioTraits {
+  Traits all = 0;
+  /// For each top-level step, its own traits and those of the history of what it looks up.
+  std::vector<Traits> by_step;
+};
+
+ScenarioTraits traits_of(const scenario::Scenario& scenario, const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz
