@@ -7,7 +7,7 @@
 namespace sendcheck::fuzz {
 
 /// Patience for a run whose verdict is shown to the user, and for one of many in a search.
-constexpr std::chrono::milliseconds reporting_patience{2000};
+constexpr std::chrono::milliseconds reporting_patience{1000};
 constexpr std::chrono::milliseconds searching_patience{20};
 
 struct Replay {

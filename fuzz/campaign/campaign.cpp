@@ -125,6 +125,9 @@ private:
                       in_process_ ? "-timeout=5" : "-timeout=0"});
     if (job.runs) {
       arguments.push_back("-runs=" + std::to_string(std::min(*job.runs - inputs, 0x7fffffffUL)));
+    } else {
+      // Favours quick inputs, at the price of a run that the seed no longer fixes.
+      arguments.emplace_back("-entropic_scale_per_exec_time=1");
     }
     arguments.push_back(fs::absolute(options_.corpus));
     if (options_.use_seeds) {

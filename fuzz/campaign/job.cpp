@@ -23,6 +23,9 @@ namespace {
 // Steering takes one defect for another now and then, so some inputs go without it.
 constexpr std::size_t unsteered_odds = 8;
 
+// Long runs reach the most coverage, and a corpus full of them would slow every later mutation.
+constexpr std::size_t most_events_kept = 800;
+
 fs::path job_folder() {
   const char* folder = std::getenv(job_folder_variable);
   return folder == nullptr ? "" : folder;
@@ -69,7 +72,7 @@ bool Job::test(std::string_view input) {
           ? check_in_process(scenario, prediction, *runtime_.adapter)
           : judge(scenario, profile_, prediction, isolation_.run(scenario, prediction));
   if (!verdict.failed()) {
-    return true;
+    return prediction.trace.size() <= most_events_kept;
   }
   ++tally.failures;
   if (folder_.empty() || runtime_.is_sanitized) {
@@ -86,9 +89,10 @@ void Job::hand_in(const Scenario& failing, const Verdict& verdict) {
   // A failure that looks like a found one may yet be another defect. Those are minimized too, with
   // up to one execution for every two scenarios run; all others always are.
   const ScenarioTraits traits = traits_of(failing, profile_);
-  const bool is_familiar =
-      verdict.step < traits.by_step.size() &&
-      any_covers(found(), Signature::of(verdict.symptom, traits.by_step[verdict.step]));
+  const Signature looks = Signature::of(verdict.symptom, verdict.step < traits.by_step.size()
+                                                             ? traits.by_step[verdict.step]
+                                                             : traits.all);
+  const bool is_familiar = any_covers(found(), looks) || any_covers(disguises_, looks);
   if (is_familiar && 2 * spent_on_familiar_ > state().tally.scenarios) {
     return;
   }
@@ -99,6 +103,10 @@ void Job::hand_in(const Scenario& failing, const Verdict& verdict) {
 
   const Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile_);
   if (any_covers(found(), signature)) {
+    if (!is_familiar) {
+      std::erase_if(disguises_, [&](Signature other) { return looks.covers(other); });
+      disguises_.push_back(looks);
+    }
     return;
   }
   // A slow moment can pass for a hang. It must not steer the search, so a hang waits for the
@@ -119,7 +127,9 @@ std::vector<Signature> Job::found() const {
 
 std::size_t Job::emit(Scenario scenario, std::span<std::uint8_t> output, bool steered) const {
   if (steered) {
-    steer(scenario, found(), profile_);
+    std::vector<Signature> avoided = found();
+    avoided.insert(avoided.end(), disguises_.begin(), disguises_.end());
+    steer(scenario, avoided, profile_);
   }
   const std::string text = print_within(std::move(scenario), output.size(), profile_);
   std::copy(text.begin(), text.end(), output.begin());

@@ -64,6 +64,8 @@ private:
   /// Inputs that ended this job before. Without the list, a restart would die on them again.
   std::unordered_set<std::string> fatal_inputs_;
   std::vector<Signature> handed_in_;
+  /// How failures looked that minimized to a found defect, though they lacked its traits at first.
+  std::vector<Signature> disguises_;
   std::uint64_t spent_on_familiar_ = 0; ///< Executions that minimized what looked already found.
 };
 

@@ -21,6 +21,16 @@ constexpr Traits when(bool condition, Traits traits) {
   return condition ? traits : 0;
 }
 
+// Hooks are class methods by nature, and have traits of their own.
+Traits side_of(const Node& node, SelectorId selector) {
+  return when(node.side == Side::meta && !is_hook(selector), class_side);
+}
+
+Traits hook_trait(SelectorId selector) {
+  return when(selector == initialize_selector, initialize) | when(is_resolver(selector), resolver) |
+         when(selector == load_selector, load);
+}
+
 class TraitObserver final : public Observer {
 public:
   explicit TraitObserver(const Scenario& scenario) : classes_(scenario.names.classes.size()) {}
@@ -38,6 +48,10 @@ public:
   void step_started(const Step& /*step*/, const Action& action) override {
     actions_.push_back(&action);
     note(when(initializing_ > 0, in_initialize) | everywhere_);
+    // A hook that the model never calls may be one that the runtime wrongly does.
+    for (const Entry& entry : entries_of(action)) {
+      result_.all |= hook_trait(entry.method.selector);
+    }
     std::visit([this](const auto& step) { begin(step); }, action);
   }
   void step_ended() override { actions_.pop_back(); }
@@ -50,7 +64,10 @@ public:
     if (!is_asked_for && (!found || found.imp() == runtime_imp)) {
       return;
     }
-    note(history(start, selector));
+    // A hook is commonly inherited, so that alone is no complication.
+    const Traits traits = history(start, selector);
+    note(is_asked_for || (traits & (attach | swizzle | reparent)) != 0 ? traits
+                                                                       : traits & ~subclass);
     if (purpose == Purpose::get_method && found) {
       const bool is_set = std::holds_alternative<Set>(*actions_.back());
       change(*found.holder, selector, swizzle | (is_set ? set : exchange));
@@ -62,9 +79,7 @@ public:
       result_.by_step.push_back(current_);
       current_ = 0;
     } else if (event.kind == Event::Kind::entered) {
-      note(when(event.selector == initialize_selector, initialize) |
-           when(event.resolving != no_selector, resolver) |
-           when(event.selector == load_selector, load));
+      note(hook_trait(event.selector));
     }
   }
 
@@ -93,13 +108,13 @@ private:
 
   void change(Node& node, SelectorId selector, Traits traits) {
     remember(node, selector,
-             traits | when(is_used(node), after_use) | when(node.side == Side::meta, class_side) |
+             traits | (is_used(node) ? after_use : before_use) | side_of(node, selector) |
                  when(initializing_ > 0, in_initialize | initialize));
   }
 
   // What has happened to the selector along the chain, and how it is defined there now.
   Traits history(Node& start, SelectorId selector) {
-    Traits traits = when(start.side == Side::meta, class_side);
+    Traits traits = side_of(start, selector);
     std::vector<ImpId> imps;
     std::size_t hops = 0;
     for (Node* node = &start; node != nullptr; node = node->superclass, ++hops) {
@@ -145,9 +160,7 @@ private:
       attach_entry(step.target, entry, category);
     }
     // A category may disturb a class whatever methods it brings.
-    for (const Side side : {Side::instance, Side::meta}) {
-      result_.all |= attach | category | when(is_used(node(step.target, side)), after_use);
-    }
+    result_.all |= attach | category;
   }
 
   void begin(const Add& step) {

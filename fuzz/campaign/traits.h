@@ -32,9 +32,9 @@ enum Trait : std::uint32_t {
   lookup = 1U << 20,
   call = 1U << 21,
   responds = 1U << 22,
-  before_use = 1U << 23, ///< A query of a class that has not been messaged.
+  before_use = 1U << 23, ///< A class is changed or queried before it has been messaged.
   to_nil = 1U << 24,
-  initialize = 1U << 25,    ///< A +initialize of the scenario's runs,
+  initialize = 1U << 25,    ///< The scenario has a +initialize,
   in_initialize = 1U << 26, ///< and does something.
   resolver = 1U << 27,
   load = 1U << 28,

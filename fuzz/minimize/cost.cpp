@@ -63,7 +63,8 @@ Cost cost_of(const Scenario& scenario) {
                                    [&](const Method& method) {
                                      cost.placeholders += method.selector == current_selector;
                                      cost.hooks += is_hook(method.selector);
-                                     cost.class_methods += method.side == Side::meta;
+                                     cost.odd_sides +=
+                                         (method.side == Side::meta) != is_hook(method.selector);
                                    },
                                });
     if (const auto* pad = std::get_if<PadSelectors>(&step.action)) {

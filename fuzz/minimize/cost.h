@@ -17,7 +17,7 @@ struct Cost {
   std::size_t entries = 0;
   std::size_t placeholders = 0; ///< `self` and `$sel`.
   std::size_t hooks = 0;
-  std::size_t class_methods = 0;
+  std::size_t odd_sides = 0; ///< Class methods, except that for hooks the instance side is odd.
   std::size_t selectors = 0;
   std::size_t reused_imps = 0;
   std::size_t padding = 0;

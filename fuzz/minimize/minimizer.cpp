@@ -23,7 +23,7 @@ constexpr std::array<Rewrite, 6> structural_rewrites{
 };
 
 constexpr std::array<Rewrite, 10> normalizing_rewrites{
-    use_plainer_step,         use_ordinary_selector,  use_instance_side,       merge_selectors,
+    use_plainer_step,         use_ordinary_selector,  use_usual_side,          merge_selectors,
     use_distinct_imp,         retarget_to_superclass, pad_instead_of_ordering, shrink_padding,
     move_definition_to_front, swap_neighbours,
 };

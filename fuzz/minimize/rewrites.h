@@ -21,7 +21,7 @@ void fill_in_placeholders(Site& site);
 // Steps, methods and IMPs, in step_rewrites.cpp.
 void use_plainer_step(Site& site);
 void use_ordinary_selector(Site& site);
-void use_instance_side(Site& site);
+void use_usual_side(Site& site);
 void merge_selectors(Site& site);
 void use_distinct_imp(Site& site);
 void swap_neighbours(Site& site);

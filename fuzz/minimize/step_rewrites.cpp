@@ -36,11 +36,16 @@ std::vector<SelectorId> selectors_introduced(const Site& site) {
   return introduced;
 }
 
+// A root's instance method can serve as a hook, but nobody writes one that way.
+Side usual_side(SelectorId selector) {
+  return is_hook(selector) ? Side::meta : Side::instance;
+}
+
 template <class Predicate>
-void move_to_instance_side(Scenario& scenario, Predicate is_moved) {
+void move_to_usual_side(Scenario& scenario, Predicate is_moved) {
   for_each_step(scenario, [&](Step& step) {
     for_each_part(step.action, [&](Method& method) {
-      method.side = is_moved(method.selector) ? Side::instance : method.side;
+      method.side = is_moved(method.selector) ? usual_side(method.selector) : method.side;
     });
   });
 }
@@ -123,20 +128,19 @@ void use_ordinary_selector(Site& site) {
   }
 }
 
-void use_instance_side(Site& site) {
+void use_usual_side(Site& site) {
   if (site.is_top_level() && site.index() == 0) {
-    move_to_instance_side(site.propose(), [](SelectorId any) { return !is_hook(any); });
+    move_to_usual_side(site.propose(), [](SelectorId) { return true; });
     // Instance methods have a resolver of their own.
     Scenario& candidate = site.propose();
-    move_to_instance_side(candidate, [](SelectorId any) { return !is_hook(any); });
+    move_to_usual_side(candidate, [](SelectorId) { return true; });
     substitute(candidate, resolve_class_selector, resolve_instance_selector);
   }
   for (const SelectorId selector : selectors_introduced(site)) {
-    move_to_instance_side(site.propose(), [&](SelectorId any) { return any == selector; });
+    move_to_usual_side(site.propose(), [&](SelectorId any) { return any == selector; });
   }
-  for_each_part(site.action_in(site.propose()), [](Method& method) {
-    method.side = is_hook(method.selector) ? method.side : Side::instance;
-  });
+  for_each_part(site.action_in(site.propose()),
+                [](Method& method) { method.side = usual_side(method.selector); });
 }
 
 void merge_selectors(Site& site) {
