@@ -9,7 +9,10 @@ function(sendcheck_add_runtime name type)
     api_class.cpp api_method.cpp cache.cpp category.cpp class_pair.cpp class_table.cpp
     diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp load_queue.cpp loader.cpp lookup.cpp
     method_list.cpp method_search.cpp mutation.cpp realize.cpp reset.cpp resolver.cpp selector.cpp
-    asm/x86_64.S asm/x86_64_features.cpp)
+    asm/${SENDCHECK_ARCHITECTURE}.S)
+  if(SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
+    list(APPEND sources asm/x86_64_features.cpp)
+  endif()
   list(TRANSFORM sources PREPEND ${root}/)
   add_library(${name} ${type} ${sources})
   target_link_libraries(${name} PUBLIC sendcheck_objc_headers)

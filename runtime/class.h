@@ -28,6 +28,7 @@ static_assert(offsetof(objc_object, isa) == OBJECT_ISA);
 static_assert(offsetof(objc_class, superclass) == CLASS_SUPERCLASS);
 static_assert(offsetof(objc_class, cache_table) == CLASS_CACHE_TABLE);
 static_assert(offsetof(objc_class, cache_mask) == CLASS_CACHE_MASK);
+static_assert(offsetof(sendcheck_method, name) == METHOD_NAME);
 static_assert(offsetof(sendcheck_method, imp) == METHOD_IMP);
 static_assert(offsetof(objc_super, receiver) == SUPER_RECEIVER);
 static_assert(offsetof(objc_super, super_class) == SUPER_CLASS);

@@ -23,6 +23,7 @@
 #define BUCKET_SLOT 8
 #define BUCKET_SIZE 16
 
+#define METHOD_NAME 0
 #define METHOD_IMP 16
 
 #define SUPER_RECEIVER 0
