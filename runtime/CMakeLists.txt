@@ -34,3 +34,8 @@ install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
 
 sendcheck_test(runtime_test SOURCES tests/rules_test.cpp tests/send_test.cpp LINK sendcheck_objc)
+sendcheck_test(forward_test SOURCES tests/forward_test.cpp LINK sendcheck_objc)
+if(SENDCHECK_TESTS AND SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
+  target_sources(runtime_test PRIVATE tests/send_x86_64_test.cpp)
+endif()
+add_subdirectory(tests/convention)

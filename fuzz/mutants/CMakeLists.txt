@@ -7,6 +7,9 @@ foreach(patch IN LISTS patches)
   file(STRINGS ${patch} header REGEX "^--- a/")
   string(REPLACE "--- a/" "" source ${header})
   get_filename_component(file ${source} NAME)
+  if(file MATCHES "\\.S$" AND NOT file STREQUAL "${SENDCHECK_ARCHITECTURE}.S")
+    continue()
+  endif()
   get_filename_component(folder ${PROJECT_SOURCE_DIR}/${source} DIRECTORY)
   add_custom_command(OUTPUT ${name}-${file}
     COMMAND patch --silent --fuzz=0 --output=${name}-${file} ${PROJECT_SOURCE_DIR}/${source} ${patch}
@@ -22,3 +25,23 @@ foreach(patch IN LISTS patches)
   add_dependencies(mutant-${name} sendcheck_objc)
   add_dependencies(sendcheck_mutants mutant-${name})
 endforeach()
+
+# Preloading a mutant puts it in the real runtime's place. The check must name what it swapped.
+function(expect_convention_fails name register)
+  if(NOT TARGET mutant-${name})
+    return()
+  endif()
+  set(preload LD_PRELOAD=$<TARGET_FILE:mutant-${name}>)
+  if(CMAKE_CROSSCOMPILING)
+    set(preload QEMU_SET_ENV=${preload})
+  endif()
+  add_dependencies(convention_test mutant-${name})
+  add_test(NAME convention_catches_${name} COMMAND convention_test --gtest_filter=*.MissHit*)
+  set_tests_properties(convention_catches_${name} PROPERTIES
+    ENVIRONMENT ${preload} PASS_REGULAR_EXPRESSION "the method saw ${register} .*1 FAILED TEST")
+endfunction()
+
+expect_convention_fails(x86-64-miss-swaps-integers r8)
+expect_convention_fails(x86-64-miss-swaps-vectors "vector 6")
+expect_convention_fails(arm64-miss-swaps-integers x6)
+expect_convention_fails(arm64-miss-swaps-vectors "vector 6")

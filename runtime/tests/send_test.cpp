@@ -1,127 +1,55 @@
-// The assembly: which instructions a send runs, and what survives the miss path.
+// Sends as compiled C makes them: results, exceptions and threads.
 
 #include "fixture.h"
-
-#include <ucontext.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <cstdarg>
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace {
 
-std::array<std::uintptr_t, 1024> stepped;
-std::atomic<std::size_t> steps;
-
-void record_step(int /*signal*/, siginfo_t* /*info*/, void* context) {
-  constexpr greg_t trap_flag = 0x100;
-  greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
-  const auto pc = static_cast<std::uintptr_t>(registers[REG_RIP]);
-  stepped[steps++] = pc;
-  const bool done = pc == reinterpret_cast<std::uintptr_t>(returns<1>) || steps == stepped.size();
-  registers[REG_EFL] = done ? registers[REG_EFL] & ~trap_flag : registers[REG_EFL] | trap_flag;
-}
-
-// Single-steps a send of a method that is returns<1>, and gives the address of each instruction
-// from the entry point up to the method, or as many as fit.
-std::vector<std::uintptr_t> trace(IMP entry, void* first_argument, SEL selector) {
-  struct sigaction action{};
-  struct sigaction previous{};
-  action.sa_sigaction = record_step;
-  action.sa_flags = SA_SIGINFO;
-  sigaction(SIGTRAP, &action, &previous);
-  steps = 0;
-  __asm__ volatile("int3" ::: "memory");
-  const long result = reinterpret_cast<long (*)(void*, SEL)>(entry)(first_argument, selector);
-  sigaction(SIGTRAP, &previous, nullptr);
-  EXPECT_EQ(result, 1);
-  const auto last = stepped.begin() + static_cast<std::ptrdiff_t>(steps - 1);
-  return {std::find(stepped.begin(), last, reinterpret_cast<std::uintptr_t>(entry)), last};
-}
-
-// The assembly file starts with objc_msgSend, and its probes end before _objc_msgForward.
-bool in_fast_path(std::uintptr_t pc) {
-  return pc >= reinterpret_cast<std::uintptr_t>(objc_msgSend) &&
-         pc < reinterpret_cast<std::uintptr_t>(_objc_msgForward);
-}
-
-// The one miss path follows _objc_msgForward, and is far shorter than this.
-bool beyond_assembly(std::uintptr_t pc) {
-  return !in_fast_path(pc) && pc - reinterpret_cast<std::uintptr_t>(_objc_msgForward) > 2048;
-}
-
-TEST_F(Runtime, WarmSendNeverEntersCxxAndColdSendDoes) {
-  Class base = allocate("Base");
-  Class derived = allocate("Derived", base);
-  class_addMethod(base, sel("m"), imp(returns<1>), "");
-  objc_object object{derived};
-  objc_super from_base{&object, base};
-  objc_super above_derived{&object, derived};
-  const struct {
-    IMP entry;
-    void* first_argument;
-    std::size_t instructions;
-  } sends[] = {{objc_msgSend, &object, 10},
-               {objc_msgSendSuper, &from_base, 9},
-               {objc_msgSendSuper2, &above_derived, 10}};
-
-  for (const auto& [entry, first_argument, instructions] : sends) {
-    _objc_flush_caches(nullptr);
-    EXPECT_TRUE(std::ranges::any_of(trace(entry, first_argument, sel("m")), beyond_assembly));
-    const auto warm = trace(entry, first_argument, sel("m"));
-    EXPECT_TRUE(std::ranges::all_of(warm, in_fast_path));
-    EXPECT_EQ(warm.size(), instructions);
-  }
-}
-
-TEST_F(Runtime, WarmSendThatCollidesAndWrapsStaysInAssembly) {
-  // Selectors are consecutive, and these two both start at the last of four buckets.
-  std::vector<SEL> colliding;
-  for (int index = 0; colliding.size() < 2; ++index) {
+TEST_F(Runtime, WarmSendsReadOnlyTheCache) {
+  objc_object object{allocate("Root")};
+  // Every eighth of these, so that probes collide.
+  std::vector<SEL> selectors;
+  for (int index = 0; index < 200; ++index) {
     SEL selector = sel(std::to_string(index).c_str());
-    if (reinterpret_cast<std::uintptr_t>(selector) / 16 % 4 == 3) {
-      colliding.push_back(selector);
+    if (index % 8 == 0) {
+      selectors.push_back(selector);
+      class_addMethod(object.isa, selector, imp(returns<1>), "");
     }
   }
-  objc_object object{allocate("Root")};
-  for (SEL selector : colliding) {
-    class_addMethod(object.isa, selector, imp(returns<1>), "");
-  }
-  for (SEL selector : colliding) {
-    send(&object, selector);
-  }
-  const auto warm = trace(objc_msgSend, &object, colliding[1]);
-  EXPECT_TRUE(std::ranges::all_of(warm, in_fast_path));
-  EXPECT_GT(warm.size(), 10U);
+  const auto send_all = [&] {
+    return std::ranges::count_if(selectors, [&](SEL each) { return send(&object, each) == 1; });
+  };
+  send_all();
+  // The slow path cannot run without this word.
+  auto& description = reinterpret_cast<sendcheck_class*>(object.isa)->description;
+  const auto kept = std::exchange(description, nullptr);
+  EXPECT_EQ(send_all(), std::ssize(selectors));
+  description = kept;
 }
 
 TEST_F(Runtime, SendToNilReturnsZeroInEveryResultRegister) {
   struct Integers {
-    long rax, rdx;
+    long first, second;
   };
   struct Doubles {
-    double xmm0, xmm1;
+    double first, second;
   };
   const auto integers = send<Integers>(nullptr, sel("m"), 7L);
   const auto doubles = send<Doubles>(nullptr, sel("m"), 1.5, 2.5);
-  EXPECT_EQ(integers.rax | integers.rdx, 0);
-  EXPECT_EQ(doubles.xmm0, 0);
-  EXPECT_EQ(doubles.xmm1, 0);
+  EXPECT_EQ(integers.first | integers.second, 0);
+  EXPECT_EQ(doubles.first, 0);
+  EXPECT_EQ(doubles.second, 0);
   EXPECT_EQ(
       reinterpret_cast<long (*)(id, SEL)>(objc_msgLookup(nullptr, sel("m")))(nullptr, nullptr), 0);
-}
-
-void trash_registers(id /*self*/, SEL /*selector*/) {
-  __asm__ volatile(".irp r, rax, rcx, rdx, rsi, rdi, r8, r9\n mov $-1, %%\\r\n .endr\n"
-                   ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n pcmpeqd %%xmm\\n, %%xmm\\n\n .endr" ::
-                       : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "xmm0", "xmm1", "xmm2",
-                         "xmm3", "xmm4", "xmm5", "xmm6", "xmm7");
 }
 
 // Reads its arguments as decimal digits: five integers, then nine doubles.
@@ -137,9 +65,8 @@ long digits(id /*self*/, SEL selector, ...) {
   return number;
 }
 
-TEST_F(Runtime, MissPathKeepsRegisterAndStackArguments) {
+TEST_F(Runtime, VariadicMethodReadsRegisterAndStackArguments) {
   objc_object object{allocate("Root")};
-  set_class_method(object.isa, "initialize", trash_registers);
   class_addMethod(object.isa, sel("m"), imp(digits), "");
   const auto variadic_send = reinterpret_cast<long (*)(id, SEL, ...)>(objc_msgSend);
   EXPECT_EQ(
@@ -147,45 +74,26 @@ TEST_F(Runtime, MissPathKeepsRegisterAndStackArguments) {
       12345123456789);
 }
 
-using Ymm = long __attribute__((vector_size(32)));
-using Zmm = long __attribute__((vector_size(64)));
+struct Large {
+  long words[5];
+};
 
-__attribute__((target("avx"))) void fill_ymm0(id /*self*/, SEL /*selector*/) {
-  __asm__ volatile("vcmptrueps %%ymm0, %%ymm0, %%ymm0" ::: "xmm0");
+Large large(id /*self*/, SEL /*selector*/, long first, double last) {
+  return {{first, 0, 0, 0, static_cast<long>(last)}};
 }
 
-__attribute__((target("avx"))) long top_of_ymm(id /*self*/, SEL /*selector*/, Ymm vector) {
-  return vector[3];
-}
-
-__attribute__((target("avx512f"))) long top_of_zmm(id /*self*/, SEL /*selector*/, Zmm vector) {
-  return vector[7];
-}
-
-__attribute__((target("avx"))) long send_ymm(id object, SEL selector, long top) {
-  return reinterpret_cast<decltype(&top_of_ymm)>(objc_msgSend)(object, selector, Ymm{1, 2, 0, top});
-}
-
-__attribute__((target("avx512f"))) long send_zmm(id object, SEL selector, long top) {
-  return reinterpret_cast<decltype(&top_of_zmm)>(objc_msgSend)(object, selector,
-                                                               Zmm{1, 2, 0, 0, 0, 0, 0, top});
-}
-
-TEST_F(Runtime, MissPathKeepsWholeVectorArguments) {
-  if (!__builtin_cpu_supports("avx")) {
-    GTEST_SKIP() << "this CPU has no AVX";
-  }
-  Class root = allocate("Root");
-  set_class_method(root, "initialize", fill_ymm0);
-  class_addMethod(root, sel("ymm"), imp(top_of_ymm), "");
-  class_addMethod(root, sel("zmm"), imp(top_of_zmm), "");
-  for (const long top : {0L, 42L}) {
-    objc_object first{allocate(("Y" + std::to_string(top)).c_str(), root)};
-    EXPECT_EQ(send_ymm(&first, sel("ymm"), top), top);
-    if (__builtin_cpu_supports("avx512f")) {
-      objc_object second{allocate(("Z" + std::to_string(top)).c_str(), root)};
-      EXPECT_EQ(send_zmm(&second, sel("zmm"), top), top);
-    }
+TEST_F(Runtime, StructResultArrivesFromAMissAndAHit) {
+#ifdef __x86_64__
+  const auto send_large = reinterpret_cast<decltype(&large)>(objc_msgSend_stret);
+#else
+  const auto send_large = reinterpret_cast<decltype(&large)>(objc_msgSend);
+#endif
+  objc_object object{allocate("Root")};
+  class_addMethod(object.isa, sel("m"), imp(large), "");
+  for (const long first : {1, 2}) {
+    const Large result = send_large(&object, sel("m"), first, 7);
+    EXPECT_EQ(result.words[0], first);
+    EXPECT_EQ(result.words[4], 7);
   }
 }
 
