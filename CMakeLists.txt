@@ -16,3 +16,7 @@ if(SENDCHECK_TOOLKIT)
   add_subdirectory(props)
   add_subdirectory(cli)
 endif()
+
+if(SENDCHECK_TESTS AND (SENDCHECK_TOOLKIT OR CMAKE_CROSSCOMPILING))
+  add_subdirectory(cross)
+endif()

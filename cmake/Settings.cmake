@@ -41,7 +41,11 @@ endfunction()
 
 if(SENDCHECK_TESTS)
   enable_testing()
-  find_package(GTest REQUIRED)
+  if(CMAKE_CROSSCOMPILING)
+    include(${CMAKE_CURRENT_LIST_DIR}/GoogleTestFromSource.cmake)
+  else()
+    find_package(GTest REQUIRED)
+  endif()
 endif()
 
 # A GoogleTest program, run by CTest as one test. Does nothing unless tests are on.
