@@ -20,7 +20,7 @@ protected:
 };
 
 TEST_F(SeededFault, NoRewindFailsTheFuzzer) {
-  expect_fuzzer_finds("search-does-not-rewind", "wrong-method", 3);
+  expect_fuzzer_finds("search-does-not-rewind", "wrong-duplicate", 3);
 }
 
 TEST_F(SeededFault, NoRewindFailsTheProperties) {
@@ -34,7 +34,7 @@ TEST_F(SeededFault, NoRewindIsRefuted) {
 }
 
 TEST_F(SeededFault, NoCategoryFlushFailsTheFuzzer) {
-  expect_fuzzer_finds("category-does-not-flush", "wrong-method", 5);
+  expect_fuzzer_finds("category-does-not-flush", "category-afteruse", 5);
 }
 
 TEST_F(SeededFault, ACrashIsFoundAndMinimized) {

@@ -89,7 +89,8 @@ public:
   void changed(reference::Node& node, SelectorId selector) override {
     const bool is_missed = is_replacing_ && selector != no_selector;
     std::erase_if(cached_, [&](const auto& entry) {
-      return !is_missed || entry.first.first->owner == node.owner;
+      const reference::Node& start = *entry.first.first;
+      return start.owner == node.owner || (!is_missed && distance_up(start, &node));
     });
   }
   void recorded(const Event& event) override {
@@ -324,7 +325,6 @@ TEST(Minimize, RandomCasesOfOneFaultMeetInOneText) {
       }
     }
     EXPECT_LE(executions / cases, 200U);
-    printf("MEAN %zu\n", executions / cases);
   }
 }
 
@@ -341,7 +341,6 @@ TEST(Minimize, ShrinksThreeThousandStepsInFewExecutions) {
         minimized(parsed(text + "send C900 -x"), replace_misses_messaged_subclass);
     EXPECT_EQ(line_of(result.scenario), replace_text);
     EXPECT_LE(result.executions, 200U);
-    printf("LARGE %zu\n", result.executions);
   }
 }
 
