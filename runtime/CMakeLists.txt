@@ -7,8 +7,11 @@ function(sendcheck_add_runtime name type)
   set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(sources
     api_class.cpp api_method.cpp cache.cpp category.cpp class_pair.cpp class_table.cpp
-    diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp load_queue.cpp loader.cpp lookup.cpp
-    method_list.cpp method_search.cpp mutation.cpp realize.cpp reset.cpp resolver.cpp selector.cpp
+    diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp ivars.cpp linked_images.cpp
+    load_queue.cpp loader.cpp lookup.cpp message_log.cpp method_list.cpp method_search.cpp
+    mutation.cpp protocols.cpp realize.cpp reset.cpp resolver.cpp selector.cpp type_encoding.cpp
+    object/autorelease.cpp object/compiler_calls.cpp object/instance.cpp object/ns_object.cpp
+    object/retain_counts.cpp
     asm/${SENDCHECK_ARCHITECTURE}.S)
   if(SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
     list(APPEND sources asm/x86_64_features.cpp)
@@ -32,6 +35,7 @@ set_target_properties(sendcheck_objc PROPERTIES OUTPUT_NAME sendcheck-objc)
 
 install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
+add_subdirectory(image)
 
 sendcheck_test(runtime_test SOURCES tests/rules_test.cpp tests/send_test.cpp LINK sendcheck_objc)
 sendcheck_test(forward_test SOURCES tests/forward_test.cpp LINK sendcheck_objc)
@@ -39,3 +43,7 @@ if(SENDCHECK_TESTS AND SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
   target_sources(runtime_test PRIVATE tests/send_x86_64_test.cpp)
 endif()
 add_subdirectory(tests/convention)
+if(SENDCHECK_TESTS AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME programs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tests/programs/run ${PROJECT_BINARY_DIR})
+  add_test(NAME examples COMMAND ${PROJECT_SOURCE_DIR}/examples/run ${PROJECT_BINARY_DIR})
+endif()

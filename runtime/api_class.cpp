@@ -2,9 +2,12 @@
 
 #include "class.h"
 #include "class_table.h"
+#include "copied_list.h"
 #include "lookup.h"
 #include "mutation.h"
 #include "realize.h"
+
+#include <algorithm>
 
 using namespace sendcheck::runtime;
 
@@ -15,6 +18,58 @@ Class objc_getClass(const char* name) {
     realize(cls);
   }
   return cls;
+}
+
+Class objc_lookUpClass(const char* name) {
+  return objc_getClass(name);
+}
+
+Class objc_getMetaClass(const char* name) {
+  Class cls = objc_getClass(name);
+  return cls ? cls->isa : nullptr;
+}
+
+Class objc_getRequiredClass(const char* name) {
+  Class cls = objc_getClass(name);
+  if (cls == nullptr) {
+    fatal("link error: class '%s' not found", name ? name : "(null)");
+  }
+  return cls;
+}
+
+int objc_getClassList(Class* buffer, int capacity) {
+  const Lock lock(runtime_lock);
+  const std::vector<Class> classes = named_classes();
+  const int count = static_cast<int>(classes.size());
+  std::copy_n(classes.begin(), buffer ? std::clamp(capacity, 0, count) : 0, buffer);
+  return count;
+}
+
+Class* objc_copyClassList(unsigned int* count) {
+  const Lock lock(runtime_lock);
+  return copied_list<Class>(named_classes(), count);
+}
+
+BOOL class_isMetaClass(Class cls) {
+  return cls && is_metaclass(cls);
+}
+
+int class_getVersion(Class cls) {
+  constexpr int metaclass_version = 7;
+  const Lock lock(runtime_lock);
+  return cls ? realize(cls).version.value_or(is_metaclass(cls) ? metaclass_version : 0) : 0;
+}
+
+void class_setVersion(Class cls, int version) {
+  const Lock lock(runtime_lock);
+  if (cls != nullptr) {
+    realize(cls).version = version;
+  }
+}
+
+Method* class_copyMethodList(Class cls, unsigned int* count) {
+  const Lock lock(runtime_lock);
+  return copied_list<Method>(cls ? realize(cls).methods.all() : std::vector<MethodEntry*>(), count);
 }
 
 const char* class_getName(Class cls) {
@@ -57,6 +112,13 @@ IMP class_getMethodImplementation(Class cls, SEL selector) {
   IMP imp = lookup_imp(cls, selector, SENDCHECK_LOOKUP_INITIALIZE | SENDCHECK_LOOKUP_RESOLVER);
   return imp ? imp : _objc_msgForward; // A method's own IMP can be nil (rule 35).
 }
+
+#ifdef __x86_64__
+IMP class_getMethodImplementation_stret(Class cls, SEL selector) {
+  IMP imp = class_getMethodImplementation(cls, selector);
+  return imp == _objc_msgForward ? _objc_msgForward_stret : imp;
+}
+#endif
 
 BOOL class_respondsToSelector(Class cls, SEL selector) {
   return sendcheck_lookup(cls, selector, SENDCHECK_LOOKUP_RESOLVER | SENDCHECK_LOOKUP_NIL) ? YES

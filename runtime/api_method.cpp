@@ -26,8 +26,26 @@ const char* sel_getName(SEL selector) {
   return selector ? selector->name : "<null selector>";
 }
 
+SEL sel_getUid(const char* name) {
+  return sel_registerName(name);
+}
+
+BOOL sel_isEqual(SEL selector, SEL other) {
+  return selector == other;
+}
+
+BOOL sel_isMapped(SEL selector) {
+  const Lock lock(runtime_lock);
+  return is_selector(selector);
+}
+
+// A method starts with the two fields of its description.
+objc_method_description* method_getDescription(Method method) {
+  return reinterpret_cast<objc_method_description*>(method);
+}
+
 SEL method_getName(Method method) {
-  return method ? static_cast<SEL>(const_cast<void*>(entry_of(method).name)) : nullptr;
+  return method ? name_of(entry_of(method)) : nullptr;
 }
 
 const char* method_getTypeEncoding(Method method) {

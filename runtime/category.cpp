@@ -2,6 +2,7 @@
 
 #include "class.h"
 #include "class_table.h"
+#include "protocols.h"
 
 #include <unordered_map>
 #include <vector>
@@ -25,6 +26,8 @@ void attach_methods(Class cls, MethodList* methods) {
 void attach(const sendcheck_category& category) {
   attach_methods(category.target, category.instance_methods);
   attach_methods(category.target->isa, category.class_methods);
+  adopt_protocols(category.target, category.protocols);
+  adopt_protocols(category.target->isa, category.protocols);
 }
 
 } // namespace

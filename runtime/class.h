@@ -1,5 +1,6 @@
 // A class record, and the state that realization hangs on it. A class and its metaclass form a
-// pair, and are always registered, realized and destroyed together.
+// pair, and are always registered, realized and destroyed together. Only a duplicate has no
+// metaclass of its own.
 #pragma once
 
 #include "asm/offsets.h"
@@ -11,6 +12,7 @@
 #include <objc/sendcheck.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 
 // The runtime's view of a sendcheck_class.
@@ -37,10 +39,18 @@ namespace sendcheck::runtime {
 
 using Description = sendcheck_class_description;
 
-// What the compiler would have emitted, for a class made by objc_allocateClassPair.
+struct AddedIvar {
+  sendcheck_ivar ivar;
+  std::uint32_t offset;
+  std::string name;
+  std::string type;
+};
+
+// What the compiler would have emitted, for a class made at run time.
 struct AllocatedClass {
   Description description{};
   std::string name;
+  std::vector<std::shared_ptr<AddedIvar>> ivars; // Shared with duplicates of the class.
   bool registered = false;
 };
 
@@ -60,12 +70,15 @@ struct ClassState {
 
   bool initialized = false; // The same on both sides of a pair.
   bool load_scheduled = false;
+  std::optional<int> version;
+
+  [[nodiscard]] bool is_under_construction() const { return allocated && !allocated->registered; }
 };
 
 constexpr std::uintptr_t realized_tag = 1;
 
 inline bool is_realized(Class cls) {
-  return (cls->data & realized_tag) != 0;
+  return (load_acquire(cls->data) & realized_tag) != 0;
 }
 
 inline ClassState& state_of(Class cls) {
@@ -82,6 +95,11 @@ inline const Description& description_of(Class cls) {
 
 inline bool is_metaclass(Class cls) {
   return (description_of(cls).flags & SENDCHECK_CLASS_META) != 0;
+}
+
+// The class whose metaclass the realized class `cls` has: itself, unless it is a duplicate.
+inline Class original_of(Class cls) {
+  return state_of(cls->isa).instance_side;
 }
 
 // The record of a class that is not realized and has cached nothing.

@@ -4,6 +4,7 @@
 #include "class_table.h"
 #include "hierarchy.h"
 #include "initialize.h"
+#include "protocols.h"
 #include "realize.h"
 
 #include <cstdlib>
@@ -32,14 +33,10 @@ std::unique_ptr<AllocatedClass> describe(const char* name, std::uint32_t flags,
   return allocated;
 }
 
-bool is_under_construction(const ClassState& state) {
-  return state.allocated && !state.allocated->registered;
-}
-
 // Null, with a warning, unless `cls` is the class of an allocated pair.
 AllocatedClass* allocated_class(Class cls, const char* caller) {
   const ClassState& state = realize(cls);
-  if (!state.allocated || state.instance_side != cls) {
+  if (!state.allocated || original_of(cls) != cls || is_metaclass(cls)) {
     warn("%s: %s %s was not returned by objc_allocateClassPair", caller,
          state.instance_side == cls ? "class" : "metaclass", state.description->name);
     return nullptr;
@@ -64,7 +61,7 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_by
     return nullptr;
   }
   const bool is_root = superclass == nullptr;
-  if (!is_root && (is_under_construction(realize(superclass)) || is_metaclass(superclass))) {
+  if (!is_root && (realize(superclass).is_under_construction() || is_metaclass(superclass))) {
     return nullptr;
   }
 
@@ -103,6 +100,35 @@ void objc_registerClassPair(Class cls) {
   publish_name(cls);
 }
 
+Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) {
+  const Lock lock(runtime_lock);
+  if (original == nullptr || name == nullptr || is_metaclass(original)) {
+    return nullptr;
+  }
+  const ClassState& source = realize(original);
+  auto part = std::make_unique<AllocatedClass>(AllocatedClass{
+      *source.description, name,
+      source.allocated ? source.allocated->ivars : decltype(AllocatedClass::ivars)(), true});
+  part->description.name = part->name.c_str();
+  Class cls = allocate_record(extra_bytes);
+  *cls = unrealized_record(original->isa, original->superclass, &part->description);
+
+  ClassState& state = create_state(cls, cls);
+  state.allocated = std::move(part);
+  state.version = source.version;
+  state.load_scheduled = true;
+  // Oldest first, so that the same method wins.
+  const std::vector<MethodEntry*> methods = source.methods.all();
+  for (auto entry = methods.rbegin(); entry != methods.rend(); ++entry) {
+    const MethodEntry* method = *entry;
+    state.methods.add(name_of(*method), method->imp, method->types ? method->types : "");
+  }
+  copy_adoptions(original, cls);
+  add_pair(cls);
+  publish_name(cls);
+  return cls;
+}
+
 void objc_disposeClassPair(Class cls) {
   if (cls == nullptr) {
     return;
@@ -120,6 +146,8 @@ void objc_disposeClassPair(Class cls) {
   }
   detach(cls);
   forget_initialization(cls);
+  forget_adoptions(cls);
+  forget_adoptions(meta);
   remove_pair(cls);
   destroy_class(meta);
   destroy_class(cls);

@@ -46,6 +46,18 @@ Class checked_instance_side(Class cls) {
   return found->second;
 }
 
+bool is_known(Class cls) {
+  return global<ClassTable>().instance_sides.contains(cls);
+}
+
+std::vector<Class> named_classes() {
+  std::vector<Class> classes;
+  for (const auto& entry : global<ClassTable>().by_name) {
+    classes.push_back(entry.second);
+  }
+  return classes;
+}
+
 Class class_named(const char* name) {
   const auto& by_name = global<ClassTable>().by_name;
   const auto found = by_name.find(name);

@@ -20,7 +20,11 @@ void remove_pair(Class cls);
 // The class of the pair that `cls` belongs to. Aborts if `cls` is unknown (rule 8).
 Class checked_instance_side(Class cls);
 
+bool is_known(Class cls);
 Class class_named(const char* name);
+
+// The classes that have a name, in no particular order.
+std::vector<Class> named_classes();
 
 // Every class and metaclass, in no particular order.
 std::vector<Class> known_classes();

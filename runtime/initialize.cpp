@@ -63,6 +63,11 @@ void initialize_one(Class cls, Class superclass, Lock& lock) {
   if (!needs_initializing(cls)) {
     return;
   }
+  if (Class original = original_of(cls); original != cls) {
+    initialize(original, lock); // A shared metaclass means a shared +initialize.
+    state_of(cls).initialized = state_of(original).initialized;
+    return;
+  }
   Initialization& initialization = global<Initialization>();
   const std::thread::id self = std::this_thread::get_id();
   const auto [entry, is_first] = initialization.unfinished.try_emplace(cls, Unfinished{self, {}});

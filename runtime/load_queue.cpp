@@ -31,7 +31,9 @@ void enqueue(std::vector<LoadCall>& calls, Class cls, MethodList* own_list) {
 // Calls that are scheduled meanwhile wait for the next batch.
 void run_batch(std::vector<LoadCall>& calls) {
   for (const LoadCall& call : std::exchange(calls, {})) {
+    void* pool = objc_autoreleasePoolPush();
     reinterpret_cast<void (*)(Class, SEL)>(call.imp)(call.cls, builtin_selectors().load);
+    objc_autoreleasePoolPop(pool);
   }
 }
 
@@ -50,7 +52,7 @@ void schedule_class_load(Class cls) {
 }
 
 void schedule_category_load(const sendcheck_category& category) {
-  realize(category.target);
+  schedule_class_load(category.target); // Its image may not have started yet.
   enqueue(global<LoadQueue>().categories, category.target, category.class_methods);
 }
 

@@ -3,6 +3,7 @@
 #include "class.h"
 #include "class_table.h"
 #include "initialize.h"
+#include "message_log.h"
 #include "realize.h"
 #include "resolver.h"
 
@@ -46,10 +47,17 @@ Slot lookup_past_cache(Class cls, SEL selector, unsigned flags) {
   }
 
   // An entry stored any earlier would let other threads overtake +initialize (rule 21). The lock
-  // has been held since the search, so no flush can have come between.
-  if ((flags & SENDCHECK_LOOKUP_NOCACHE) == 0 && state.initialized) {
-    cache_store(cls, selector, slot);
+  // is held from the last search to the store, so no flush can come between.
+  if ((flags & SENDCHECK_LOOKUP_NOCACHE) != 0 || !state.initialized) {
+    return slot;
   }
+  if (message_logging_is_on && slot != miss) {
+    if (!log_message(cls, selector, lock)) {
+      return slot;
+    }
+    slot = search_hierarchy(cls, selector);
+  }
+  cache_store(cls, selector, slot);
   return slot;
 }
 

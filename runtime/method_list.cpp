@@ -74,6 +74,16 @@ void MethodLists::add(SEL selector, IMP imp, const char* types) {
   oldest_first_.push_back(&list.header);
 }
 
+std::vector<MethodEntry*> MethodLists::all() const {
+  std::vector<MethodEntry*> methods;
+  for (std::size_t list = oldest_first_.size(); list-- > 0;) {
+    for (std::size_t index = 0; index < oldest_first_[list]->count; ++index) {
+      methods.push_back(entry_at(*oldest_first_[list], index));
+    }
+  }
+  return methods;
+}
+
 MethodEntry* MethodLists::find(SEL selector) const {
   for (std::size_t index = oldest_first_.size(); index-- > 0;) {
     if (MethodEntry* method = find_in_list(*oldest_first_[index], selector)) {

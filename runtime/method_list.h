@@ -13,6 +13,10 @@ namespace sendcheck::runtime {
 using MethodEntry = sendcheck_method;
 using MethodList = sendcheck_method_list;
 
+inline SEL name_of(const MethodEntry& method) {
+  return static_cast<SEL>(const_cast<void*>(method.name));
+}
+
 // Replaces the C strings in a compiled list, which may be null, by selectors.
 void register_method_names(MethodList* list);
 
@@ -29,6 +33,9 @@ public:
   void add(SEL selector, IMP imp, const char* types);
 
   MethodEntry* find(SEL selector) const;
+
+  // In the order that they are searched, shadowed ones included.
+  std::vector<MethodEntry*> all() const;
 
 private:
   struct AddedList {

@@ -3,6 +3,7 @@
 #include "category.h"
 #include "class_table.h"
 #include "hierarchy.h"
+#include "ivars.h"
 #include "selector.h"
 
 #include <cstdlib>
@@ -12,14 +13,6 @@ namespace {
 
 void empty_initialize() {}
 
-void create_state(Class cls, Class instance_side) {
-  auto* state = new ClassState();
-  state->description = &description_of(cls);
-  state->instance_side = instance_side;
-  store_release(cls->data, reinterpret_cast<std::uintptr_t>(state) + realized_tag);
-  link_to_superclass(cls);
-}
-
 void attach_base_methods(Class cls) {
   if (MethodList* methods = description_of(cls).methods) {
     state_of(cls).methods.attach(*methods);
@@ -27,6 +20,7 @@ void attach_base_methods(Class cls) {
 }
 
 void realize_compiled_pair(Class cls) {
+  slide_ivars(cls);
   create_pair_state(cls);
   attach_base_methods(cls);
   attach_base_methods(cls->isa);
@@ -55,6 +49,15 @@ ClassState& realize(Class cls) {
     realize_compiled_pair(unrealized.back());
   }
   return state_of(cls);
+}
+
+ClassState& create_state(Class cls, Class instance_side) {
+  auto* state = new ClassState();
+  state->description = &description_of(cls);
+  state->instance_side = instance_side;
+  store_release(cls->data, reinterpret_cast<std::uintptr_t>(state) + realized_tag);
+  link_to_superclass(cls);
+  return *state;
 }
 
 void create_pair_state(Class cls) {

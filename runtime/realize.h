@@ -9,7 +9,8 @@ namespace sendcheck::runtime {
 // Aborts if the class is unknown.
 ClassState& realize(Class cls);
 
-// Gives both sides of a pair an empty state under their superclasses, which must be realized.
+// Give a class, or both sides of a pair, an empty state. The superclasses must be realized.
+ClassState& create_state(Class cls, Class instance_side);
 void create_pair_state(Class cls);
 
 // Frees what the runtime allocated for one side of a pair, and touches no other class.

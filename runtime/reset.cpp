@@ -1,9 +1,11 @@
-// Returns the runtime to the state of a new process.
+// Empties the runtime, for a host that runs many programs in one process.
 
 #include "category.h"
 #include "class_table.h"
 #include "initialize.h"
 #include "load_queue.h"
+#include "message_log.h"
+#include "protocols.h"
 #include "realize.h"
 #include "selector.h"
 
@@ -19,6 +21,8 @@ void sendcheck_reset() {
   reset_categories();
   reset_initialization();
   reset_load_queue();
+  reset_protocols();
+  reset_message_log();
   reset_selectors();
   objc_setForwardHandler(nullptr, nullptr);
 }

@@ -71,6 +71,12 @@ public:
     return selector;
   }
 
+  bool holds(const void* pointer) const {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(arena_);
+    return offset < count_ * sizeof(objc_selector) && offset % sizeof(objc_selector) == 0;
+  }
+
   void keep_only_builtins() {
     while (count_ > builtin_count_) {
       arena_[--count_] = {};
@@ -113,6 +119,10 @@ const BuiltinSelectors& builtin_selectors() {
 
 SEL register_selector(const char* name) {
   return global<SelectorTable>().intern(name);
+}
+
+bool is_selector(const void* pointer) {
+  return global<SelectorTable>().holds(pointer);
 }
 
 void reset_selectors() {

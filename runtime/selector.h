@@ -23,8 +23,9 @@ struct BuiltinSelectors {
 
 const BuiltinSelectors& builtin_selectors();
 
-// Both require the runtime lock.
+// These require the runtime lock.
 SEL register_selector(const char* name);
+bool is_selector(const void* pointer);
 void reset_selectors();
 
 } // namespace sendcheck::runtime

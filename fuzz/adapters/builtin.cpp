@@ -12,7 +12,8 @@ namespace {
 
 class BuiltinAdapter final : public CommonApi {
 public:
-  explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) {}
+  // The reset removes NSObject, so that the first scenario meets the runtime that later ones do.
+  explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) { reset_(); }
 
   [[nodiscard]] bool can_reset() const override { return true; }
   void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }

@@ -35,6 +35,7 @@ inline Class meta(Class cls) {
 
 class Runtime : public testing::Test {
 protected:
+  void SetUp() override { sendcheck_reset(); }
   void TearDown() override { sendcheck_reset(); }
 
   // A registered class. A root gets a +initialize, which would otherwise be forwarded.

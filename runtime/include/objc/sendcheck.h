@@ -25,7 +25,34 @@ struct sendcheck_method_list {
   uint32_t count;
 };
 
-enum { SENDCHECK_CLASS_META = 1, SENDCHECK_CLASS_ROOT = 2 };
+/* On x86-64 the offset variable has 64 bits, of which the runtime uses the low half. */
+struct sendcheck_ivar {
+  uint32_t* offset;
+  const char* name;
+  const char* type;
+  uint32_t log2_alignment;
+  uint32_t size;
+};
+
+/* Followed directly by `count` ivars. */
+struct sendcheck_ivar_list {
+  uint32_t entry_size;
+  uint32_t count;
+};
+
+/* Followed directly by `count` pointers to protocols. */
+struct sendcheck_protocol_list {
+  uintptr_t count;
+};
+
+/* The start of a protocol's record. The runtime reads no more of it. */
+struct sendcheck_protocol {
+  Class isa;
+  const char* name;
+  const struct sendcheck_protocol_list* adopted;
+};
+
+enum { SENDCHECK_CLASS_META = 1, SENDCHECK_CLASS_ROOT = 2, SENDCHECK_CLASS_HAS_STRUCTORS = 4 };
 
 struct sendcheck_class_description {
   uint32_t flags;
@@ -34,8 +61,8 @@ struct sendcheck_class_description {
   const uint8_t* ivar_layout;
   const char* name;
   struct sendcheck_method_list* methods;
-  const void* protocols;
-  void* ivars;
+  const struct sendcheck_protocol_list* protocols;
+  struct sendcheck_ivar_list* ivars;
   const uint8_t* weak_ivar_layout;
   const void* properties;
 };
@@ -53,7 +80,7 @@ struct sendcheck_category {
   Class target;
   struct sendcheck_method_list* instance_methods;
   struct sendcheck_method_list* class_methods;
-  const void* protocols;
+  const struct sendcheck_protocol_list* protocols;
   const void* properties;
 };
 
@@ -71,15 +98,22 @@ struct sendcheck_image {
   struct sendcheck_table classes_with_load;
   struct sendcheck_table categories;
   struct sendcheck_table categories_with_load;
+  struct sendcheck_table class_references;
+  struct sendcheck_table protocols;
+  struct sendcheck_table protocol_references;
 };
 
 /* Registers an image's selectors, classes and categories, then calls its +load methods.
  * The records must stay valid and writable; `image` and its tables need only outlast the call. */
 OBJC_EXPORT void sendcheck_load_image(const struct sendcheck_image* image);
 
-/* Forgets every class, category and selector registered since the library started, frees what
- * it allocated for them and restores the default forward handler. Later selectors get the
- * addresses that they would get in a new process. No other thread may be using the runtime. */
+/* What sendcheck-objc-image.o calls from its constructor. The first call of a launch or dlopen
+ * registers all of its images; each call then runs its own image's +load methods. */
+OBJC_EXPORT void sendcheck_start_image(const struct sendcheck_image* image);
+
+/* Forgets every class, category, protocol and selector, NSObject's too, and frees what it
+ * allocated for them. Restores the default forward handler and logger. Selectors get the same
+ * addresses after every reset. No other thread may be using the runtime. */
 OBJC_EXPORT void sendcheck_reset(void);
 
 enum {
@@ -96,6 +130,18 @@ OBJC_EXPORT IMP sendcheck_lookup(Class cls, SEL selector, unsigned flags);
  * This is the search that dispatch uses, and the code that `sendcheck prove` reads. */
 OBJC_EXPORT const struct sendcheck_method*
 sendcheck_find_method(uintptr_t key, const struct sendcheck_method* first, uint32_t count);
+
+/* Calls that clang emits. Those that stand for a message send it. */
+OBJC_EXPORT void* objc_autoreleasePoolPush(void);
+OBJC_EXPORT void objc_autoreleasePoolPop(void* pool);
+OBJC_EXPORT id objc_alloc(Class cls);
+OBJC_EXPORT id objc_allocWithZone(Class cls);
+OBJC_EXPORT id objc_alloc_init(Class cls);
+OBJC_EXPORT id objc_retain(id object);
+OBJC_EXPORT void objc_release(id object);
+OBJC_EXPORT id objc_autorelease(id object);
+OBJC_EXPORT void objc_copyStruct(void* to, const void* from, ptrdiff_t size, BOOL atomic,
+                                 BOOL strong);
 
 #ifdef __cplusplus
 }

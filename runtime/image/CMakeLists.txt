@@ -1,0 +1,22 @@
+# What a compiled program needs beside the library. The registration is a bare object file, because
+# a linker never extracts an archive member that nothing refers to.
+add_library(sendcheck_registration OBJECT registration.c)
+target_link_libraries(sendcheck_registration PRIVATE sendcheck_objc_headers)
+set_target_properties(sendcheck_registration PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(sendcheck_registration PRIVATE -fno-lto -fno-sanitize=all)
+
+set(object ${PROJECT_BINARY_DIR}/lib/sendcheck-objc-image.o)
+add_custom_command(OUTPUT ${object}
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:sendcheck_registration> ${object}
+  DEPENDS sendcheck_registration $<TARGET_OBJECTS:sendcheck_registration>)
+add_custom_target(sendcheck_image_object DEPENDS ${object})
+add_dependencies(sendcheck_objc sendcheck_image_object)
+
+set(pc_file ${PROJECT_BINARY_DIR}/lib/pkgconfig/sendcheck-objc.pc)
+configure_file(sendcheck-objc.pc.in ${pc_file} @ONLY)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/sendcheck)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/objc
+  ${PROJECT_BINARY_DIR}/include/sendcheck/objc SYMBOLIC)
+
+install(FILES ${object} DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(FILES ${pc_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
