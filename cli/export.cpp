@@ -1,0 +1,18 @@
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "fuzz/export/objc_program.h"
+#include "fuzz/scenario_files.h"
+#include "support/files.h"
+
+namespace sendcheck::cli {
+
+void export_scenario(const ExportOptions& options) {
+  const std::string program = fuzz::objc_program(fuzz::load_scenario(options.file, {}));
+  if (options.output.empty()) {
+    say(program);
+  } else {
+    write_file(options.output, program);
+  }
+}
+
+} // namespace sendcheck::cli
