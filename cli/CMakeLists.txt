@@ -2,10 +2,11 @@ find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
 add_executable(sendcheck
-  check.cpp fuzz.cpp junit.cpp known.cpp main.cpp minimize.cpp props.cpp prove.cpp replay.cpp results.cpp
-  terminal.cpp)
+  check.cpp export.cpp fuzz.cpp junit.cpp known.cpp main.cpp minimize.cpp props.cpp prove.cpp
+  replay.cpp results.cpp terminal.cpp)
 target_link_libraries(sendcheck PRIVATE
-  sendcheck_campaign sendcheck_props sendcheck_proofs CLI11::CLI11 fmt::fmt pugixml::pugixml)
+  sendcheck_campaign sendcheck_export sendcheck_props sendcheck_proofs
+  sendcheck_coverage_stubs CLI11::CLI11 fmt::fmt pugixml::pugixml)
 target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
 # Parsing arguments needs no speed, and optimizing CLI11 takes most of this program's build.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)

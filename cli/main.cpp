@@ -22,6 +22,7 @@ public:
     add_replay();
     add_fuzz();
     add_minimize();
+    add_export();
     add_props();
     add_prove();
   }
@@ -121,6 +122,16 @@ private:
     added->callback([this] { minimize(minimize_); });
   }
 
+  void add_export() {
+    CLI::App* added = app_.add_subcommand("export", "Turn a scenario into a self-checking program");
+    added->footer("Example: sendcheck export --objc my.scn -o main.m");
+    added->add_flag("--objc")->description("Write Objective-C, for this runtime")->required();
+    added->add_option("FILE", export_.file, "The scenario")->required()->type_name("");
+    added->add_option("-o,--output", export_.output, "Where to write (default: standard output)")
+        ->type_name("OUT");
+    added->callback([this] { export_scenario(export_); });
+  }
+
   void add_props() {
     CLI::App* added = checking(
         command("props", "Run the properties", "sendcheck props --seed 7", props_.runtime));
@@ -154,6 +165,7 @@ private:
   ReplayOptions replay_;
   FuzzOptions fuzz_;
   MinimizeOptions minimize_;
+  ExportOptions export_;
   PropsOptions props_;
   ProveOptions prove_;
   std::filesystem::path junit_;

@@ -37,6 +37,11 @@ struct MinimizeOptions {
   std::filesystem::path output = {};
 };
 
+struct ExportOptions {
+  std::filesystem::path file = {};
+  std::filesystem::path output = {};
+};
+
 struct PropsOptions {
   std::string runtime = "builtin";
   std::uint64_t seed = 1;
@@ -66,5 +71,6 @@ Suite props(const PropsOptions& options);
 Suite prove(const ProveOptions& options);
 std::vector<Suite> check(const CheckOptions& options);
 void minimize(const MinimizeOptions& options);
+void export_scenario(const ExportOptions& options);
 
 } // namespace sendcheck::cli

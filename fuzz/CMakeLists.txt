@@ -1,11 +1,16 @@
 sendcheck_library(sendcheck_engine
   SOURCES executor.cpp imp_pool.cpp isolation.cpp replay.cpp runtime_choice.cpp scenario_files.cpp
           verdict.cpp adapters/builtin.cpp adapters/libobjc2.cpp adapters/module_abi.cpp
+          adapters/plugin.cpp adapters/plugin_table.cpp
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
+
+configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendcheck/plugin.h COPYONLY)
+install(FILES include/sendcheck/plugin.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
 
 add_subdirectory(generate)
 add_subdirectory(minimize)
 add_subdirectory(campaign)
+add_subdirectory(export)
 add_subdirectory(targets)
 
 if(SENDCHECK_TESTS)

@@ -112,6 +112,20 @@ std::string take_output(int file) {
   return ftruncate(file, 0) == 0 && whole ? output : "";
 }
 
+void save(const TargetCounters& counters, std::byte* copy) {
+  for (const auto range : counters) {
+    std::memcpy(copy, range.data(), range.size());
+    copy += range.size();
+  }
+}
+
+void restore(const TargetCounters& counters, const std::byte* copy) {
+  for (const auto range : counters) {
+    std::memcpy(range.data(), copy, range.size());
+    copy += range.size();
+  }
+}
+
 } // namespace
 
 Isolation::Isolation(Adapter& adapter, std::chrono::milliseconds patience)
@@ -126,11 +140,27 @@ Isolation::~Isolation() {
   close(output_);
 }
 
-Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction) {
+std::byte* Isolation::room_for(const TargetCounters& counters) {
+  std::size_t size = 0;
+  for (const auto range : counters) {
+    size += range.size();
+  }
+  if (size == 0) {
+    return nullptr;
+  }
+  if (!carried_counters_ || carried_counters_->bytes().size() < size) {
+    carried_counters_.emplace(size);
+  }
+  return carried_counters_->bytes().data();
+}
+
+Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction,
+                   const TargetCounters& counters) {
   Log& log = log_.as<Log>();
   log.ticks = log.size = 0;
   log.finished = false;
   prepare_to_execute(scenario);
+  std::byte* const carried = room_for(counters);
 
   std::optional<Ending> ending;
   {
@@ -146,12 +176,16 @@ Run Isolation::run(const Scenario& scenario, const reference::Prediction& predic
       dup2(output_, STDERR_FILENO);
       LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536));
       execute(scenario, Events(prediction.trace).first(prediction.certain), adapter_, recorder);
+      save(counters, carried);
       log.finished = true;
       return 0;
     });
     ending = watch(child, log, patience_ + allowance_for_size(scenario));
   }
 
+  if (log.finished) {
+    restore(counters, carried);
+  }
   Run run{.trace = {log.events, log.events + std::min(log.size.load(), log_capacity)},
           .output = take_output(output_)};
   if (!ending) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "fuzz/executor.h"
+#include "fuzz/target_coverage.h"
 #include "support/shared_memory.h"
 
 #include <chrono>
+#include <optional>
 
 namespace sendcheck::fuzz {
 
@@ -17,15 +19,20 @@ public:
   Isolation& operator=(const Isolation&) = delete;
   ~Isolation();
 
-  Run run(const scenario::Scenario& scenario, const reference::Prediction& prediction);
+  /// If the run finishes, `counters` take the values that they reached in the fork.
+  Run run(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+          const TargetCounters& counters = {});
 
   /// Predicts, runs and judges. The scenario must have no undefined step.
   Verdict check(const scenario::Scenario& scenario);
 
 private:
+  std::byte* room_for(const TargetCounters& counters);
+
   Adapter& adapter_;
   std::chrono::milliseconds patience_;
   SharedMemory log_;
+  std::optional<SharedMemory> carried_counters_;
   int output_;
 };
 

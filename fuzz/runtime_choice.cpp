@@ -2,6 +2,7 @@
 
 #include "fuzz/adapters/builtin.h"
 #include "fuzz/adapters/peers.h"
+#include "fuzz/adapters/plugin.h"
 #include "scenario/spelling.h"
 #include "support/errors.h"
 #include "support/installation.h"
@@ -29,6 +30,7 @@ constexpr std::array kinds{
     Kind{"gcc", make_gcc_adapter, system_gcc_runtime},
     Kind{"libobjc2", make_libobjc2_adapter, nullptr},
     Kind{"objfw", make_objfw_adapter, nullptr},
+    Kind{"plugin", make_plugin_adapter, nullptr},
 };
 
 const Kind& kind_named(const std::string& name) {

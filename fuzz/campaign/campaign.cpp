@@ -200,7 +200,8 @@ private:
     } else {
       const Verdict verdict{Symptom::crash, death.fault.empty() ? "seen once" : death.fault,
                             scenario->steps.size()};
-      const Signature signature = Signature::of(*scenario, verdict, triage_.profile());
+      const Signature signature =
+          Signature::of(Symptom::crash, traits_of(*scenario, triage_.profile()).all);
       keep({signature, std::move(*scenario), verdict, true, death.log});
     }
     std::error_code others_remain;

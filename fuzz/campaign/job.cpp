@@ -67,10 +67,10 @@ bool Job::test(std::string_view input) {
     return false;
   }
   ++tally.scenarios;
-  const Verdict verdict =
-      runtime_.adapter->can_reset()
-          ? check_in_process(scenario, prediction, *runtime_.adapter)
-          : judge(scenario, profile_, prediction, isolation_.run(scenario, prediction));
+  const Verdict verdict = runtime_.adapter->can_reset()
+                              ? check_in_process(scenario, prediction, *runtime_.adapter)
+                              : judge(scenario, profile_, prediction,
+                                      isolation_.run(scenario, prediction, runtime_.counters));
   if (!verdict.failed()) {
     return prediction.trace.size() <= most_events_kept;
   }

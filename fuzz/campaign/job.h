@@ -32,6 +32,8 @@ struct TargetRuntime {
   std::unique_ptr<Adapter> adapter;
   /// A sanitized process is slow to fork, so it leaves minimizing to the campaign.
   bool is_sanitized;
+  /// libFuzzer reads these in this process, so a fork must hand them back.
+  TargetCounters counters = {};
 };
 
 /// Each program built on targets/scenario_hooks.cpp defines this.

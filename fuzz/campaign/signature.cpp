@@ -11,7 +11,7 @@ Signature Signature::of(Symptom symptom, Traits traits) {
 
 Signature Signature::of(const scenario::Scenario& minimal, const Verdict& verdict,
                         const reference::Profile& profile) {
-  return of(verdict.symptom, traits_of(minimal, profile).all);
+  return of(verdict.symptom, essential_traits(minimal, profile));
 }
 
 std::string Signature::text() const {

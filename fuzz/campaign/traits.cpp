@@ -133,11 +133,12 @@ private:
             here |= when(imps.size() > in_other_lists, duplicate) |
                     when(in_other_lists > below, shadowing) | when(below > 0, overriding) |
                     when(std::find(imps.begin(), imps.end(), method.imp) != imps.end(), same_imp) |
-                    when(node->side != start.side, root_method);
+                    when(node->side != start.side, root_method | class_side);
             imps.push_back(method.imp);
           }
         }
       }
+      here |= when((here & reparent) != 0 && !imps.empty(), moved_method);
       if ((here & ~Traits{allocated}) != 0 || imps.size() > below) {
         here |= when(node->owner != start.owner, subclass) | when(hops > 3 && below == 0, deep);
       }
@@ -237,8 +238,8 @@ std::string spell(Traits traits) {
       "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
       "lookup",     "call",         "responds",         "beforeuse",  "nil",
       "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-      "deep"};
-  static_assert(Traits{1} << (names.size() - 1) == deep);
+      "deep",       "movedmethod"};
+  static_assert(Traits{1} << (names.size() - 1) == moved_method);
   std::string text;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((traits >> bit & 1) != 0) {
@@ -252,6 +253,22 @@ ScenarioTraits traits_of(const Scenario& scenario, const Profile& profile) {
   TraitObserver observer(scenario);
   predict(scenario, profile, &observer);
   return std::move(observer).result();
+}
+
+Traits essential_traits(const Scenario& minimal, const Profile& profile) {
+  // The minimizer gives every entry its own IMP if it can. A runtime that minds a shared one has
+  // mixed two methods up, and the steps after that are only one of many ways to show it.
+  const std::vector<const Body*> bodies = bodies_by_imp(minimal);
+  std::vector<bool> seen(bodies.size());
+  bool shares_imp = false;
+  for_each_step(minimal, [&](const Step& step) {
+    for (const Entry& entry : entries_of(step.action)) {
+      const std::size_t imp = index_of(entry.imp);
+      shares_imp = shares_imp || (seen[imp] && bodies[imp] == nullptr);
+      seen[imp] = true;
+    }
+  });
+  return shares_imp ? same_imp : traits_of(minimal, profile).all & ~Traits{same_imp};
 }
 
 } // namespace sendcheck::fuzz

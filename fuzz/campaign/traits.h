@@ -39,7 +39,8 @@ enum Trait : std::uint32_t {
   resolver = 1U << 27,
   load = 1U << 28,
   many_selectors = 1U << 29,
-  deep = 1U << 30, ///< A lookup climbs more than three classes.
+  deep = 1U << 30,         ///< A lookup climbs more than three classes.
+  moved_method = 1U << 31, ///< The answer lies in a class that was reparented, or below it.
 };
 using Traits = std::uint32_t;
 
@@ -53,5 +54,8 @@ struct ScenarioTraits {
 };
 
 ScenarioTraits traits_of(const scenario::Scenario& scenario, const reference::Profile& profile);
+
+/// The traits that name the defect behind a minimized scenario.
+Traits essential_traits(const scenario::Scenario& minimal, const reference::Profile& profile);
 
 } // namespace sendcheck::fuzz

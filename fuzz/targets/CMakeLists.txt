@@ -24,12 +24,19 @@ function(sendcheck_fuzz_target name)
   install(TARGETS fuzz-${name} DESTINATION libexec/sendcheck)
 endfunction()
 
+add_library(sendcheck_coverage_stubs OBJECT coverage_stubs.cpp)
+target_link_options(sendcheck_coverage_stubs INTERFACE
+  LINKER:--export-dynamic-symbol=__sanitizer_cov_*
+  LINKER:--export-dynamic-symbol=__sancov_lowest_stack)
+
 add_library(sendcheck_scenario_hooks OBJECT scenario_hooks.cpp)
 target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_campaign)
 
 sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
-sendcheck_fuzz_target(hosted LINK sendcheck_scenario_hooks)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+sendcheck_fuzz_target(hosted
+  SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks PkgConfig::libelf)
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 
 set(parser_sources parser.cpp printer.cpp scanner.cpp spelling.cpp)

@@ -10,5 +10,7 @@ sendcheck::fuzz::TargetRuntime sendcheck::fuzz::open_target_runtime() {
   if (runtime == nullptr) {
     throw InputError(std::string("set ") + runtime_variable + " to KIND:LIBRARY");
   }
-  return {RuntimeChoice::parse(runtime).open(), false};
+  TargetRuntime target{RuntimeChoice::parse(runtime).open(), false};
+  target.counters = find_target_counters();
+  return target;
 }

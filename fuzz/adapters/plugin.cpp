@@ -1,0 +1,186 @@
+#include "fuzz/adapters/plugin.h"
+
+#include "fuzz/adapters/plugin_table.h"
+
+#include <bit>
+#include <unordered_set>
+
+namespace sendcheck::fuzz {
+
+using scenario::Route;
+
+namespace {
+
+// The executor never looks behind a reference, so a handle's bits can stand in for one.
+sendcheck_handle handle(const void* reference) {
+  return std::bit_cast<sendcheck_handle>(reference);
+}
+
+// For the same reason, the two types of IMP are called alike.
+sendcheck_imp to_plugin(Imp imp) {
+  return std::bit_cast<sendcheck_imp>(imp);
+}
+
+class MethodList {
+public:
+  explicit MethodList(const std::vector<MethodSpec>& methods) {
+    for (const MethodSpec& method : methods) {
+      methods_.push_back({method.name, handle(method.selector), to_plugin(method.imp)});
+    }
+  }
+  [[nodiscard]] sendcheck_plugin_list view() const { return {methods_.data(), methods_.size()}; }
+
+private:
+  std::vector<sendcheck_plugin_method> methods_;
+};
+
+class PluginAdapter final : public Adapter {
+public:
+  PluginAdapter(Library library, PluginTable table)
+      : library_(std::move(library)), plugin_(table.functions), profile_(std::move(table.profile)) {
+  }
+
+  [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
+  [[nodiscard]] bool can_reset() const override { return plugin_.reset != nullptr; }
+  void start(Imp forward_handler) override { plugin_.start(to_plugin(forward_handler)); }
+
+  void finish() override {
+    if (can_reset()) {
+      plugin_.reset();
+    }
+    stand_ins_.clear();
+  }
+
+  SelectorRef selector(const char* name) override {
+    return std::bit_cast<SelectorRef>(plugin_.selector(name));
+  }
+  const char* name_of(SelectorRef selector) override {
+    return plugin_.selector_name(handle(selector));
+  }
+
+  ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& lists) override {
+    if (plugin_.emit_class == nullptr) {
+      return allocate_stand_in(name, superclass, lists);
+    }
+    return std::bit_cast<ClassRef>(plugin_.emit_class(name, handle(superclass),
+                                                      MethodList(lists.instance).view(),
+                                                      MethodList(lists.meta).view()));
+  }
+
+  void load_class(ClassRef emitted, bool has_load) override {
+    if (plugin_.load_class == nullptr) {
+      register_pair(emitted);
+    } else {
+      plugin_.load_class(handle(emitted), static_cast<int>(has_load));
+    }
+  }
+
+  void load_category(ClassRef target, const char* target_name, const ListsSpec& lists) override {
+    plugin_.load_category(handle(target), target_name, MethodList(lists.instance).view(),
+                          MethodList(lists.meta).view(), static_cast<int>(lists.has_load));
+  }
+
+  ClassRef allocate(const char* name, ClassRef superclass) override {
+    auto* added = std::bit_cast<ClassRef>(plugin_.allocate_class(name, handle(superclass)));
+    stand_ins_.erase(added); // The handle may be that of one that went with its superclass.
+    return added;
+  }
+
+  void register_pair(ClassRef target) override { plugin_.register_class(handle(target)); }
+
+  void dispose(ClassRef target) override {
+    // A runtime refuses to dispose of a compiled class, but cannot tell that this stands for one.
+    if (!stand_ins_.contains(target)) {
+      plugin_.dispose_class(handle(target));
+    }
+  }
+
+  ClassRef metaclass(ClassRef target) override {
+    return std::bit_cast<ClassRef>(plugin_.metaclass(handle(target)));
+  }
+  ObjectRef instantiate(ClassRef target) override {
+    return std::bit_cast<ObjectRef>(plugin_.instantiate(handle(target)));
+  }
+  bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
+    return plugin_.add_method(handle(holder), handle(selector), to_plugin(imp)) != 0;
+  }
+  Imp replace(ClassRef holder, SelectorRef selector, Imp imp) override {
+    return std::bit_cast<Imp>(
+        plugin_.replace_method(handle(holder), handle(selector), to_plugin(imp)));
+  }
+  bool responds(ClassRef holder, SelectorRef selector) override {
+    return plugin_.responds(handle(holder), handle(selector)) != 0;
+  }
+  MethodRef find_method(ClassRef target, scenario::Side side, SelectorRef selector) override {
+    return std::bit_cast<MethodRef>(plugin_.find_method(
+        handle(target), static_cast<int>(side == scenario::Side::meta), handle(selector)));
+  }
+  Imp set(MethodRef method, Imp imp) override {
+    return std::bit_cast<Imp>(plugin_.set_method(handle(method), to_plugin(imp)));
+  }
+  void exchange(MethodRef left, MethodRef right) override {
+    plugin_.exchange_methods(handle(left), handle(right));
+  }
+  ClassRef reparent(ClassRef target, ClassRef superclass) override {
+    return std::bit_cast<ClassRef>(plugin_.reparent(handle(target), handle(superclass)));
+  }
+  void flush(ClassRef target) override { plugin_.flush(handle(target)); }
+
+  std::uintptr_t send(Route route, ObjectRef receiver, ClassRef isa,
+                      SelectorRef selector) override {
+    return function_for(route)(handle(receiver), handle(isa), handle(selector));
+  }
+
+private:
+  [[nodiscard]] sendcheck_send function_for(Route route) const {
+    switch (route) {
+    case Route::send:
+      break;
+    case Route::lookup:
+      return plugin_.send_lookup != nullptr ? plugin_.send_lookup : plugin_.send;
+    case Route::call:
+      return plugin_.send_call;
+    case Route::super:
+      return plugin_.send_super;
+    case Route::raw_super:
+      return plugin_.send_raw_super != nullptr ? plugin_.send_raw_super : plugin_.send_super;
+    }
+    return plugin_.send;
+  }
+
+  ClassRef allocate_stand_in(const char* name, ClassRef superclass, const ListsSpec& lists) {
+    ClassRef added = allocate(name, superclass);
+    if (added == nullptr) {
+      return nullptr;
+    }
+    stand_ins_.insert(added);
+    for (const MethodSpec& method : lists.instance) {
+      add(added, method.selector, method.imp);
+    }
+    for (const MethodSpec& method : lists.meta) {
+      add(metaclass(added), method.selector, method.imp);
+    }
+    // Rule 17: a loader gives a root an empty +initialize. Adding fails if it has its own.
+    if (superclass == nullptr &&
+        profile_.has(reference::Quirk::initialize_only_if_present) == nullptr) {
+      add(metaclass(added), selector("initialize"),
+          [](ObjectRef, SelectorRef, SelectorRef) { return std::uintptr_t{0}; });
+    }
+    return added;
+  }
+
+  Library library_;
+  sendcheck_plugin plugin_;
+  reference::Profile profile_;
+  /// Allocated classes that stand for compiled ones.
+  std::unordered_set<ClassRef> stand_ins_;
+};
+
+} // namespace
+
+std::unique_ptr<Adapter> make_plugin_adapter(Library library) {
+  PluginTable table = read_plugin_table(library);
+  return std::make_unique<PluginAdapter>(std::move(library), std::move(table));
+}
+
+} // namespace sendcheck::fuzz

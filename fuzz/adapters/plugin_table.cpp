@@ -1,0 +1,133 @@
+#include "fuzz/adapters/plugin_table.h"
+
+#include "support/errors.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+
+namespace sendcheck::fuzz {
+
+using reference::MissMemory;
+using reference::Profile;
+using reference::Quirk;
+
+namespace {
+
+sendcheck_plugin copy_of(const sendcheck_plugin* given) {
+  if (given == nullptr) {
+    throw InputError("sendcheck_plugin_entry returned null");
+  }
+  if (given->abi_version != SENDCHECK_PLUGIN_ABI_VERSION) {
+    throw InputError("it has ABI version " + std::to_string(given->abi_version) +
+                     ", and this sendcheck takes version " +
+                     std::to_string(SENDCHECK_PLUGIN_ABI_VERSION));
+  }
+  if (given->size < offsetof(sendcheck_plugin, reset) ||
+      given->size % alignof(sendcheck_plugin) != 0) {
+    throw InputError("its size is " + std::to_string(given->size) +
+                     "; set it to sizeof(sendcheck_plugin)");
+  }
+  sendcheck_plugin plugin{};
+  std::memcpy(&plugin, given, std::min<std::size_t>(given->size, sizeof plugin));
+  return plugin;
+}
+
+void check_functions(const sendcheck_plugin& plugin) {
+  const auto require = [](auto function, const std::string& name, const char* user = nullptr) {
+    if (function == nullptr) {
+      throw InputError(user == nullptr ? "it lacks the required function " + name
+                                       : "it lacks " + name + ", which " + user + " needs");
+    }
+  };
+  require(plugin.start, "start");
+  require(plugin.selector, "selector");
+  require(plugin.selector_name, "selector_name");
+  require(plugin.allocate_class, "allocate_class");
+  require(plugin.register_class, "register_class");
+  require(plugin.metaclass, "metaclass");
+  require(plugin.instantiate, "instantiate");
+  require(plugin.add_method, "add_method");
+  require(plugin.replace_method, "replace_method");
+  require(plugin.responds, "responds");
+  require(plugin.send, "send");
+
+  const auto needs = [&](auto user, const char* user_name, auto function, const char* name) {
+    if (user != nullptr) {
+      require(function, name, user_name);
+    }
+  };
+  needs(plugin.emit_class, "emit_class", plugin.load_class, "load_class");
+  needs(plugin.load_class, "load_class", plugin.emit_class, "emit_class");
+  needs(plugin.set_method, "set_method", plugin.find_method, "find_method");
+  needs(plugin.exchange_methods, "exchange_methods", plugin.find_method, "find_method");
+  needs(plugin.send_raw_super, "send_raw_super", plugin.send_super, "send_super");
+}
+
+reference::Difference difference_of(const sendcheck_plugin_quirk& stated) {
+  const std::string name = stated.name == nullptr ? "" : stated.name;
+  const std::string reason = stated.reason == nullptr ? "" : stated.reason;
+  const std::optional<Quirk> quirk = reference::quirk_named(name);
+  if (!quirk) {
+    throw InputError("unknown quirk '" + name + '\'');
+  }
+  if (reason.find_first_not_of(" \t\r\n") == std::string::npos) {
+    throw InputError("quirk '" + name + "' has no reason");
+  }
+  return {*quirk, reason};
+}
+
+Profile stated_profile(const sendcheck_plugin& plugin) {
+  // In the order of SENDCHECK_MISSES_*, which is fixed whatever becomes of MissMemory.
+  constexpr std::array memories{MissMemory::exact, MissMemory::lossy, MissMemory::unsure};
+  if (plugin.miss_memory >= memories.size()) {
+    throw InputError("unknown miss_memory " + std::to_string(plugin.miss_memory));
+  }
+  if (plugin.quirks == nullptr && plugin.quirk_count != 0) {
+    throw InputError("it has a quirk_count, but no quirks");
+  }
+  Profile profile{memories[plugin.miss_memory]};
+  if (plugin.selector_limit != 0) {
+    profile.selector_limit = std::min<std::size_t>(profile.selector_limit, plugin.selector_limit);
+  }
+  for (const sendcheck_plugin_quirk& stated : std::span(plugin.quirks, plugin.quirk_count)) {
+    profile.differences.push_back(difference_of(stated));
+  }
+  return profile;
+}
+
+Profile profile_of(const sendcheck_plugin& plugin) {
+  Profile profile = stated_profile(plugin);
+  const auto without = [&](auto function, const std::string& name, Quirk quirk) {
+    if (function == nullptr && profile.has(quirk) == nullptr) {
+      profile.differences.push_back({quirk, "the plugin has no " + name});
+    }
+  };
+  without(plugin.send_call, "send_call", Quirk::no_call);
+  without(plugin.send_super, "send_super", Quirk::no_super);
+  without(plugin.load_class, "load_class", Quirk::no_load);
+  without(plugin.emit_class, "emit_class", Quirk::no_duplicate_methods);
+  without(plugin.load_category, "load_category", Quirk::no_category);
+  without(plugin.set_method, "set_method", Quirk::no_set);
+  without(plugin.exchange_methods, "exchange_methods", Quirk::no_exchange);
+  without(plugin.reparent, "reparent", Quirk::no_reparent);
+  without(plugin.flush, "flush", Quirk::no_flush);
+  without(plugin.dispose_class, "dispose_class", Quirk::no_dispose);
+  return profile;
+}
+
+} // namespace
+
+PluginTable read_plugin_table(const Library& library) {
+  const auto entry = library.require<decltype(&sendcheck_plugin_entry)>("sendcheck_plugin_entry");
+  try {
+    const sendcheck_plugin plugin = copy_of(entry(SENDCHECK_PLUGIN_ABI_VERSION));
+    check_functions(plugin);
+    return {plugin, profile_of(plugin)};
+  } catch (const InputError& error) {
+    throw InputError("plugin " + library.name() + ": " + error.what());
+  }
+}
+
+} // namespace sendcheck::fuzz
