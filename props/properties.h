@@ -18,8 +18,8 @@ struct PropertyResult {
 
 /// Checks every property on a build of this project's runtime, and reports each as it ends.
 /// A crash or hang in the runtime fails the property. Throws InputError for a wrong library.
-std::vector<PropertyResult> check_properties(const std::filesystem::path& runtime_library,
-                                             std::uint64_t seed,
-                                             const std::function<void(const PropertyResult&)>& done);
+std::vector<PropertyResult>
+check_properties(const std::filesystem::path& runtime_library, std::uint64_t seed,
+                 const std::function<void(const PropertyResult&)>& done);
 
 } // namespace sendcheck::props
