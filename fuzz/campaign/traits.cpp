@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace sendcheck::fuzz {
 
@@ -59,6 +60,9 @@ public:
   void initialization_ended(const Class& /*initialized*/) override { --initializing_; }
 
   void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override {
+    if (is_used(start)) {
+      mark_searched(start);
+    }
     // The runtime's own lookups matter only if they lead to one of the scenario's methods.
     const bool is_asked_for = mentions(*actions_.back(), selector) && purpose != Purpose::probe;
     if (!is_asked_for && (!found || found.imp() == runtime_imp)) {
@@ -106,10 +110,22 @@ private:
     }
   }
 
+  void mark_searched(const Node& start) {
+    for (const Node* node = &start; node != nullptr && node->side == start.side;
+         node = node->superclass) {
+      if (!searched_.insert(node).second) {
+        return;
+      }
+    }
+  }
+
+  // A runtime may set up each side on its own, so a class can be in use with one side untouched.
   void change(Node& node, SelectorId selector, Traits traits) {
+    const bool is_untouched =
+        !is_used(node) || (node.side == Side::instance && !searched_.contains(&node));
     remember(node, selector,
-             traits | (is_used(node) ? after_use : before_use) | side_of(node, selector) |
-                 when(initializing_ > 0, in_initialize | initialize));
+             traits | when(is_used(node), after_use) | when(is_untouched, before_use) |
+                 side_of(node, selector) | when(initializing_ > 0, in_initialize | initialize));
   }
 
   // What has happened to the selector along the chain, and how it is defined there now.
@@ -222,6 +238,7 @@ private:
   std::vector<Class*> classes_;
   std::vector<const Action*> actions_;
   std::unordered_map<const Node*, std::vector<Memory>> memories_;
+  std::unordered_set<const Node*> searched_;
   std::size_t initializing_ = 0;
   Traits everywhere_ = 0;
   Traits current_ = 0;
