@@ -14,6 +14,7 @@ if(SENDCHECK_TOOLKIT)
   add_subdirectory(reference)
   add_subdirectory(fuzz)
   add_subdirectory(props)
+  add_subdirectory(examples/plugin)
   add_subdirectory(cli)
 endif()
 

@@ -10,6 +10,7 @@
 #include <csignal>
 #include <cstring>
 #include <ctime>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -23,10 +24,13 @@ namespace {
 // Room for the longest lawful trace, and for one more step that goes astray.
 constexpr std::size_t log_capacity = limits::events + (std::size_t{1} << 20);
 
+constexpr off_t output_kept = 8192;
+
 struct Log {
   std::atomic<std::size_t> ticks;
   std::atomic<std::size_t> size;
   std::atomic<bool> finished;
+  std::atomic<bool> left_strays;
   Event events[log_capacity];
 };
 
@@ -61,13 +65,24 @@ std::chrono::nanoseconds cpu_time(pid_t pid) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-bool is_sleeping(pid_t pid) {
-  return read_file("/proc/" + std::to_string(pid) + "/status").find("\nState:\tS") !=
-         std::string::npos;
+// Asleep, stopped, or without its main thread.
+bool is_idle(pid_t pid) {
+  constexpr std::string_view label = "\nState:\t";
+  const std::string status = read_file("/proc/" + std::to_string(pid) + "/status");
+  const char state = status.at(status.find(label) + label.size());
+  return state == 'S' || state == 'T' || state == 'Z';
+}
+
+// A runtime that prints without end must not fill the memory before it counts as hung.
+void drop_old_output(int file) {
+  if (const off_t old = lseek(file, 0, SEEK_CUR) - output_kept; old > 0) {
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, old);
+  }
 }
 
 // Nothing if the child hangs.
-std::optional<Ending> watch(Child& child, const Log& log, std::chrono::nanoseconds patience) {
+std::optional<Ending> watch(Child& child, const Log& log, int output,
+                            std::chrono::nanoseconds patience) {
   constexpr auto interval = 5ms;
   std::size_t ticks = 0;
   std::chrono::nanoseconds cpu_at_tick{};
@@ -76,12 +91,13 @@ std::optional<Ending> watch(Child& child, const Log& log, std::chrono::nanosecon
     if (const auto ending = child.wait_for(interval)) {
       return ending;
     }
+    drop_old_output(output);
     const auto cpu = cpu_time(child.pid());
     if (log.ticks != ticks) {
       ticks = log.ticks;
       cpu_at_tick = cpu;
       slept = {};
-    } else if (is_sleeping(child.pid())) {
+    } else if (is_idle(child.pid())) {
       slept += interval;
     }
     if (cpu - cpu_at_tick + slept > patience) {
@@ -101,12 +117,11 @@ std::chrono::nanoseconds allowance_for_size(const Scenario& scenario) {
 }
 
 std::string take_output(int file) {
-  constexpr off_t most_bytes = 8192;
   const off_t size = lseek(file, 0, SEEK_CUR);
   if (size <= 0) {
     return {};
   }
-  std::string output(static_cast<std::size_t>(std::min(size, most_bytes)), '\0');
+  std::string output(static_cast<std::size_t>(std::min(size, output_kept)), '\0');
   const bool whole = pread(file, output.data(), output.size(), size - std::ssize(output)) >= 0;
   lseek(file, 0, SEEK_SET);
   return ftruncate(file, 0) == 0 && whole ? output : "";
@@ -158,29 +173,27 @@ Run Isolation::run(const Scenario& scenario, const reference::Prediction& predic
                    const TargetCounters& counters) {
   Log& log = log_.as<Log>();
   log.ticks = log.size = 0;
-  log.finished = false;
+  log.finished = log.left_strays = false;
   prepare_to_execute(scenario);
   std::byte* const carried = room_for(counters);
 
   std::optional<Ending> ending;
   {
+    const Enclosure enclosure;
     Child child([&] {
-      // A fuzzing engine's handlers would report this process's crash as their own.
-      for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP}) {
-        std::signal(signal, SIG_DFL);
-      }
-      // Ctrl-C reaches the whole process group, and must not look like a crash.
-      std::signal(SIGINT, SIG_IGN);
-      std::signal(SIGTERM, SIG_IGN);
+      enclosure.enter();
+      // If the runtime forks, only the original may write the trace.
+      madvise(&log, sizeof log, MADV_DONTFORK);
       dup2(output_, STDOUT_FILENO);
       dup2(output_, STDERR_FILENO);
       LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536));
       execute(scenario, Events(prediction.trace).first(prediction.certain), adapter_, recorder);
       save(counters, carried);
+      log.left_strays = Enclosure::has_strays();
       log.finished = true;
       return 0;
     });
-    ending = watch(child, log, patience_ + allowance_for_size(scenario));
+    ending = watch(child, log, output_, patience_ + allowance_for_size(scenario));
   }
 
   if (log.finished) {
@@ -196,6 +209,9 @@ Run Isolation::run(const Scenario& scenario, const reference::Prediction& predic
   } else if (!ending->succeeded() || !log.finished) {
     run.ending = Symptom::crash;
     run.cause = ending->describe();
+  } else if (log.left_strays) {
+    run.ending = Symptom::crash;
+    run.cause = "it leaves a process behind";
   }
   return run;
 }

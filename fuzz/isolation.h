@@ -1,4 +1,5 @@
 // Runs each scenario in a fork, so that a crash or a hang is a result like any other.
+// An exit counts as a crash, and so does a process that the runtime leaves behind.
 #pragma once
 
 #include "fuzz/executor.h"

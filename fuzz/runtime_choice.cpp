@@ -4,9 +4,12 @@
 #include "fuzz/adapters/peers.h"
 #include "fuzz/adapters/plugin.h"
 #include "scenario/spelling.h"
+#include "support/child.h"
 #include "support/errors.h"
 #include "support/installation.h"
+#include "support/shared_memory.h"
 
+#include <algorithm>
 #include <array>
 
 namespace sendcheck::fuzz {
@@ -22,15 +25,16 @@ struct Kind {
   std::string_view name;
   std::unique_ptr<Adapter> (*make)(Library);
   Library (*default_library)();
+  const char* mark; ///< A symbol that no later kind's library exports.
 };
 
 constexpr std::array kinds{
+    Kind{"plugin", make_plugin_adapter, nullptr, "sendcheck_plugin_entry"},
     Kind{"builtin", make_builtin_adapter,
-         [] { return Library::open(installation::runtime_library()); }},
-    Kind{"gcc", make_gcc_adapter, system_gcc_runtime},
-    Kind{"libobjc2", make_libobjc2_adapter, nullptr},
-    Kind{"objfw", make_objfw_adapter, nullptr},
-    Kind{"plugin", make_plugin_adapter, nullptr},
+         [] { return Library::open(installation::runtime_library()); }, "sendcheck_load_image"},
+    Kind{"gcc", make_gcc_adapter, system_gcc_runtime, "__objc_uninstalled_dtable"},
+    Kind{"libobjc2", make_libobjc2_adapter, nullptr, "__objc_load"},
+    Kind{"objfw", make_objfw_adapter, nullptr, "objc_setForwardHandler"},
 };
 
 const Kind& kind_named(const std::string& name) {
@@ -45,6 +49,51 @@ const Kind& kind_named(const std::string& name) {
   }
   throw InputError("unknown runtime '" + name + '\'' + scenario::suggestion(name, names) +
                    "\nThe runtimes are:" + forms);
+}
+
+std::unique_ptr<Adapter> open_as(const Kind& kind, const std::filesystem::path& file) {
+  const Library library = Library::open(file);
+  try {
+    return kind.make(library);
+  } catch (const InputError& error) {
+    const auto* actual = std::find_if(kinds.begin(), kinds.end(), [&](const Kind& other) {
+      return library.find(other.mark) != nullptr;
+    });
+    if (actual == kinds.end() || actual == &kind) {
+      throw;
+    }
+    throw InputError(std::string(error.what()) + "\nIt looks like a library for --runtime " +
+                     std::string(actual->name) + ":PATH");
+  }
+}
+
+// Opening runs the library's code, and a truncated file faults inside the dynamic linker.
+void try_in_a_fork(const Kind& kind, const std::filesystem::path& file) {
+  constexpr std::chrono::seconds patience{30};
+  enum class Outcome : std::uint8_t { cut_short, returned, left_strays };
+  const SharedMemory outcome(sizeof(Outcome));
+  const Enclosure enclosure;
+  Child child([&] {
+    enclosure.enter();
+    try {
+      open_as(kind, file);
+    } catch (const InputError&) { // The caller meets it again.
+    }
+    outcome.as<Outcome>() = Enclosure::has_strays() ? Outcome::left_strays : Outcome::returned;
+    return 0;
+  });
+  const std::optional<Ending> ending = child.wait_for(patience);
+  const std::string refusal = "cannot load " + file.string() + ": ";
+  if (!ending) {
+    throw EnvironmentError(refusal + "it has not finished loading after " +
+                           std::to_string(patience.count()) + " seconds");
+  }
+  if (outcome.as<Outcome>() == Outcome::cut_short) {
+    throw InputError(refusal + "loading it ends the process (" + ending->describe() + ')');
+  }
+  if (outcome.as<Outcome>() == Outcome::left_strays) {
+    throw InputError(refusal + "loading it starts a process, which scenarios cannot share");
+  }
 }
 
 } // namespace
@@ -74,7 +123,11 @@ std::filesystem::path RuntimeChoice::builtin_library() const {
 
 std::unique_ptr<Adapter> RuntimeChoice::open() const {
   const Kind& chosen = kind_named(kind);
-  return chosen.make(library.empty() ? chosen.default_library() : Library::open(library));
+  if (library.empty()) {
+    return chosen.make(chosen.default_library());
+  }
+  try_in_a_fork(chosen, library);
+  return open_as(chosen, library);
 }
 
 } // namespace sendcheck::fuzz

@@ -17,10 +17,10 @@ struct RuntimeChoice {
 
   /// The runtime that was built with this tool, of which there is also a sanitized copy.
   [[nodiscard]] bool is_shipped() const { return kind == "builtin" && library.empty(); }
-  /// The file of a builtin runtime.
+  /// The file of a builtin runtime. Throws InputError for any other.
   [[nodiscard]] std::filesystem::path builtin_library() const;
 
-  /// Throws InputError if the library cannot be loaded or lacks a symbol.
+  /// Throws InputError if the library cannot be loaded, crashes in loading or lacks a symbol.
   [[nodiscard]] std::unique_ptr<Adapter> open() const;
 };
 

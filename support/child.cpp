@@ -1,12 +1,15 @@
 #include "support/child.h"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -17,12 +20,34 @@
 namespace sendcheck {
 namespace {
 
-// noexcept: an exception must not unwind into the fork's copy of the caller.
-[[noreturn]] void live_as_child(pid_t parent, const std::function<int()>& work) noexcept {
+void die_with(pid_t parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) {
     _exit(1);
   }
+}
+
+// A fuzzing engine's handlers would report this process's crash or exit as their own.
+void shed_handlers() {
+  for (const int signal :
+       {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP, SIGALRM, SIGXFSZ, SIGUSR1, SIGUSR2}) {
+    std::signal(signal, SIG_DFL);
+  }
+  // A request to stop is the owner's business, and must not look like a crash.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
+  // The last to be registered runs first.
+  on_exit(
+      [](int code, void*) {
+        std::fflush(nullptr);
+        _exit(code);
+      },
+      nullptr);
+}
+
+// noexcept: an exception must not unwind into the fork's copy of the caller.
+[[noreturn]] void live_as_child(pid_t parent, const std::function<int()>& work) noexcept {
+  die_with(parent);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
   _exit(work());
@@ -117,6 +142,42 @@ void Child::send(int signal) const {
   if (!ending_) {
     kill(pid_, signal);
   }
+}
+
+Enclosure::Enclosure() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot create a pipe");
+  }
+  watched_end_ = ends[0];
+  held_end_ = ends[1];
+}
+
+Enclosure::~Enclosure() {
+  close(held_end_);
+  close(watched_end_);
+}
+
+void Enclosure::enter() const {
+  // When the pipe loses its last writer, the kernel itself sends SIGKILL to the new process group.
+  // That needs no code of the owner's to run, so it survives kill -9.
+  setpgid(0, 0);
+  fcntl(watched_end_, F_SETOWN, -getpid());
+  fcntl(watched_end_, F_SETSIG, SIGKILL);
+  fcntl(watched_end_, F_SETFL, O_ASYNC);
+  fcntl(watched_end_, F_SETFD, 0);
+  close(held_end_);
+
+  // A daemon leaves the group, but cannot leave its parent.
+  static thread_local pid_t forking;
+  pthread_atfork([] { forking = getpid(); }, nullptr, [] { die_with(forking); });
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  shed_handlers();
+}
+
+bool Enclosure::has_strays() {
+  siginfo_t any{};
+  return waitid(P_ALL, 0, &any, WEXITED | WNOHANG | WNOWAIT) == 0;
 }
 
 } // namespace sendcheck

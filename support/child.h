@@ -51,4 +51,22 @@ private:
   std::optional<Ending> ending_;
 };
 
+/// Holds a fork that runs foreign code, with every process that the code starts. All of them are
+/// killed when this object goes, or when this process dies in any way.
+class Enclosure {
+public:
+  Enclosure();
+  Enclosure(const Enclosure&) = delete;
+  Enclosure& operator=(const Enclosure&) = delete;
+  ~Enclosure();
+
+  /// The fork's first call. It also sheds the signal and exit handlers of its parent.
+  void enter() const;
+  /// In the fork: whether it has started a process and not waited for it.
+  static bool has_strays();
+
+private:
+  int watched_end_, held_end_;
+};
+
 } // namespace sendcheck

@@ -41,14 +41,12 @@ public:
   }
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
-  [[nodiscard]] bool can_reset() const override { return plugin_.reset != nullptr; }
   void start(Imp forward_handler) override { plugin_.start(to_plugin(forward_handler)); }
 
   void finish() override {
-    if (can_reset()) {
-      plugin_.reset();
+    if (plugin_.finish != nullptr) {
+      plugin_.finish();
     }
-    stand_ins_.clear();
   }
 
   SelectorRef selector(const char* name) override {

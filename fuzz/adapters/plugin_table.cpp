@@ -24,7 +24,7 @@ sendcheck_plugin copy_of(const sendcheck_plugin* given) {
                      ", and this sendcheck takes version " +
                      std::to_string(SENDCHECK_PLUGIN_ABI_VERSION));
   }
-  if (given->size < offsetof(sendcheck_plugin, reset) ||
+  if (given->size < offsetof(sendcheck_plugin, finish) ||
       given->size % alignof(sendcheck_plugin) != 0) {
     throw InputError("its size is " + std::to_string(given->size) +
                      "; set it to sizeof(sendcheck_plugin)");

@@ -3,6 +3,7 @@
  * Within one ABI version nothing here changes, except that sendcheck_plugin may gain fields at its
  * end. Zero in such a field always means "as before", so a plugin works with older and newer
  * releases alike. sendcheck calls a plugin from one thread, and calls it again from inside an IMP.
+ * Each scenario runs in its own fork of the process that called sendcheck_plugin_entry.
  */
 #ifndef SENDCHECK_PLUGIN_H
 #define SENDCHECK_PLUGIN_H
@@ -91,9 +92,8 @@ typedef struct sendcheck_plugin {
 
   /* Optional. Null switches the step off, unless the comment says otherwise. */
 
-  /* Forgets every class and selector, so that scenarios can share a process. If null, each
-   * scenario runs in a fork. */
-  void (*reset)(void);
+  /* The scenario is over: stop and wait for any process that it started. May be null. */
+  void (*finish)(void);
 
   /* Looks the IMP up as a send would, then calls it. If null, `send` is used. */
   sendcheck_send send_lookup;
