@@ -21,3 +21,10 @@ foreach(name commands seeded_faults)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
     DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
 endforeach()
+
+if(SENDCHECK_TESTS)
+  sendcheck_plugin(unruly tests/unruly_plugin.c)
+endif()
+sendcheck_test(plugins_test SOURCES tests/plugins_test.cpp LINK sendcheck_support
+  DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" C_COMPILER="${CMAKE_C_COMPILER}"
+  NEEDS sendcheck plugin-tiny plugin-unruly)

@@ -10,8 +10,6 @@
 namespace sendcheck::cli {
 namespace {
 
-// Counts, not times, so that a slow machine checks as much as a fast one.
-constexpr std::uint64_t scenario_runs = 15'000;
 constexpr std::uint64_t byte_runs = 20'000;
 
 Suite fuzz_bytes(const std::string& target, const std::filesystem::path& seeds,
@@ -26,43 +24,63 @@ Suite fuzz_bytes(const std::string& target, const std::filesystem::path& seeds,
           run.passed ? fmt::format("{} inputs", byte_runs) : run.log.substr(0, run.log.find('\n'))};
 }
 
+/// The summary. A part that does not apply gets a row but no suite, so nothing counts it as passed.
+class Table {
+public:
+  void add(Suite suite) {
+    rows_ += fmt::format("{:<12} {} {:>5.1f} s  {}\n", suite.name, label(suite.status()),
+                         suite.seconds(), suite.summary);
+    suites_.push_back(std::move(suite));
+  }
+  void leave_out(std::string_view name, std::string_view reason) {
+    rows_ += fmt::format("{:<12} {:<18} not applicable: {}\n", name, "n/a", reason);
+  }
+  std::vector<Suite> show() && {
+    say(rows_);
+    return std::move(suites_);
+  }
+
+private:
+  std::string rows_;
+  std::vector<Suite> suites_;
+};
+
 } // namespace
 
 std::vector<Suite> check(const CheckOptions& options) {
   const auto runtime = fuzz::RuntimeChoice::parse(options.runtime);
   const TemporaryFolder corpus;
   const bool is_ours = runtime.kind == "builtin";
-  std::vector<Suite> suites{
-      replay({.runtime = options.runtime,
-              .paths = {installation::corpus("cases"), installation::corpus("regressions"),
-                        installation::corpus("seeds")},
-              .known = options.known,
-              .skip_inapplicable = !is_ours,
-              .quiet = true})};
+  Table table;
+  table.add(replay({.runtime = options.runtime,
+                    .paths = {installation::corpus("cases"), installation::corpus("regressions"),
+                              installation::corpus("seeds")},
+                    .known = options.known,
+                    .skip_inapplicable = !is_ours,
+                    .quiet = true}));
   if (is_ours) {
-    suites.push_back(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
-    suites.push_back(prove({.runtime = options.runtime, .quiet = true}));
+    table.add(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
+    table.add(prove({.runtime = options.runtime, .quiet = true}));
+  } else {
+    table.leave_out("properties", "they read the builtin runtime's internals");
+    table.leave_out("proofs", "for another runtime's search, use `prove --binary`");
   }
-  suites.push_back(fuzz({.runtime = options.runtime,
-                         .time = 40,
-                         .runs = scenario_runs,
-                         .seed = options.seed,
-                         .out = options.out,
-                         .corpus = corpus.path(),
-                         .known = options.known,
-                         .quiet = true}));
+  table.add(fuzz({.runtime = options.runtime,
+                  .time = 40,
+                  .runs = options.runs,
+                  .seed = options.seed,
+                  .out = options.out,
+                  .corpus = corpus.path(),
+                  .known = options.known,
+                  .quiet = true}));
   if (runtime.is_shipped()) {
-    suites.push_back(fuzz_bytes("search", {}, options));
-    suites.push_back(fuzz_bytes("parser", installation::corpus("cases"), options));
+    table.add(fuzz_bytes("search", {}, options));
+    table.add(fuzz_bytes("parser", installation::corpus("cases"), options));
+  } else {
+    table.leave_out("fuzz search", "it tests the runtime that came with the tool");
+    table.leave_out("fuzz parser", "it tests the tool itself");
   }
-  for (const Suite& suite : suites) {
-    say(fmt::format("{:<12} {} {:>5.1f} s  {}\n", suite.name, label(suite.status()),
-                    suite.seconds(), suite.summary));
-  }
-  if (!is_ours) {
-    say("Properties and proofs read this project's own runtime, and were not run.\n");
-  }
-  return suites;
+  return std::move(table).show();
 }
 
 } // namespace sendcheck::cli

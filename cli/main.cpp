@@ -72,6 +72,8 @@ private:
     CLI::App* added = checking(command("check", "Corpus, properties, proofs and a short fuzz run",
                                        "sendcheck check --junit results.xml", check_.runtime));
     added->add_option("--seed", check_.seed, "Seed for properties and fuzzing (default 1)");
+    added->add_option("--runs", check_.runs, "Scenarios to fuzz, within 40 seconds (default 15000)")
+        ->check(CLI::Range(1L, 1L << 60).description(""));
     added->add_option("--out", check_.out, "Where findings go, if any (default sendcheck-out)")
         ->type_name("DIR");
     add_known(added, check_.known);

@@ -60,6 +60,7 @@ struct ProveOptions {
 struct CheckOptions {
   std::string runtime = "builtin";
   std::uint32_t seed = 1;
+  std::uint64_t runs = 15'000; ///< A count, so that a slow machine checks as much as a fast one.
   std::filesystem::path out = "sendcheck-out";
   std::vector<std::filesystem::path> known = {};
 };
