@@ -17,9 +17,11 @@ struct Signature {
   static Signature of(const scenario::Scenario& minimal, const Verdict& verdict,
                       const reference::Profile& profile);
 
-  /// A failure that needs all that this one needs is taken for the same defect.
+  /// A failure that needs all that this one needs is taken for the same defect. A stray pointer
+  /// hangs as readily as it crashes, so a crash stands for a hang too.
   [[nodiscard]] bool covers(Signature other) const {
-    return kind == other.kind && (other.traits & traits) == traits;
+    return (kind == other.kind || (kind == Kind::crash && other.kind == Kind::hang)) &&
+           (other.traits & traits) == traits;
   }
   /// Fit to be a folder's name, such as "wrong-swizzle-afteruse-subclass".
   [[nodiscard]] std::string text() const;

@@ -272,9 +272,7 @@ ScenarioTraits traits_of(const Scenario& scenario, const Profile& profile) {
   return std::move(observer).result();
 }
 
-Traits essential_traits(const Scenario& minimal, const Profile& profile) {
-  // The minimizer gives every entry its own IMP if it can. A runtime that minds a shared one has
-  // mixed two methods up, and the steps after that are only one of many ways to show it.
+bool shares_an_imp(const Scenario& minimal) {
   const std::vector<const Body*> bodies = bodies_by_imp(minimal);
   std::vector<bool> seen(bodies.size());
   bool shares_imp = false;
@@ -285,7 +283,7 @@ Traits essential_traits(const Scenario& minimal, const Profile& profile) {
       seen[imp] = true;
     }
   });
-  return shares_imp ? same_imp : traits_of(minimal, profile).all & ~Traits{same_imp};
+  return shares_imp;
 }
 
 } // namespace sendcheck::fuzz

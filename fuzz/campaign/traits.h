@@ -55,7 +55,7 @@ struct ScenarioTraits {
 
 ScenarioTraits traits_of(const scenario::Scenario& scenario, const reference::Profile& profile);
 
-/// The traits that name the defect behind a minimized scenario.
-Traits essential_traits(const scenario::Scenario& minimal, const reference::Profile& profile);
+/// The minimizer gives every entry its own IMP, unless the failure needs a shared one.
+bool shares_an_imp(const scenario::Scenario& minimal);
 
 } // namespace sendcheck::fuzz
