@@ -7,6 +7,7 @@
 #include "protocols.h"
 #include "realize.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 using namespace sendcheck::runtime;
@@ -118,9 +119,9 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
   state.version = source.version;
   state.load_scheduled = true;
   // Oldest first, so that the same method wins.
-  const std::vector<MethodEntry*> methods = source.methods.all();
-  for (auto entry = methods.rbegin(); entry != methods.rend(); ++entry) {
-    const MethodEntry* method = *entry;
+  std::vector<MethodEntry*> methods = source.methods.all();
+  std::ranges::reverse(methods);
+  for (const MethodEntry* method : methods) {
     state.methods.add(name_of(*method), method->imp, method->types ? method->types : "");
   }
   copy_adoptions(original, cls);

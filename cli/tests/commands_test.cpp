@@ -37,9 +37,9 @@ TEST_F(Commands, NamesStayTextInJUnit) {
 }
 
 TEST_F(Commands, AnInterruptedRunIsUndecidedAndStillReports) {
-  const Result result =
-      run({"timeout", "--preserve-status", "--signal=INT", "2", BUILD_DIR "/bin/sendcheck", "fuzz",
-           "--time", "600", "--out", path("out")});
+  const std::string tool = BUILD_DIR "/bin/sendcheck";
+  const Result result = run({"timeout", "--preserve-status", "--signal=INT", "2", tool, "fuzz",
+                             "--time", "600", "--out", path("out")});
   EXPECT_TRUE(ends(result, 3, "interrupted"));
   EXPECT_TRUE(std::filesystem::exists(path("out/report.json")));
 }

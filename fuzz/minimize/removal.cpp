@@ -118,8 +118,10 @@ bool slice_classes(Search& search, Kin kin) {
     }
   };
   for_each_failing_part(search, keep);
-  for (std::size_t next = 0; next != reached.size(); ++next) {
-    std::ranges::for_each(relatives[index_of(reached[next])], keep);
+  while (!reached.empty()) {
+    const ClassId next = reached.back();
+    reached.pop_back();
+    std::ranges::for_each(relatives[index_of(next)], keep);
   }
   splice_out(candidate, dropped);
   return search.attempt(std::move(candidate));
