@@ -121,6 +121,10 @@ private:
     added->add_option("FILE", minimize_.file, "The failing scenario")->required()->type_name("");
     added->add_option("-o,--output", minimize_.output, "Where to write (default: standard output)")
         ->type_name("OUT");
+    added
+        ->add_option("--evidence", minimize_.evidence,
+                     "Also write a summary, reproducer and picture")
+        ->type_name("DIR");
     added->callback([this] { minimize(minimize_); });
   }
 

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "fuzz/campaign/triage.h"
+#include "fuzz/campaign/finding_store.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
@@ -12,10 +12,11 @@
 namespace sendcheck::cli {
 
 void minimize(const MinimizeOptions& options) {
-  fuzz::Triage triage(fuzz::RuntimeChoice::parse(options.runtime));
+  const auto runtime = fuzz::RuntimeChoice::parse(options.runtime);
+  fuzz::Triage triage(runtime);
   const scenario::Scenario scenario = fuzz::load_scenario(options.file, triage.profile());
   std::size_t executions = 0;
-  const auto finding = triage.examine(
+  auto finding = triage.examine(
       scenario, [&] { show_progress(fmt::format("minimize: {} executions", ++executions)); });
   if (!finding) {
     throw InputError(fmt::format("{}: runtime {} agrees with the model on this scenario, so there "
@@ -26,6 +27,10 @@ void minimize(const MinimizeOptions& options) {
     say(print(finding->minimal));
   } else {
     write_file(options.output, print(finding->minimal));
+  }
+  if (!options.evidence.empty()) {
+    triage.confirm(*finding);
+    fuzz::write_evidence(options.evidence, *finding, runtime, triage.profile());
   }
   complain(fmt::format("{}{}{}: {} steps down to {}, in {} executions",
                        describe(finding->minimal, finding->verdict), finding->signature.text(),

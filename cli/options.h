@@ -35,6 +35,7 @@ struct MinimizeOptions {
   std::string runtime = "builtin";
   std::filesystem::path file = {};
   std::filesystem::path output = {};
+  std::filesystem::path evidence = {};
 };
 
 struct ExportOptions {

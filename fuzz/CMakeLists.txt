@@ -11,6 +11,7 @@ add_subdirectory(generate)
 add_subdirectory(minimize)
 add_subdirectory(campaign)
 add_subdirectory(export)
+add_subdirectory(evidence)
 add_subdirectory(targets)
 
 if(SENDCHECK_TESTS)

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/finding_store.h"
 
+#include "fuzz/evidence/evidence.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/printer.h"
 #include "support/files.h"
@@ -16,6 +17,14 @@ std::string summarize(const Finding& finding) {
          (finding.flaky ? "  flaky:    it does not fail in every new process\n" : "");
 }
 
+void write_evidence(const fs::path& folder, const Finding& finding, const RuntimeChoice& runtime,
+                    const reference::Profile& profile) {
+  evidence::write_folder(
+      folder,
+      {finding.signature.text(), finding.minimal, finding.verdict, finding.flaky, finding.output},
+      runtime, profile);
+}
+
 void FindingStore::save(const Finding& finding, const std::vector<Finding>& superseded) {
   const fs::path minimal = minimal_file(out_, finding);
   const fs::path folder = minimal.parent_path();
@@ -30,10 +39,7 @@ void FindingStore::save(const Finding& finding, const std::vector<Finding>& supe
   } else {
     created_.insert(folder);
   }
-  write_file(minimal, text);
-  write_file(folder / "summary.txt",
-             finding.signature.text() + " on " + runtime_.text() + "\n\n" + summarize(finding) +
-                 (finding.output.empty() ? "" : "\nOutput:\n" + finding.output));
+  write_evidence(folder, finding, runtime_, profile_);
 
   for (const Finding& other : superseded) {
     const fs::path other_folder = minimal_file(out_, other).parent_path();

@@ -25,6 +25,10 @@ private:
 
 std::filesystem::path minimal_file(const std::filesystem::path& out, const Finding& finding);
 
+/// One finding's folder: its scenario, summary, reproducer and picture.
+void write_evidence(const std::filesystem::path& folder, const Finding& finding,
+                    const RuntimeChoice& runtime, const reference::Profile& profile);
+
 /// The finding in plain words, with its scenario.
 std::string summarize(const Finding& finding);
 

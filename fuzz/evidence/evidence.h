@@ -1,0 +1,31 @@
+// What a maintainer is handed for one failure. docs/evidence.md describes each piece.
+#pragma once
+
+#include "fuzz/evidence/reproducer.h"
+
+namespace sendcheck::fuzz::evidence {
+
+struct Failure {
+  std::string title;
+  const scenario::Scenario& scenario;
+  const Verdict& verdict;
+  bool flaky = false;
+  std::string output = {}; ///< What the runtime or a sanitizer printed.
+};
+
+struct Evidence {
+  std::string summary;
+  std::optional<Reproducer> reproducer; ///< Nothing for a plugin.
+  std::string dot;
+  std::optional<std::string> svg; ///< Nothing without Graphviz.
+};
+
+/// Runs a compiler, the reproducer and Graphviz, each with a time limit. None has to be installed.
+Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
+                const reference::Profile& profile);
+
+/// Writes minimal.scn, then the evidence, in place of any that the folder held.
+void write_folder(const std::filesystem::path& folder, const Failure& failure,
+                  const RuntimeChoice& runtime, const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz::evidence
