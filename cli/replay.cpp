@@ -55,18 +55,22 @@ private:
     if (options_.explain) {
       say(file.string() + '\n' + reference::explain(scenario, triage_.profile(), replay.trace));
     }
-    if (replay.verdict.failed() && replay.met_expectations && !known_.all().empty()) {
+    if (replay.verdict.failed() && (replay.met_expectations || replay.differs_by_design) &&
+        !known_.all().empty()) {
       const auto finding = triage_.examine(scenario, [] {});
       if (const auto* known = finding ? known_.match(finding->signature) : nullptr) {
+        if (replay.differs_by_design) {
+          return {file.string(), Status::undecided, replay.problems};
+        }
         ++matched_;
         return {file.string(), Status::passed,
                 fmt::format("known     {} stops at the defect of {}\n", file.string(),
                             known->file.string())};
       }
     }
-    const Status status = replay.passed()            ? Status::passed
-                          : replay.differs_by_design ? Status::undecided
-                                                     : Status::failed;
+    const Status status = replay.passed()                                        ? Status::passed
+                          : replay.differs_by_design && !replay.verdict.failed() ? Status::undecided
+                                                                                 : Status::failed;
     return {file.string(), status, replay.problems};
   } catch (const InputError& error) {
     return {file.string(), Status::bad_input, error.what()};

@@ -49,6 +49,14 @@ Replay replay(const std::filesystem::path& file, const Scenario& scenario,
   std::string problems = unmet_expectations(
       file, scenario, run.trace, verdict.failed() ? verdict.step : scenario.steps.size());
   const bool met = problems.empty();
+  const bool by_design =
+      !met && unmet_expectations(file, scenario, reference::predict(scenario, {}).trace,
+                                 scenario.steps.size())
+                  .empty();
+  if (by_design) {
+    problems +=
+        "  The expectation holds by the rules. This runtime differs from them on purpose.\n";
+  }
   if (verdict.failed()) {
     const Step& step = scenario.steps[std::min(verdict.step, scenario.steps.size() - 1)];
     problems += locate(file, step.position) + ": the runtime departs from the model (" +
@@ -56,14 +64,6 @@ Replay replay(const std::filesystem::path& file, const Scenario& scenario,
     if (verdict.symptom == Symptom::crash && !run.output.empty()) {
       problems += "  it printed:\n" + run.output + (run.output.ends_with('\n') ? "" : "\n");
     }
-  }
-  const bool by_design = !met && !verdict.failed() &&
-                         unmet_expectations(file, scenario, reference::predict(scenario, {}).trace,
-                                            scenario.steps.size())
-                             .empty();
-  if (by_design) {
-    problems +=
-        "  The expectation holds by the rules. This runtime differs from them on purpose.\n";
   }
   return {verdict, met, by_design, std::move(problems), std::move(run.trace)};
 }

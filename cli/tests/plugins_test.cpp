@@ -103,6 +103,17 @@ TEST_F(Plugins, APlantedFaultIsFoundMinimizedAndThenKnown) {
                    0, "still fails"));
 }
 
+TEST_F(Plugins, AnIntendedDifferenceNeitherHidesADefectNorKeepsAKnownOneFailing) {
+  const std::string stale = example_with("-DSTALE_CACHE");
+  const std::string defect =
+      "class A -m=f\nclass B : A\nclass C : B\nsend C -m\nadd B -m=g\nsend C -m\n";
+  const std::string both = file("both.scn", "class R\nadd R +initialize=h => no\n" + defect);
+  EXPECT_TRUE(ends(sendcheck({"replay", "--runtime", stale, both}), 1, "departs from the model"));
+  EXPECT_TRUE(
+      ends(sendcheck({"replay", "--runtime", stale, both, "--known", file("known.scn", defect)}), 3,
+           "on purpose"));
+}
+
 TEST_F(Plugins, ABadPluginIsRefusedWithTheCause) {
   EXPECT_TRUE(ends(replay("version"), 2, "ABI version 99, and this sendcheck takes version 1"));
   EXPECT_TRUE(ends(replay("size"), 2, "set it to sizeof(sendcheck_plugin)"));
