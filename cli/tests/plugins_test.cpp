@@ -11,6 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr const char* tool = BUILD_DIR "/bin/sendcheck";
+constexpr const char* hosted = BUILD_DIR "/libexec/sendcheck/fuzz-hosted";
 constexpr const char* tiny = "plugin:" BUILD_DIR "/plugins/tiny.so";
 constexpr const char* unruly = "plugin:" BUILD_DIR "/plugins/unruly.so";
 
@@ -162,9 +163,7 @@ TEST_F(Plugins, AnInstrumentedLibraryGuidesTheSearchFromItsForks) {
 
   const auto edges = [&](const std::string& runtime) {
     const std::string log =
-        run({"env", "SENDCHECK_RUNTIME=" + runtime, BUILD_DIR "/libexec/sendcheck/fuzz-hosted",
-             "-runs=300", "-seed=1"})
-            .output;
+        run({"env", "SENDCHECK_RUNTIME=" + runtime, hosted, "-runs=300", "-seed=1"}).output;
     const std::size_t last = log.rfind("cov: ");
     return last == std::string::npos ? 0 : std::stoi(log.substr(last + 5));
   };
