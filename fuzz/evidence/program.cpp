@@ -136,9 +136,9 @@ private:
     const bool to_metaclass = has_resolvers_ && dialect_.has_super_send;
     std::string text = "static Class class_of(id self) {\n";
     if (to_metaclass) {
-      for (std::size_t index = 0; index < names_.classes.size(); ++index) {
-        text += fmt::format("  if ({0} && self == (id)object_getClass((id){0})) return {0};\n",
-                            names_.classes[index]);
+      for (const std::string& name : names_.classes) {
+        text +=
+            fmt::format("  if ({0} && self == (id)object_getClass((id){0})) return {0};\n", name);
       }
     }
     text += "  return class_isMetaClass(object_getClass(self)) ? (Class)self : "
