@@ -159,6 +159,8 @@ private:
     auto* offset =
         added->add_option("--key-offset", prove_.key_offset, "Place of its key (default 0)")
             ->type_name("BYTES");
+    added->add_option("--smt2", prove_.smt2, "Write the queries here, for another solver")
+        ->type_name("DIR");
     binary->needs(symbol, stride)->excludes("--runtime");
     for (CLI::Option* option : {symbol, stride, offset}) {
       option->needs(binary);

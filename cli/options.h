@@ -55,6 +55,7 @@ struct ProveOptions {
   std::string symbol = {};
   std::uint32_t stride = 0;
   std::uint32_t key_offset = 0;
+  std::filesystem::path smt2 = {};
   bool quiet = false;
 };
 

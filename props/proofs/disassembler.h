@@ -1,6 +1,7 @@
 // Capstone, for the decoders.
 #pragma once
 
+#include "props/proofs/ir.h"
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
 
@@ -43,9 +44,15 @@ private:
   cs_insn* instruction_ = nullptr;
 };
 
-inline std::string text_of(const cs_insn& instruction) {
-  const std::string operands = instruction.op_str;
-  return instruction.mnemonic + (operands.empty() ? "" : " " + operands);
+/// Has the place and the text, but no steps yet.
+inline Instruction instruction_like(const cs_insn& source) {
+  const std::string operands = source.op_str;
+  return {
+      source.address, source.size, source.mnemonic + (operands.empty() ? "" : " " + operands), {}};
+}
+
+[[noreturn]] inline void refuse(const Instruction& instruction, const char* what) {
+  throw Undecided(fmt::format("unsupported {} at {}", what, instruction.location()));
 }
 
 } // namespace sendcheck::proofs

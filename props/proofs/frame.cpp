@@ -65,10 +65,9 @@ class Slots {
 public:
   explicit Slots(Program& program) : program_(program) {}
 
-  // The stack pointer never rises above its entry value, so the red zone below that is safe.
-  Register at(std::int64_t offset, unsigned width, const Node& user) {
+  Register at(std::int64_t offset, unsigned width, std::int64_t stack, const Node& user) {
     const std::int64_t size = width / 8;
-    if (offset < -program_.architecture->red_zone || offset > -size) {
+    if (!is_safe(offset, stack) || offset > -size) {
       throw Undecided("stack access outside the function's frame at " + user.location());
     }
     for (const Slot& slot : slots_) {
@@ -79,12 +78,29 @@ public:
         throw Undecided("overlapping stack slots at " + user.location());
       }
     }
+    if (program_.registers.size() == RegisterSet().size()) {
+      throw Undecided("too many stack slots at " + user.location());
+    }
     slots_.push_back({offset, size, static_cast<Register>(program_.registers.size())});
     program_.registers.push_back({fmt::format("stack[{}]", offset), width});
     return slots_.back().reg;
   }
 
+  /// Between instructions, a signal handler may overwrite what lies below the red zone.
+  void forget_unsafe(std::int64_t stack, Node& node) const {
+    std::vector<Step>& steps = node.instruction.steps;
+    for (const Slot& slot : slots_) {
+      if (!is_safe(slot.offset, stack)) {
+        steps.insert(steps.begin(), {Op::arbitrary, program_.info(slot.reg).width, slot.reg});
+      }
+    }
+  }
+
 private:
+  [[nodiscard]] bool is_safe(std::int64_t offset, std::int64_t stack) const {
+    return offset >= stack - program_.architecture->red_zone;
+  }
+
   struct Slot {
     std::int64_t offset;
     std::int64_t size;
@@ -99,14 +115,20 @@ private:
 
 void turn_stack_slots_into_registers(Program& program) {
   const auto before = offsets_before_each_node(program);
+  const auto stack = [&](const Offsets& offsets, const Node& node) {
+    const auto offset = offset_of(offsets, program.architecture->stack_pointer);
+    if (!offset || -*offset > max_frame_size) {
+      throw Undecided("the stack pointer is not within the frame at " + node.location());
+    }
+    if (*offset % program.architecture->stack_alignment != 0) {
+      throw Undecided("the stack pointer is not aligned at " + node.location());
+    }
+    return as_signed(*offset, 64);
+  };
   Slots slots(program);
   for (std::size_t index = 0; index < program.nodes.size(); ++index) {
     Node& node = program.nodes[index];
     Offsets offsets = *before[index];
-    const auto stack = offset_of(offsets, program.architecture->stack_pointer);
-    if (!stack || -*stack > max_frame_size) {
-      throw Undecided("the stack pointer is not within the frame at " + node.location());
-    }
     for (Step& step : node.instruction.steps) {
       const auto offset = offset_of(offsets, step.operands[0]);
       track(step, offsets);
@@ -114,11 +136,15 @@ void turn_stack_slots_into_registers(Program& program) {
         throw Undecided("store outside the function's frame at " + node.location());
       }
       if (offset && (step.op == Op::load || step.op == Op::store)) {
-        const Register slot = slots.at(as_signed(*offset, 64), step.width, node);
+        const Register slot =
+            slots.at(as_signed(*offset, 64), step.width, stack(offsets, node), node);
         step = step.op == Op::load ? Step{Op::copy, step.width, step.target, {slot}}
                                    : Step{Op::copy, step.width, slot, {step.operands[1]}};
       }
     }
+  }
+  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
+    slots.forget_unsafe(stack(*before[index], program.nodes[index]), program.nodes[index]);
   }
 }
 

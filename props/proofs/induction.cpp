@@ -55,8 +55,9 @@ Formula substitute(Formula formula, const std::map<Variable, Linear>& values) {
 
 class Prover {
 public:
-  Prover(const Search& search, Samples samples)
-      : search_(search), specification_(search), samples_(std::move(samples)) {
+  Prover(const Search& search, Samples samples, QueryLog* log)
+      : search_(search), specification_(search), samples_(std::move(samples)), log_(log),
+        solver_(log) {
     solver_.assume(specification_.precondition());
   }
 
@@ -97,6 +98,9 @@ private:
     round_ = {};
     for (auto& [head, loop] : loops_) {
       loop.invariant.choose_facts(solver_);
+    }
+    if (log_ != nullptr) {
+      log_->clear();
     }
     Path::explore(solver_, [&](Path& path) {
       Integers integers(path);
@@ -262,6 +266,7 @@ private:
   const Search& search_;
   Specification specification_;
   Samples samples_;
+  QueryLog* log_;
   Solver solver_;
   std::map<std::size_t, Loop> loops_;
   Round round_;
@@ -269,8 +274,8 @@ private:
 
 } // namespace
 
-Induction prove_by_induction(const Search& search, const Samples& samples) {
-  return Prover(search, samples).prove();
+Induction prove_by_induction(const Search& search, const Samples& samples, QueryLog* log) {
+  return Prover(search, samples, log).prove();
 }
 
 } // namespace sendcheck::proofs

@@ -2,6 +2,7 @@
 
 #include "props/proofs/prove.h"
 #include "props/proofs/samples.h"
+#include "props/proofs/solver.h"
 
 namespace sendcheck::proofs {
 
@@ -11,7 +12,8 @@ struct Induction {
 };
 
 /// Infers an inductive invariant for each loop, and tries each obligation under them. Throws
-/// Undecided if the solver gives up.
-Induction prove_by_induction(const Search& search, const Samples& samples);
+/// Undecided if the solver gives up. `log`, unless null, is left with the queries of the last
+/// round.
+Induction prove_by_induction(const Search& search, const Samples& samples, QueryLog* log);
 
 } // namespace sendcheck::proofs

@@ -81,6 +81,10 @@ Linear Integers::multiply(const Linear& a, const Linear& b) {
   return a.is_constant() ? multiply(b, a) : arbitrary(64);
 }
 
+Linear Integers::quotient(const Linear& a, const Linear& b, unsigned width) {
+  return b.is_constant() && b.constant > 0 ? divide(a, b.constant) : arbitrary(width);
+}
+
 Linear Integers::shift_right(const Linear& value, unsigned count) {
   return divide(value, power_of_two(count));
 }

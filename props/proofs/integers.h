@@ -17,8 +17,15 @@ public:
   Value truncate(const Value& value, unsigned width);
   /// Right modulo 2^64.
   Value multiply(const Value& a, const Value& b);
+  Value quotient(const Value& a, const Value& b, unsigned width);
   Value shift_right(const Value& value, unsigned count);
   Value bit_and(const Value& a, const Value& b, unsigned width);
+  Value bit_or(const Value& a, const Value& b, unsigned width) {
+    return a + b - bit_and(a, b, width);
+  }
+  Value bit_xor(const Value& a, const Value& b, unsigned width) {
+    return a + b - 2 * bit_and(a, b, width);
+  }
   Value equal(const Value& a, const Value& b) { return path_.decide(same(a, b)) ? 1 : 0; }
   Value below(const Value& a, const Value& b) { return path_.decide(less(a, b)) ? 1 : 0; }
   bool is_zero(const Value& value) { return path_.decide(same(value, 0)); }

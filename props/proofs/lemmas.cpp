@@ -45,16 +45,16 @@ Obligation expect(std::string claim, const std::vector<Answer>& answers, Answer 
 
 } // namespace
 
-std::vector<Obligation> prove_lemmas(const Specification& specification) {
-  Solver solver;
+std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLog* log) {
+  Solver solver(log);
   std::vector<Obligation> obligations;
   std::vector<Answer> witnesses;
   for (const Lemma& lemma : lemmas) {
     const std::string premise = std::string(definitions) + "(assert " + lemma.premise + ")";
     const Answer answer =
-        solver.check_script(any_list + premise + "(assert (not " + lemma.conclusion + "))");
+        solver.check_script("ALL", any_list + premise + "(assert (not " + lemma.conclusion + "))");
     obligations.push_back(expect(lemma.claim, {answer}, Answer::unsatisfiable));
-    witnesses.push_back(solver.check_script(list_of_pairs + premise + "(assert (= n 4))"));
+    witnesses.push_back(solver.check_script("ALL", list_of_pairs + premise + "(assert (= n 4))"));
   }
   // The precondition only limits the count from above, so the longest list vouches for the rest.
   solver.assume(specification.precondition());

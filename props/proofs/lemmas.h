@@ -5,6 +5,6 @@
 namespace sendcheck::proofs {
 
 /// Links the ghost bounds to sorted lists, and shows that the assumptions exclude no count.
-std::vector<Obligation> prove_lemmas(const Specification& specification);
+std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLog* log);
 
 } // namespace sendcheck::proofs

@@ -1,5 +1,6 @@
 #include "props/proofs/program.h"
 
+#include "props/proofs/aarch64.h"
 #include "props/proofs/frame.h"
 #include "props/proofs/undecided.h"
 #include "props/proofs/x86_64.h"
@@ -15,13 +16,6 @@ namespace {
 
 constexpr std::size_t max_instructions = 2000;
 
-const Architecture& architecture_of(const MachineCode& code) {
-  if (code.machine != EM_X86_64) {
-    throw Undecided(fmt::format("unsupported architecture: ELF machine {}", code.machine));
-  }
-  return x86_64();
-}
-
 std::vector<std::uint64_t> successor_addresses(const Instruction& instruction) {
   const std::uint64_t next = instruction.address + instruction.size;
   switch (instruction.flow) {
@@ -31,7 +25,7 @@ std::vector<std::uint64_t> successor_addresses(const Instruction& instruction) {
     return {instruction.destination};
   case Flow::branch:
     return {next, instruction.destination};
-  case Flow::leave:
+  default:
     break;
   }
   return {};
@@ -57,6 +51,9 @@ struct GraphBuilder {
     finished.push_back(false);
     const auto bytes = std::span(code.bytes).subspan(address - code.address);
     program.nodes.push_back({program.architecture->decode(bytes, address)});
+    if (!program.nodes[index].instruction.is_self_contained) {
+      throw Undecided("unsupported instruction at " + program.nodes[index].location());
+    }
     for (const std::uint64_t next : successor_addresses(program.nodes[index].instruction)) {
       if (next - code.address >= code.bytes.size()) {
         throw Undecided("control leaves the function at " + program.nodes[index].location());
@@ -107,8 +104,15 @@ std::vector<Step> needed_steps(const std::vector<Step>& steps, RegisterSet& live
 
 } // namespace
 
-std::string Node::location() const {
-  return fmt::format("{:#x}: {}", instruction.address, instruction.text);
+std::string Instruction::location() const {
+  return fmt::format("{:#x}: {}", address, text);
+}
+
+const Architecture& architecture_of(unsigned machine) {
+  if (machine != EM_X86_64 && machine != EM_AARCH64) {
+    throw Undecided(fmt::format("unsupported architecture: ELF machine {}", machine));
+  }
+  return machine == EM_X86_64 ? x86_64() : aarch64();
 }
 
 std::vector<Register> Program::live_at(std::size_t node) const {
@@ -122,7 +126,7 @@ std::vector<Register> Program::live_at(std::size_t node) const {
 }
 
 Program lift(const MachineCode& code) {
-  const Architecture& architecture = architecture_of(code);
+  const Architecture& architecture = architecture_of(code.machine);
   Program program{&architecture, architecture.registers, {}};
   GraphBuilder{code, program}.visit(code.address);
   turn_stack_slots_into_registers(program);

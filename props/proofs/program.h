@@ -17,7 +17,7 @@ struct Node {
   bool is_loop_head = false; ///< Every cycle has one.
   RegisterSet live = {};     ///< Before the instruction. Set by `drop_dead_steps`.
 
-  [[nodiscard]] std::string location() const;
+  [[nodiscard]] std::string location() const { return instruction.location(); }
 };
 
 struct Program {
@@ -28,6 +28,9 @@ struct Program {
   [[nodiscard]] const RegisterInfo& info(Register reg) const { return registers[index_of(reg)]; }
   [[nodiscard]] std::vector<Register> live_at(std::size_t node) const;
 };
+
+/// `machine` is ELF's e_machine. Throws Undecided.
+const Architecture& architecture_of(unsigned machine);
 
 /// Decodes all that is reachable from the first byte. The result has no stores: stack slots have
 /// become registers, and any other store is refused. Throws Undecided.

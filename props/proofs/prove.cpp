@@ -26,16 +26,16 @@ Layout layout_of(const SearchTarget& target) {
   return {target.stride, target.key_offset};
 }
 
-void try_to_prove(const Search& search, const Samples& samples, Report& report) {
+void try_to_prove(const Search& search, const Samples& samples, QueryLog* log, Report& report) {
   try {
-    Induction induction = prove_by_induction(search, samples);
+    Induction induction = prove_by_induction(search, samples, log);
     report.obligations = std::move(induction.obligations);
     report.invariants = std::move(induction.invariants);
   } catch (const Undecided& obstacle) {
     report.summary = obstacle.what();
     return;
   }
-  const std::vector<Obligation> lemmas = prove_lemmas(Specification(search));
+  const std::vector<Obligation> lemmas = prove_lemmas(Specification(search), log);
   report.obligations.insert(report.obligations.end(), lemmas.begin(), lemmas.end());
   report.assumptions = Specification::assumptions();
 
@@ -50,18 +50,18 @@ void try_to_prove(const Search& search, const Samples& samples, Report& report) 
   }
 }
 
-void judge(const MachineCode& code, const Layout& layout, Report& report) {
+void judge(const MachineCode& code, const Layout& layout, QueryLog* log, Report& report) {
   Search search{lift(code), layout};
   drop_dead_steps(search.program);
 
   // Only the real code can refute: a failure of the lifted code is merely a suspect.
   const auto refutes = [&](const SearchInput& input) {
-    report.counterexample = confirm_natively(code, search, input);
+    report.counterexample = confirm_by_running(code, search, input);
     return report.counterexample.has_value();
   };
   const Samples samples = sample(search);
   if (!std::ranges::any_of(samples.suspects, refutes)) {
-    try_to_prove(search, samples, report);
+    try_to_prove(search, samples, log, report);
     if (report.verdict == Verdict::proved) {
       return;
     }
@@ -74,7 +74,7 @@ void judge(const MachineCode& code, const Layout& layout, Report& report) {
   if (const auto& example = report.counterexample) {
     report.verdict = Verdict::refuted;
     report.summary = fmt::format("on a list of length {}, expected {}; the real code: {}",
-                                 example->keys.size(), example->expected, example->native);
+                                 example->keys.size(), example->expected, example->actual);
   }
 }
 
@@ -84,12 +84,13 @@ SearchTarget shipped_search(const std::filesystem::path& runtime_library) {
   return {runtime_library, "sendcheck_find_method", 24, 0};
 }
 
-Report prove_search(const SearchTarget& target) {
+Report prove_search(const SearchTarget& target, bool keep_queries) {
   const auto start = std::chrono::steady_clock::now();
   const Layout layout = layout_of(target);
   Report report{fmt::format("{} in {}", target.symbol, target.binary.filename().string())};
   try {
-    judge(read_function(target.binary, target.symbol), layout, report);
+    judge(read_function(target.binary, target.symbol), layout,
+          keep_queries ? &report.queries : nullptr, report);
   } catch (const Undecided& obstacle) {
     report.summary = obstacle.what();
   }

@@ -43,7 +43,8 @@ struct Counterexample {
   std::vector<std::uint64_t> keys;
   std::uint64_t key = 0;
   std::string expected = {};
-  std::string native = {}; ///< What the real code did.
+  std::string actual = {};   ///< What the real code did.
+  bool ran_natively = false; ///< Otherwise in the emulator.
 };
 
 struct Report {
@@ -55,13 +56,14 @@ struct Report {
   std::vector<Assumption> assumptions = {};
   std::vector<LoopInvariant> invariants = {};
   std::optional<Counterexample> counterexample = {};
+  std::vector<std::string> queries = {}; ///< SMT-LIB scripts, if they were asked for.
 };
 
 SearchTarget shipped_search(const std::filesystem::path& runtime_library);
 
 /// Throws InputError if the file is missing or damaged, lacks the symbol, or if the key does not
 /// fit in the stride. Forks to replay a counterexample.
-Report prove_search(const SearchTarget& target);
+Report prove_search(const SearchTarget& target, bool keep_queries = false);
 
 /// Plain text for a terminal.
 std::string render(const Report& report);

@@ -27,9 +27,9 @@ std::string render_counterexample(const Counterexample& example) {
     keys.push_back(key_text(key));
   }
   return fmt::format("\nCounterexample\n  list      [{}]\n  key       {}\n  expected  {}\n"
-                     "  native    {}\n",
+                     "  {:<10}{}\n",
                      fmt::join(keys, ", "), key_text(example.key), example.expected,
-                     example.native);
+                     example.ran_natively ? "native" : "emulated", example.actual);
 }
 
 std::string render_invariant(const LoopInvariant& loop) {

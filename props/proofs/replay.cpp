@@ -1,6 +1,6 @@
 #include "props/proofs/replay.h"
 
-#include "props/proofs/native.h"
+#include "props/proofs/real_function.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/shared_memory.h"
@@ -60,7 +60,7 @@ std::string describe_result(std::uint64_t result, std::uint64_t first, std::uint
 }
 
 /// What the code does, in the words of `describe_match` if it returns.
-std::string run(const NativeFunction& function, const Search& search, const SearchInput& input,
+std::string run(RealFunction& function, const Search& search, const SearchInput& input,
                 bool guard_at_end, std::uint32_t count_upper_half) {
   const Layout layout = search.layout;
   const std::size_t size = input.keys.size() * layout.stride;
@@ -75,14 +75,17 @@ std::string run(const NativeFunction& function, const Search& search, const Sear
   const SharedMemory shared(sizeof(Outcome));
   auto& outcome = shared.as<Outcome>();
   const Ending ending = Child([&] {
-                          NativeFunction::Registers registers;
+                          Registers registers;
                           registers.fill(0x5a5a5a5a5a5a5a5a);
                           registers[index_of(search.key())] = input.key;
                           registers[index_of(search.first())] = first;
                           registers[index_of(search.count())] =
                               (std::uint64_t{count_upper_half} << 32) + input.keys.size();
+                          function.show(pages.bytes());
                           watch_child(outcome);
-                          function.call(registers);
+                          const std::optional<std::uint64_t> fault = function.call(registers);
+                          outcome.faulted = fault.has_value();
+                          outcome.fault_address = fault.value_or(0);
                           outcome.result = registers[index_of(search.result())];
                           return 0;
                         }).wait();
@@ -104,20 +107,17 @@ std::string run(const NativeFunction& function, const Search& search, const Sear
 
 } // namespace
 
-std::optional<Counterexample> confirm_natively(const MachineCode& code, const Search& search,
-                                               const SearchInput& input) {
-  if (!NativeFunction::can_run(code)) {
-    return std::nullopt;
-  }
-  const NativeFunction function(code);
+std::optional<Counterexample> confirm_by_running(const MachineCode& code, const Search& search,
+                                                 const SearchInput& input) {
+  RealFunction function(code);
   const std::string expected = describe_match(input.first_match());
   for (const std::uint32_t upper_half : {0U, 0x5a5a5a5aU}) {
     for (const bool guard_at_end : {true, false}) {
-      std::string native = run(function, search, input, guard_at_end, upper_half);
-      if (native != expected) {
-        native +=
+      std::string actual = run(function, search, input, guard_at_end, upper_half);
+      if (actual != expected) {
+        actual +=
             upper_half == 0 ? "" : " when the unused half of the count's register is not zero";
-        return Counterexample{input.keys, input.key, expected, native};
+        return Counterexample{input.keys, input.key, expected, actual, function.is_native()};
       }
     }
   }

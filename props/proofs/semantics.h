@@ -51,14 +51,14 @@ Value evaluate(BackEnd& back_end, const Step& step, const std::array<Value, 3>& 
   const Value left = low(a);
   const Value right = low(b);
   switch (step.op) {
+  case Op::divide:
+    return back_end.quotient(left, right, width);
   case Op::bit_and:
     return back_end.bit_and(left, right, width);
   case Op::bit_or:
-    return low(left + right - back_end.bit_and(left, right, width));
-  case Op::bit_xor: {
-    const Value both = back_end.bit_and(left, right, width);
-    return low(left + right - both - both);
-  }
+    return back_end.bit_or(left, right, width);
+  case Op::bit_xor:
+    return back_end.bit_xor(left, right, width);
   case Op::equal:
     return back_end.equal(left, right);
   case Op::below:
@@ -68,17 +68,16 @@ Value evaluate(BackEnd& back_end, const Step& step, const std::array<Value, 3>& 
   }
 }
 
-/// Runs one instruction. `load(address, width)` gives nothing for a read that is not allowed.
-/// `state.node` moves on only while the program is running.
+/// `load(address, width)` gives nothing for a read that is not allowed, and then the result is
+/// false.
 template <class BackEnd, class Load>
-Status execute(const Program& program, BackEnd& back_end, const Load& load,
+bool run_steps(const Instruction& instruction, BackEnd& back_end, const Load& load,
                State<typename BackEnd::Value>& state) {
   using Value = typename BackEnd::Value;
-  const Node& node = program.nodes[state.node];
   const auto value_of = [&](const Operand& operand) {
     return operand.is_register ? state[operand.reg] : back_end.constant(operand.constant);
   };
-  for (const Step& step : node.instruction.steps) {
+  for (const Step& step : instruction.steps) {
     const std::array<Value, 3> operands = {value_of(step.operands[0]), value_of(step.operands[1]),
                                            value_of(step.operands[2])};
     if (step.op != Op::load) {
@@ -86,8 +85,19 @@ Status execute(const Program& program, BackEnd& back_end, const Load& load,
     } else if (const std::optional<Value> loaded = load(operands[0], step.width)) {
       state[step.target] = *loaded;
     } else {
-      return Status::faulted;
+      return false;
     }
+  }
+  return true;
+}
+
+/// Runs one instruction. `state.node` moves on only while the program is running.
+template <class BackEnd, class Load>
+Status execute(const Program& program, BackEnd& back_end, const Load& load,
+               State<typename BackEnd::Value>& state) {
+  const Node& node = program.nodes[state.node];
+  if (!run_steps(node.instruction, back_end, load, state)) {
+    return Status::faulted;
   }
   if (node.instruction.flow == Flow::leave) {
     return Status::returned;
@@ -106,8 +116,11 @@ struct Concrete {
   static Value arbitrary(unsigned /*width*/) { return 0; }
   static Value truncate(Value value, unsigned width) { return low_bits(value, width); }
   static Value multiply(Value a, Value b) { return a * b; }
+  static Value quotient(Value a, Value b, unsigned /*width*/) { return b == 0 ? 0 : a / b; }
   static Value shift_right(Value value, unsigned count) { return value >> count; }
   static Value bit_and(Value a, Value b, unsigned /*width*/) { return a & b; }
+  static Value bit_or(Value a, Value b, unsigned /*width*/) { return a | b; }
+  static Value bit_xor(Value a, Value b, unsigned /*width*/) { return a ^ b; }
   static Value equal(Value a, Value b) { return a == b ? 1 : 0; }
   static Value below(Value a, Value b) { return a < b ? 1 : 0; }
   static bool is_zero(Value value) { return value == 0; }

@@ -17,6 +17,12 @@ Answer answer_of(z3::check_result result) {
                                : Answer::gave_up;
 }
 
+const char* status_of(Answer answer) {
+  return answer == Answer::satisfiable     ? "sat"
+         : answer == Answer::unsatisfiable ? "unsat"
+                                           : "unknown";
+}
+
 bool is_satisfiable(Answer answer) {
   if (answer == Answer::gave_up) {
     throw Undecided("the solver reached its work limit");
@@ -59,7 +65,8 @@ struct Solver::Z3 {
           context.constant(context.int_symbol(static_cast<int>(variable)), context.int_sort());
       terms.push_back(coefficient == 1 ? name : number(coefficient) * name);
     }
-    return terms.empty() ? number(0) : z3::sum(terms);
+    // SMT-LIB has no sum or conjunction of one.
+    return terms.empty() ? number(0) : terms.size() == 1 ? terms[0] : z3::sum(terms);
   }
 
   z3::expr translate(const Formula& formula) {
@@ -77,7 +84,9 @@ struct Solver::Z3 {
     for (const Formula& part : formula.parts) {
       parts.push_back(translate(part));
     }
-    return parts.empty() ? context.bool_val(true) : z3::mk_and(parts);
+    return parts.empty()       ? context.bool_val(true)
+           : parts.size() == 1 ? parts[0]
+                               : z3::mk_and(parts);
   }
 
   Model model() {
@@ -124,13 +133,21 @@ Answer Solver::check(const Formula& formula, Model* model) {
   if (answer == Answer::satisfiable && model != nullptr) {
     *model = z3_->model();
   }
+  if (log_ != nullptr) {
+    log_->push_back("(set-logic QF_LIA)\n" + z3_->solver.to_smt2(status_of(answer)));
+  }
   return answer;
 }
 
-Answer Solver::check_script(const std::string& script) {
+Answer Solver::check_script(const char* logic, const std::string& script) {
   z3::solver solver = z3_->limited_solver();
   solver.from_string(script.c_str());
-  return answer_of(solver.check());
+  const Answer answer = answer_of(solver.check());
+  if (log_ != nullptr) {
+    log_->push_back(fmt::format("(set-logic {})\n(set-info :status {})\n{}\n(check-sat)\n", logic,
+                                status_of(answer), script));
+  }
+  return answer;
 }
 
 bool Solver::can_hold(const Formula& formula) {

@@ -2,8 +2,8 @@
 #include "props/proofs/x86_64.h"
 
 #include "props/proofs/disassembler.h"
+#include "props/proofs/steps.h"
 #include "props/proofs/undecided.h"
-#include "props/proofs/x86_64_steps.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -12,8 +12,9 @@
 namespace sendcheck::proofs {
 namespace {
 
-using namespace x86;
 using namespace std::string_view_literals;
+
+constexpr Register rax{0}, rcx{1}, rdx{2}, rbx{3}, rsp{4}, rbp{5}, rsi{6}, rdi{7};
 
 constexpr std::array<std::array<x86_reg, 3>, 16> general_registers = {{
     {X86_REG_RAX, X86_REG_EAX, X86_REG_AL},
@@ -51,15 +52,14 @@ class Decoder {
 public:
   explicit Decoder(const cs_insn& source)
       : source_(source), detail_(source.detail->x86),
-        bytes_(reinterpret_cast<const char*>(source.bytes), source.size) {
-    result_.address = source.address;
-    result_.size = source.size;
-    result_.text = text_of(source);
-  }
+        bytes_(reinterpret_cast<const char*>(source.bytes), source.size),
+        result_(instruction_like(source)) {}
 
   Instruction decode() && {
     if (bytes_ == "\xc3" || bytes_ == "\xf3\xc3") {
       result_.flow = Flow::leave;
+    } else if (decode_clearing()) {
+      result_.is_self_contained = false;
     } else if (!does_nothing(bytes_)) {
       check_prefixes();
       if (!decode_conditional() && !decode_transfer()) {
@@ -73,9 +73,22 @@ public:
 private:
   void require(bool holds, const char* what) const {
     if (!holds) {
-      throw Undecided(
-          fmt::format("unsupported {} at {:#x}: {}", what, result_.address, result_.text));
+      refuse(result_, what);
     }
+  }
+
+  /// How a send to nil makes its floating-point and vector results.
+  bool decode_clearing() {
+    if (bytes_ == "\x0f\x57\xc0" || bytes_ == "\x0f\x57\xc9") { // xorps of xmm0 or xmm1 with itself
+      steps_.set(result_vectors[bytes_[2] & 1], 0);
+    } else if (bytes_ == "\xc5\xf8\x77") { // vzeroupper
+      steps_.set(upper_vector_halves, 0);
+    } else if (bytes_ == "\xd9\xee") { // fldz
+      steps_.set(x87_zeros, steps_.emit(Op::add, 64, x87_zeros, 1));
+    } else {
+      return false;
+    }
+    return true;
   }
 
   // Judged on the bytes, because Capstone drops some prefixes without a trace.
@@ -123,6 +136,10 @@ private:
     const x86_op_mem& memory = operand(index).mem;
     require(memory.segment == X86_REG_INVALID, "segment");
     Operand sum = static_cast<std::uint64_t>(memory.disp);
+    if (memory.base == X86_REG_RIP) {
+      result_.is_self_contained = false;
+      return steps_.emit(Op::add, width, image_base, result_.address + result_.size + sum.constant);
+    }
     if (memory.index != X86_REG_INVALID) {
       const auto scale = static_cast<std::uint64_t>(memory.scale);
       const Register scaled = steps_.emit(Op::multiply, width, general(memory.index, 64), scale);
@@ -155,7 +172,7 @@ private:
   }
 
   void transfer_control(Flow flow) {
-    require(operand(0).type == X86_OP_IMM, "indirect jump");
+    require(operand(0).type == X86_OP_IMM, "operand form");
     result_.flow = flow;
     result_.destination = static_cast<std::uint64_t>(operand(0).imm);
   }
@@ -190,7 +207,19 @@ private:
   bool decode_transfer() {
     switch (source_.id) {
     case X86_INS_JMP:
-      transfer_control(Flow::jump);
+      if (operand(0).type == X86_OP_IMM) {
+        transfer_control(Flow::jump);
+        break;
+      }
+      require(opcode_[0] == '\xff' && (opcode_[1] & 0x38) == 0x20 && width_of(0) == 64,
+              "operand form");
+      result_.flow = Flow::computed_jump;
+      result_.computed_destination = steps_.emit(Op::copy, 64, read(0));
+      result_.is_self_contained = false;
+      break;
+    case X86_INS_CALL:
+      transfer_control(Flow::call);
+      result_.is_self_contained = false;
       break;
     case X86_INS_MOV:
     case X86_INS_MOVABS:
@@ -291,30 +320,19 @@ Instruction decode(std::span<const std::uint8_t> bytes, std::uint64_t address) {
   return Decoder(Disassembler(CS_ARCH_X86, CS_MODE_64).one(bytes, address)).decode();
 }
 
-std::vector<RegisterInfo> describe_registers() {
-  std::vector<RegisterInfo> registers;
-  for (const char* name : {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9",
-                           "r10", "r11", "r12", "r13", "r14", "r15"}) {
-    registers.push_back({name});
-  }
-  for (const char* name : {"CF", "ZF", "SF", "OF"}) {
-    registers.push_back({name, 1});
-  }
-  registers.resize(register_count, {"temporary"});
-  return registers;
-}
-
 } // namespace
 
 const Architecture& x86_64() {
   static const Architecture architecture{
       .name = "x86-64",
-      .registers = describe_registers(),
+      .registers = describe_registers({"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8",
+                                       "r9", "r10", "r11", "r12", "r13", "r14", "r15"}),
       .arguments = {rdi, rsi, rdx, rcx, Register{8}, Register{9}},
       .preserved = {rbx, rsp, rbp, Register{12}, Register{13}, Register{14}, Register{15}},
       .result = rax,
       .stack_pointer = rsp,
       .red_zone = 128,
+      .stack_alignment = 1,
       .decode = decode};
   return architecture;
 }

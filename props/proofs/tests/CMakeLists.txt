@@ -1,32 +1,40 @@
 # The searches are judged as each installed compiler builds them, whatever built the toolkit.
-find_program(SENDCHECK_CLANG NAMES clang-19 clang)
-find_program(SENDCHECK_GCC NAMES gcc-12 gcc)
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/searches)
-set(source ${CMAKE_CURRENT_SOURCE_DIR}/searches.c)
+find_program(SENDCHECK_CLANG NAMES clang-19 clang REQUIRED)
+find_program(SENDCHECK_GCC NAMES gcc-12 gcc REQUIRED)
+find_program(SENDCHECK_AARCH64_GCC NAMES aarch64-linux-gnu-gcc REQUIRED)
+set(x86_64-clang ${SENDCHECK_CLANG})
+set(x86_64-gcc ${SENDCHECK_GCC})
+set(aarch64-clang ${SENDCHECK_CLANG} --target=aarch64-linux-gnu)
+set(aarch64-gcc ${SENDCHECK_AARCH64_GCC})
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/built)
 file(MAKE_DIRECTORY ${folder})
-foreach(compiler IN ITEMS CLANG GCC)
-  if(NOT SENDCHECK_${compiler})
-    continue()
-  endif()
+
+function(build_sample name source compiler)
+  add_custom_command(OUTPUT ${folder}/${name}
+    COMMAND ${${compiler}} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${folder}/${name}
+    DEPENDS ${source} VERBATIM)
+  set(objects ${objects} ${folder}/${name} PARENT_SCOPE)
+endfunction()
+
+foreach(compiler IN ITEMS x86_64-clang x86_64-gcc aarch64-clang aarch64-gcc)
   foreach(level IN ITEMS O0 O1 O2 O3 Os)
-    set(object ${folder}/${compiler}-${level}.o)
-    add_custom_command(OUTPUT ${object}
-      COMMAND ${SENDCHECK_${compiler}} -${level} -c ${source} -o ${object}
-      DEPENDS ${source} VERBATIM)
-    list(APPEND objects ${object})
+    build_sample(${compiler}-${level}.o searches.c ${compiler} -${level} -c)
   endforeach()
 endforeach()
-add_custom_target(proofs_test_searches DEPENDS ${objects})
-
-add_library(proofs_test_assembly MODULE assembly.S)
-set_target_properties(proofs_test_assembly PROPERTIES
-  LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(architecture IN ITEMS x86_64 aarch64)
+  set(linked searches.c ${architecture}-gcc -O2 -nostdlib)
+  build_sample(${architecture}.so ${linked} -shared -fPIC)
+  build_sample(${architecture}-pie ${linked} -pie -fPIE -e low_high)
+  build_sample(${architecture}-static ${linked} -static -e low_high)
+  build_sample(${architecture}-instructions.o instructions_${architecture}.S ${architecture}-clang -c)
+  build_sample(${architecture}-assembly.so assembly_${architecture}.S ${architecture}-clang -shared -nostdlib)
+endforeach()
+add_custom_target(proofs_test_samples DEPENDS ${objects})
 
 sendcheck_test(proofs_test
-  SOURCES prove_test.cpp lifter_test.cpp instructions.S
+  SOURCES prove_test.cpp lifter_test.cpp
   LINK sendcheck_proofs
   DEFINE
     RUNTIME_LIBRARY="$<TARGET_FILE:sendcheck_objc>"
-    ASSEMBLY_LIBRARY="$<TARGET_FILE:proofs_test_assembly>"
-    SEARCH_BUILDS="${folder}"
-  NEEDS sendcheck_objc proofs_test_assembly proofs_test_searches)
+    SAMPLES="${folder}"
+  NEEDS sendcheck_objc proofs_test_samples)

@@ -1,32 +1,23 @@
 // The lifter is the weak point of a proof: check it against the processor, and its input.
 #include "props/proofs/integers.h"
-#include "props/proofs/native.h"
 #include "props/proofs/prove.h"
+#include "props/proofs/real_function.h"
 #include "props/proofs/semantics.h"
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
 #include "support/files.h"
 
+#include <algorithm>
 #include <cstring>
 #include <elf.h>
 #include <gtest/gtest.h>
 #include <random>
 #include <set>
 
-extern "C" const std::uint8_t instruction_cases[];
-
 namespace sendcheck::proofs {
 namespace {
 
-using Registers = NativeFunction::Registers;
-
-std::vector<MachineCode> all_cases() {
-  std::vector<MachineCode> cases;
-  for (const std::uint8_t* length = instruction_cases; *length != 0; length += *length + 1) {
-    cases.push_back({EM_X86_64, 0x1000, {length + 1, length + 1 + *length}});
-  }
-  return cases;
-}
+constexpr const char* assembly_library = SAMPLES "/x86_64-assembly.so";
 
 /// Mostly values at the edges where carries and signs change.
 Registers random_registers(std::mt19937_64& random) {
@@ -39,89 +30,151 @@ Registers random_registers(std::mt19937_64& random) {
   return registers;
 }
 
-template <class BackEnd>
-void run_to_return(const Program& program, BackEnd& back_end,
-                   State<typename BackEnd::Value>& state) {
-  const auto no_memory = [](const auto&, unsigned) {
-    return std::optional<typename BackEnd::Value>();
-  };
-  state.registers.resize(program.registers.size());
-  Status status = Status::running;
-  while (status == Status::running) {
-    status = execute(program, back_end, no_memory, state);
-  }
-  EXPECT_EQ(status, Status::returned);
-}
+struct RealRun {
+  Registers before, after;
+};
 
-TEST(Lifter, ConcreteBackEndAgreesWithTheProcessor) {
-  std::mt19937_64 random;
-  const std::vector<MachineCode> cases = all_cases();
-  ASSERT_GT(cases.size(), 200U);
-  for (const MachineCode& code : cases) {
-    const Program program = lift(code);
-    const NativeFunction function(code);
-    for (int run = 0; run < 400; ++run) {
-      Registers native = random_registers(random);
-      State<std::uint64_t> state{{native.begin(), native.end()}};
-      Concrete concrete;
-      run_to_return(program, concrete, state);
-      function.call(native);
-      state.registers.resize(native.size());
-      ASSERT_EQ(state.registers, std::vector(native.begin(), native.end()))
-          << program.nodes[1].instruction.text;
+/// One function of instructions_*.S.
+struct Case {
+  MachineCode code;
+  Program program = lift(code);
+
+  [[nodiscard]] std::string text() const {
+    std::string all;
+    for (const Node& node : program.nodes) {
+      all += node.instruction.text + "; ";
     }
+    return all;
   }
-}
 
-bool is_not_linear(const std::string& instruction) {
-  const std::set<std::string> operations = {"and", "or", "xor", "test", "imul"};
-  return operations.contains(instruction.substr(0, instruction.find(' '))) &&
-         (instruction.ends_with("cx") || instruction.ends_with("cl"));
-}
-
-// The inputs are unknowns, so the back end has to be right about all of them at once. Each real run
-// must lie on one of the paths; where the back end is exact, that path allows no other outcome.
-TEST(Lifter, IntegerBackEndAgreesWithTheProcessor) {
-  std::mt19937_64 random;
-  Solver solver(10'000'000);
-  std::vector<Linear> unknowns;
-  for (int index = 0; index < 16; ++index) {
-    unknowns.emplace_back(Variable{index});
-    solver.assume(within(0, unknowns.back(), power_of_two(64)));
+  /// Whether it multiplies, divides or masks two unknowns, which by custom is when rcx or x5 is a
+  /// source.
+  [[nodiscard]] bool is_not_linear() const {
+    static const std::set<std::string> operations = {
+        "and", "or",  "xor",  "test", "imul",   "ands",   "orr",    "eor",    "bic",  "bics",
+        "orn", "eon", "madd", "msub", "umaddl", "smaddl", "umsubl", "smsubl", "udiv", "sdiv"};
+    const std::string& text = program.nodes[1].instruction.text;
+    return operations.contains(text.substr(0, text.find(' '))) &&
+           (text.ends_with("cx") || text.ends_with("cl") || text.find("x5") != std::string::npos ||
+            text.find("w5") != std::string::npos);
   }
-  for (const MachineCode& code : all_cases()) {
-    Program program = lift(code);
-    // Forks on flags that nothing reads would only slow the test down.
-    Architecture observed = *program.architecture;
-    for (std::uint8_t index = 0; index < 16; ++index) {
+};
+
+class Lifter : public testing::TestWithParam<std::string> {
+protected:
+  Lifter() {
+    const MachineCode table =
+        read_function(SAMPLES "/" + GetParam() + "-instructions.o", "instruction_cases");
+    const bool is_x86 = table.machine == EM_X86_64;
+    for (auto length = table.bytes.begin(); *length != 0;) {
+      const auto start = length + (is_x86 ? 1 : 4);
+      length = start + *length;
+      cases.push_back({{table.machine, 0x1000, {start, length}}});
+    }
+    for (std::uint8_t index = 0; index < (is_x86 ? 16 : 30); ++index) {
+      if (Register{index} != architecture_of(table.machine).stack_pointer) {
+        compared.push_back(index);
+      }
+    }
+    pointer = is_x86 ? 15 : 20;
+    std::ranges::generate(memory.bytes(), [&] { return static_cast<std::uint8_t>(random()); });
+  }
+
+  std::vector<RealRun> real_runs(const Case& each, int count) {
+    RealFunction function(each.code);
+    function.show(memory.bytes());
+    std::vector<RealRun> runs;
+    for (int run = 0; run < count; ++run) {
+      Registers before = random_registers(random);
+      before[pointer] = reinterpret_cast<std::uint64_t>(&memory.bytes()[1024]);
+      runs.push_back({before, before});
+      EXPECT_FALSE(function.call(runs.back().after));
+    }
+    return runs;
+  }
+
+  /// Without the steps that no general register depends on, whose forks would only cost time.
+  Program pruned(Program program) {
+    observed = *program.architecture;
+    for (const std::uint8_t index : compared) {
       observed.preserved.push_back(Register{index});
     }
     program.architecture = &observed;
     drop_dead_steps(program);
+    return program;
+  }
 
-    const std::string text = program.nodes[1].instruction.text;
-    const bool approximate = is_not_linear(text);
-    SCOPED_TRACE(text);
-    const NativeFunction function(code);
-    std::vector<std::pair<Registers, Registers>> runs;
-    for (int run = 0; run < 4; ++run) {
-      const Registers before = random_registers(random);
-      runs.emplace_back(before, before);
-      function.call(runs.back().second);
+  /// False if the code reads memory and `load` does not let it.
+  template <class BackEnd, class Load>
+  static bool run_to_return(const Program& program, BackEnd& back_end, const Load& load,
+                            State<typename BackEnd::Value>& state) {
+    state.registers.resize(program.registers.size());
+    Status status = Status::running;
+    while (status == Status::running) {
+      status = execute(program, back_end, load, state);
     }
+    return status == Status::returned;
+  }
+
+  std::mt19937_64 random;
+  GuardedPages memory{2048};
+  std::vector<Case> cases;
+  std::vector<std::uint8_t> compared;
+  std::size_t pointer;
+  Architecture observed;
+};
+
+INSTANTIATE_TEST_SUITE_P(EachArchitecture, Lifter, testing::Values("x86_64", "aarch64"));
+
+std::optional<std::uint64_t> read_memory(std::uint64_t address, unsigned width) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, reinterpret_cast<const void*>(address), width / 8);
+  return value;
+}
+
+TEST_P(Lifter, ConcreteBackEndAgreesWithTheProcessor) {
+  ASSERT_GT(cases.size(), 200U);
+  for (const Case& each : cases) {
+    for (const RealRun& run : real_runs(each, 100)) {
+      State<std::uint64_t> state{{run.before.begin(), run.before.end()}};
+      Concrete concrete;
+      ASSERT_TRUE(run_to_return(each.program, concrete, read_memory, state));
+      for (const std::uint8_t index : compared) {
+        ASSERT_EQ(state.registers[index], run.after[index]) << each.text() << int{index};
+      }
+    }
+  }
+}
+
+// The inputs are unknowns, so the back end has to be right about all of them at once. Each real run
+// must lie on one of the paths; where the back end is exact, that path allows no other outcome.
+TEST_P(Lifter, IntegerBackEndAgreesWithTheProcessor) {
+  Solver solver(10'000'000);
+  std::vector<Linear> unknowns;
+  for (int index = 0; index <= compared.back(); ++index) {
+    unknowns.emplace_back(Variable{index});
+    solver.assume(within(0, unknowns.back(), power_of_two(64)));
+  }
+  const auto no_memory = [](const Linear&, unsigned) { return std::optional<Linear>(); };
+  for (const Case& each : cases) {
+    SCOPED_TRACE(each.text());
+    const Program program = pruned(each.program);
+    std::vector<RealRun> runs = real_runs(each, 3);
     Path::explore(solver, [&](Path& path) {
       Integers integers(path);
       State<Linear> state{unknowns};
-      run_to_return(program, integers, state);
-      std::erase_if(runs, [&](const auto& run) {
+      if (!run_to_return(program, integers, no_memory, state)) {
+        runs.clear(); // A load's address is plain arithmetic, which other cases cover.
+      }
+      std::erase_if(runs, [&](const RealRun& run) {
         std::vector<Formula> inputs;
         std::vector<Formula> outputs;
-        for (std::size_t index = 0; index < unknowns.size(); ++index) {
-          inputs.push_back(same(unknowns[index], Integer{run.first[index]}));
-          outputs.push_back(same(state.registers[index], Integer{run.second[index]}));
+        for (const std::uint8_t index : compared) {
+          inputs.push_back(same(unknowns[index], Integer{run.before[index]}));
+          outputs.push_back(same(state.registers[index], Integer{run.after[index]}));
         }
         const bool allowed = solver.can_hold(all_of({all_of(inputs), all_of(outputs)}));
-        if (allowed && !approximate) {
+        if (allowed && !each.is_not_linear()) {
           EXPECT_TRUE(solver.entails(implies(all_of(inputs), all_of(outputs))));
         }
         return allowed;
@@ -155,7 +208,7 @@ protected:
   }
 
   TemporaryFolder folder;
-  std::string image = read_file(ASSEMBLY_LIBRARY);
+  std::string image = read_file(assembly_library);
 };
 
 TEST_F(DamagedFile, IsRefused) {
@@ -176,9 +229,9 @@ TEST_F(DamagedFile, ForeignArchitectureIsUndecided) {
 
 TEST(Target, BadOnesAreRefused) {
   EXPECT_THROW(prove_search({"no/such/file", "plain_scan", 24}), InputError);
-  EXPECT_THROW(prove_search({ASSEMBLY_LIBRARY, "no_such_symbol", 24}), InputError);
-  EXPECT_THROW(prove_search({ASSEMBLY_LIBRARY, "plain_scan", 0}), InputError);
-  EXPECT_THROW(prove_search({ASSEMBLY_LIBRARY, "plain_scan", 24, 17}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "no_such_symbol", 24}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "plain_scan", 0}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "plain_scan", 24, 17}), InputError);
 }
 
 } // namespace

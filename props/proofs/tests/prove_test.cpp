@@ -6,18 +6,12 @@
 namespace sendcheck::proofs {
 namespace {
 
-/// searches.c, as an object file from each compiler at each level.
-std::vector<std::filesystem::path> builds() {
-  std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(SEARCH_BUILDS)) {
-    files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
+std::filesystem::path sample(const std::string& name) {
+  return std::filesystem::path(SAMPLES) / name;
 }
 
-Report assembled(const char* symbol) {
-  return prove_search({ASSEMBLY_LIBRARY, symbol, 24});
+Report assembled(const char* symbol, const std::string& architecture = "x86_64") {
+  return prove_search({sample(architecture + "-assembly.so"), symbol, 24});
 }
 
 testing::AssertionResult is(Verdict verdict, const Report& report, const std::string& words = "") {
@@ -37,14 +31,19 @@ TEST(ShippedSearch, IsProved) {
   EXPECT_NE(text.find(report.assumptions.at(0).claim), std::string::npos);
 }
 
-class Compiled : public testing::TestWithParam<std::filesystem::path> {
+class Compiled : public testing::TestWithParam<const char*> {
 protected:
   static Report judge(const char* symbol, std::uint32_t stride = 24, std::uint32_t key_offset = 0) {
-    return prove_search({GetParam(), symbol, stride, key_offset});
+    return prove_search({sample(GetParam()), symbol, stride, key_offset});
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(EachBuild, Compiled, testing::ValuesIn(builds()));
+// Each compiler, level and architecture is here. ci/search-table has every combination.
+INSTANTIATE_TEST_SUITE_P(SomeBuilds, Compiled,
+                         testing::Values("x86_64-clang-O2.o", "x86_64-gcc-O0.o", "x86_64-gcc-O3.o",
+                                         "x86_64-clang-Os.o", "aarch64-clang-O0.o",
+                                         "aarch64-clang-O1.o", "aarch64-gcc-O2.o",
+                                         "aarch64-gcc-Os.o"));
 
 TEST_P(Compiled, CorrectSearchesAreProved) {
   for (const char* symbol : {"probe_unedited", "probe_at_least_after_equality", "linear_tail",
@@ -72,7 +71,7 @@ TEST_P(Compiled, WrongSearchesAreRefutedWithAShortList) {
     ASSERT_TRUE(is(Verdict::refuted, report));
     EXPECT_EQ(report.counterexample->keys.size(), wrong.length) << render(report);
     EXPECT_EQ(report.counterexample->expected, wrong.expected) << render(report);
-    EXPECT_EQ(report.counterexample->native, wrong.native) << render(report);
+    EXPECT_EQ(report.counterexample->actual, wrong.native) << render(report);
   }
 }
 
@@ -83,7 +82,7 @@ TEST_P(Compiled, SignedComparisonIsRefutedAcrossTheSignBit) {
   ASSERT_EQ(keys.size(), 2U);
   EXPECT_EQ(keys[0] >> 63, 0U);
   EXPECT_EQ(keys[1] >> 63, 1U);
-  EXPECT_EQ(report.counterexample->native, "null");
+  EXPECT_EQ(report.counterexample->actual, "null");
 }
 
 TEST_P(Compiled, FaultsOfHugeListsAreNotProved) {
@@ -98,9 +97,19 @@ TEST_P(Compiled, TheWrongLayoutIsRefuted) {
   EXPECT_TRUE(is(Verdict::refuted, judge("probe_unedited", 16)));
 }
 
+TEST(LinkedFiles, AreJudgedLikeObjectFiles) {
+  for (const std::string architecture : {"x86_64", "aarch64"}) {
+    for (const char* kind : {".so", "-pie", "-static"}) {
+      const std::filesystem::path file = sample(architecture + kind);
+      EXPECT_TRUE(is(Verdict::proved, prove_search({file, "linear_scan", 24})));
+      EXPECT_TRUE(is(Verdict::refuted, prove_search({file, "probe_no_rewind", 24})));
+    }
+  }
+}
+
 TEST(Termination, AnEndlessLoopIsRefuted) {
-  EXPECT_TRUE(
-      is(Verdict::refuted, prove_search({builds().at(0), "never_narrows", 24}), "still running"));
+  EXPECT_TRUE(is(Verdict::refuted, prove_search({sample("aarch64-gcc-O2.o"), "never_narrows", 24}),
+                 "still running"));
   const Report report = assembled("hangs_on_one_key");
   ASSERT_TRUE(is(Verdict::refuted, report, "still running"));
   EXPECT_EQ(report.counterexample->key, 123456U);
@@ -128,6 +137,26 @@ TEST(Assembled, HarmToTheCallerIsNotProved) {
   EXPECT_TRUE(is(Verdict::undecided, assembled("writes_below_red_zone"), "outside"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("writes_to_list"), "outside"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("overwrites_half_a_slot"), "overlapping"));
+}
+
+TEST(Assembled, AArch64HasTrapsOfItsOwn) {
+  EXPECT_TRUE(is(Verdict::proved, assembled("plain_scan", "aarch64")));
+  EXPECT_TRUE(is(Verdict::proved, assembled("saves_x19", "aarch64")));
+  for (const auto& [symbol, words] : {std::pair{"clobbers_x19", "x19 may have changed"},
+                                      {"clobbers_link_register", "x30 may have changed"},
+                                      {"returns_elsewhere", "ret x1"},
+                                      {"misaligns_stack", "not aligned"},
+                                      {"writes_below_stack", "outside"},
+                                      {"trusts_popped_slot", "x19 may have changed"},
+                                      {"clobbers_d8", "unsupported"},
+                                      {"loads_exclusively", "unsupported"},
+                                      {"loads_into_its_base", "0x"}}) {
+    const Report report = assembled(symbol, "aarch64");
+    EXPECT_NE(report.verdict, Verdict::proved);
+    EXPECT_NE(render(report).find(words), std::string::npos) << render(report);
+  }
+  EXPECT_TRUE(
+      is(Verdict::refuted, assembled("trusts_upper_half_of_count", "aarch64"), "unused half"));
 }
 
 TEST(Assembled, SubtleFaultsAreCaught) {

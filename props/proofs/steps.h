@@ -1,18 +1,17 @@
-// What x86-64 arithmetic and condition codes mean, as steps. Knows nothing of encodings.
+// What arithmetic and condition codes mean, as steps. Knows nothing of encodings. Flags are set as
+// on x86-64, which AArch64 differs from only in the sense of its carry.
 #pragma once
 
 #include "props/proofs/ir.h"
 
 #include <optional>
 
-namespace sendcheck::proofs::x86 {
+namespace sendcheck::proofs {
 
-inline constexpr Register rax{0}, rcx{1}, rdx{2}, rbx{3}, rsp{4}, rbp{5}, rsi{6}, rdi{7};
-inline constexpr Register carry{16}, zero{17}, sign{18}, overflow{19};
-inline constexpr std::size_t first_temporary = 20;
-inline constexpr std::size_t register_count = 56;
+/// Every register, given the names of the general ones.
+std::vector<RegisterInfo> describe_registers(const std::vector<std::string>& general);
 
-/// Numbered as in the encoding, where each odd code negates the one before it.
+/// Numbered as in x86's encoding, where each odd code negates the one before it.
 enum class Condition : std::uint8_t { o, no, b, ae, e, ne, be, a, s, ns, p, np, l, ge, le, g };
 
 /// The steps of one instruction. Operations return a temporary, and set the flags.
@@ -31,18 +30,21 @@ public:
   /// Counts are from 1 to `width` - 1.
   Register shift_left(unsigned width, Operand a, unsigned count);
   Register shift_right(unsigned width, Operand a, unsigned count, bool arithmetic);
+
+  // These leave the flags alone.
+  Register shifted_right(unsigned width, Operand a, unsigned count, bool arithmetic);
+  Register sign_of(unsigned width, Operand value);
+  Register differ(Operand a, Operand b) { return emit(Op::bit_xor, 1, a, b); }
   /// Nothing for parity, which is not modelled.
   std::optional<Register> holds(Condition condition);
 
   std::vector<Step> take() { return std::move(steps_); }
 
 private:
-  Register sign_of(unsigned width, Operand value);
-  Register differ(Operand a, Operand b) { return emit(Op::bit_xor, 1, a, b); }
   void set_zero_and_sign(unsigned width, Operand result);
 
   std::vector<Step> steps_;
   std::size_t next_temporary_ = first_temporary;
 };
 
-} // namespace sendcheck::proofs::x86
+} // namespace sendcheck::proofs

@@ -1,5 +1,6 @@
-#include "props/proofs/native.h"
+#include "props/proofs/real_function.h"
 
+#include "props/proofs/program.h"
 #include "support/errors.h"
 
 #include <algorithm>
@@ -8,8 +9,11 @@
 #include <elf.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
 
 #if defined(__x86_64__)
+constexpr unsigned host_machine = EM_X86_64;
+
 // rdi points to the registers, in encoding order, and rsi to the code. Both wait on the stack,
 // since every other register belongs to the code.
 asm(R"(
@@ -50,8 +54,41 @@ sendcheck_call_with_registers:
   .size sendcheck_call_with_registers, . - sendcheck_call_with_registers
   .popsection
 )");
-extern "C" void sendcheck_call_with_registers(std::uint64_t* registers, const void* code);
+#else
+constexpr unsigned host_machine = EM_AARCH64;
+
+// x0 points to the registers and x1 to the code. Only x30 is left to hold either.
+asm(R"(
+  .pushsection .text
+  .macro for_each_register operation, base
+    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29
+      \operation x\n, [\base, 8 * \n]
+    .endr
+  .endm
+
+  .globl sendcheck_call_with_registers
+  .hidden sendcheck_call_with_registers
+  .type sendcheck_call_with_registers, @function
+  .p2align 2
+sendcheck_call_with_registers:
+  sub sp, sp, 256
+  for_each_register str, sp
+  str x30, [sp, 240]
+  mov x30, x0
+  for_each_register ldr, x30
+  ldr x30, [sp, 8]
+  blr x30
+  ldr x30, [sp]
+  for_each_register str, x30
+  for_each_register ldr, sp
+  ldr x30, [sp, 240]
+  add sp, sp, 256
+  ret
+  .size sendcheck_call_with_registers, . - sendcheck_call_with_registers
+  .popsection
+)");
 #endif
+extern "C" void sendcheck_call_with_registers(std::uint64_t* registers, const void* code);
 
 namespace sendcheck::proofs {
 namespace {
@@ -83,31 +120,36 @@ void GuardedPages::protect(int protection) const {
   }
 }
 
-NativeFunction::NativeFunction(const MachineCode& code) : pages_(code.bytes.size()) {
+RealFunction::RealFunction(const MachineCode& code)
+    : pages_(code.bytes.size()),
+      stack_pointer_(index_of(architecture_of(code.machine).stack_pointer)) {
   std::ranges::copy(code.bytes, pages_.bytes().begin());
-  pages_.protect(PROT_READ | PROT_EXEC);
+  if (code.machine == host_machine) {
+    auto* start = reinterpret_cast<char*>(pages_.bytes().data());
+    __builtin___clear_cache(start, start + code.bytes.size());
+    pages_.protect(PROT_READ | PROT_EXEC);
+  } else {
+    emulator_.emplace(code.machine).map(pages_.bytes(), PROT_READ | PROT_EXEC);
+  }
 }
 
-#if defined(__x86_64__)
-
-bool NativeFunction::can_run(const MachineCode& code) {
-  return code.machine == EM_X86_64;
+void RealFunction::show(std::span<std::uint8_t> pages) {
+  if (emulator_) {
+    emulator_->unmap(std::exchange(shown_, pages));
+    emulator_->map(pages, PROT_READ);
+  }
 }
 
-void NativeFunction::call(Registers& registers) const {
-  sendcheck_call_with_registers(registers.data(), pages_.bytes().data());
+std::optional<std::uint64_t> RealFunction::call(Registers& registers) {
+  if (!emulator_) {
+    sendcheck_call_with_registers(registers.data(), pages_.bytes().data());
+    return std::nullopt;
+  }
+  const Emulator::Stop stop =
+      emulator_->call(reinterpret_cast<std::uint64_t>(pages_.bytes().data()), registers);
+  const bool returned =
+      stop.instruction == Emulator::return_address && registers[stack_pointer_] == 0;
+  return returned ? stop.fault : stop.fault.value_or(0);
 }
-
-#else
-
-bool NativeFunction::can_run(const MachineCode& /*code*/) {
-  return false;
-}
-
-void NativeFunction::call(Registers& /*registers*/) const {
-  throw EnvironmentError("this processor cannot run the code");
-}
-
-#endif
 
 } // namespace sendcheck::proofs

@@ -1,12 +1,28 @@
-#include "props/proofs/x86_64_steps.h"
+#include "props/proofs/steps.h"
 
 #include <stdexcept>
 
-namespace sendcheck::proofs::x86 {
+namespace sendcheck::proofs {
+
+std::vector<RegisterInfo> describe_registers(const std::vector<std::string>& general) {
+  std::vector<RegisterInfo> registers(register_count, {"temporary"});
+  for (std::size_t index = 0; index < index_of(carry); ++index) {
+    registers[index].name = index < general.size() ? general[index] : "unused";
+  }
+  std::size_t next = index_of(carry);
+  for (const char* name : {"carry", "zero", "sign", "overflow"}) {
+    registers[next++] = {name, 1};
+  }
+  for (const char* name : {"the image's base", "vector 0", "vector 1", "vector 2", "vector 3",
+                           "the upper half of a vector", "the x87 stack"}) {
+    registers[next++] = {name};
+  }
+  return registers;
+}
 
 Register Steps::emit(Op op, unsigned width, Operand a, Operand b, Operand c) {
   if (next_temporary_ == register_count) {
-    throw std::logic_error("an x86-64 instruction needs more temporaries than there are");
+    throw std::logic_error("an instruction needs more temporaries than there are");
   }
   const auto target = static_cast<Register>(next_temporary_++);
   steps_.push_back({op, width, target, {a, b, c}});
@@ -97,16 +113,20 @@ Register Steps::shift_left(unsigned width, Operand a, unsigned count) {
   return result;
 }
 
-Register Steps::shift_right(unsigned width, Operand a, unsigned count, bool arithmetic) {
-  Register result = emit(Op::shift_right, width, a, count);
-  const Register was_negative = sign_of(width, a);
-  if (arithmetic) {
-    const std::uint64_t vacated = ~low_bits(UINT64_MAX, width - count);
-    result = emit(Op::add, width, result, emit(Op::select, width, was_negative, vacated, 0));
+Register Steps::shifted_right(unsigned width, Operand a, unsigned count, bool arithmetic) {
+  const Register result = emit(Op::shift_right, width, a, count);
+  if (!arithmetic) {
+    return result;
   }
+  const std::uint64_t vacated = ~low_bits(UINT64_MAX, width - count);
+  return emit(Op::add, width, result, emit(Op::select, width, sign_of(width, a), vacated, 0));
+}
+
+Register Steps::shift_right(unsigned width, Operand a, unsigned count, bool arithmetic) {
+  const Register result = shifted_right(width, a, count, arithmetic);
   set(carry, emit(Op::shift_right, width, a, count - 1), 1);
   set_zero_and_sign(width, result);
-  const Operand after_one = arithmetic ? Operand(0) : was_negative;
+  const Operand after_one = arithmetic ? Operand(0) : sign_of(width, a);
   set(overflow, count == 1 ? after_one : emit(Op::arbitrary, 1));
   return result;
 }
@@ -134,4 +154,4 @@ std::optional<Register> Steps::holds(Condition condition) {
   }
 }
 
-} // namespace sendcheck::proofs::x86
+} // namespace sendcheck::proofs

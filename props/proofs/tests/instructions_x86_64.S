@@ -1,8 +1,8 @@
-/* A table of short functions, each around one instruction, to run both lifted and natively. Each
+/* A table of short functions, each around one instruction, to run both lifted and for real. Each
  * starts by comparing rsi with rdi, for instructions that read flags, and ends by copying the flags
  * that its instruction defines to r8b to r11b. A length byte comes before each; zero ends them. */
   .intel_syntax noprefix
-  .section .rodata
+  .text
 
 .macro case flags, instruction:vararg
   .byte 2f - 1f
@@ -22,6 +22,7 @@
 .endm
 
   .globl instruction_cases
+  .type instruction_cases, @function
 instruction_cases:
   .irp operation, add, adc, sub, sbb, cmp, and, or, xor, test, mov
     case all, \operation rax, rcx
@@ -83,6 +84,14 @@ instruction_cases:
   case all, nop dword ptr [rax + rax]
   case all, endbr64
 
+  /* r15 points to the middle of some readable memory. */
+  case all, mov rax, [r15 - 24]
+  case all, cmp [r15 + 8], rax
+  case all, add eax, [r15 + 3]
+  case all, test byte ptr [r15], 4
+  case all, cmovb rax, [r15]
+  case all, movsxd rax, dword ptr [r15 + 4]
+
   .byte 4f - 3f
 3:
   push rbp
@@ -96,5 +105,6 @@ instruction_cases:
   ret
 4:
   .byte 0
+  .size instruction_cases, . - instruction_cases
 
   .section .note.GNU-stack, "", @progbits

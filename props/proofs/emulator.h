@@ -1,0 +1,52 @@
+// Unicorn, which is QEMU's processor as a library. It shares nothing with the lifter.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+struct uc_struct;
+
+namespace sendcheck::proofs {
+
+/// Indexed as the architecture's general registers are.
+using Registers = std::array<std::uint64_t, 32>;
+
+class Emulator {
+public:
+  /// `machine` is ELF's e_machine.
+  explicit Emulator(unsigned machine);
+
+  /// Shares whole pages, at their own address. `protection` is as for mmap.
+  void map(std::span<std::uint8_t> pages, int protection);
+  void unmap(std::span<std::uint8_t> pages);
+
+  struct Stop {
+    std::uint64_t instruction;          ///< The address of the next one.
+    std::optional<std::uint64_t> fault; ///< The address that was refused, or 0 for another trap.
+  };
+
+  /// Calls `entry` with a stack of its own, and with no limit if `max_instructions` is 0. The stack
+  /// pointer in `registers` comes back as its distance from where a return leaves it.
+  Stop call(std::uint64_t entry, Registers& registers, std::size_t max_instructions = 0);
+  /// Where a call stops if it returns.
+  static constexpr std::uint64_t return_address = 0x7000;
+
+  /// The low 128 bits of a vector register.
+  using Vector = std::array<std::uint64_t, 2>;
+  [[nodiscard]] Vector vector(int index) const;
+  void set_vector(int index, const Vector& value);
+  /// How many values the last call pushed on the x87 stack.
+  [[nodiscard]] unsigned x87_depth() const;
+
+private:
+  [[nodiscard]] int id_of(std::size_t general) const;
+
+  bool is_x86_;
+  std::shared_ptr<uc_struct> engine_;
+  std::unique_ptr<std::uint64_t> refused_address_ = std::make_unique<std::uint64_t>();
+};
+
+} // namespace sendcheck::proofs
