@@ -11,6 +11,7 @@
 #include <csignal>
 #include <list>
 #include <set>
+#include <utility>
 
 namespace sendcheck::fuzz {
 namespace fs = std::filesystem;
@@ -163,7 +164,9 @@ private:
       }
     }
     const bool was_stopped = Interruption::happened() || (stopping && ending->signal == SIGUSR1);
-    if (!ending->succeeded() && !left_artifact && !was_stopped) {
+    const bool was_cut_short =
+        std::exchange(job.state().in_scenario, false) || !ending->succeeded();
+    if (was_cut_short && !left_artifact && !was_stopped) {
       result_.troubles.push_back("a job ended with " + ending->describe() +
                                  " and left no input:\n" + log);
     } else {

@@ -67,10 +67,12 @@ bool Job::test(std::string_view input) {
     return false;
   }
   ++tally.scenarios;
+  state().in_scenario = true;
   const Verdict verdict = runtime_.adapter->can_reset()
                               ? check_in_process(scenario, prediction, *runtime_.adapter)
                               : judge(scenario, profile_, prediction,
                                       isolation_.run(scenario, prediction, runtime_.counters));
+  state().in_scenario = false;
   if (!verdict.failed()) {
     return prediction.trace.size() <= most_events_kept;
   }

@@ -24,6 +24,7 @@ struct Tally {
 /// The file `state` in a job's folder. It outlives the job's crashes.
 struct JobState {
   Tally tally;
+  bool in_scenario;           ///< Still set if the runtime has ended the process.
   SignatureBoard found;       ///< Written by the campaign.
   std::atomic<bool> stopping; ///< Likewise.
 };

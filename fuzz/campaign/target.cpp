@@ -23,7 +23,9 @@ Command target_command(std::string_view name, const fs::path& folder) {
 
 Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& folder) {
   Command command = target_command(runtime.is_shipped() ? "dispatch" : "hosted", folder);
-  command.environment = {std::string(runtime_variable) + '=' + runtime.text()};
+  // A heap on huge pages is quicker to fork.
+  command.environment = {std::string(runtime_variable) + '=' + runtime.text(),
+                         "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
   return command;
 }
 
