@@ -2,12 +2,13 @@
 
 option(SENDCHECK_TOOLKIT "Build the checking toolkit as well as the runtime" ON)
 option(SENDCHECK_TESTS "Build the tests" OFF)
+option(SENDCHECK_BENCHMARKS "Build sendcheck-bench" ${SENDCHECK_TESTS})
 option(SENDCHECK_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-  set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
-  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build" FORCE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build" FORCE)
 endif()
 
 set(SENDCHECK_ARCHITECTURE ${CMAKE_SYSTEM_PROCESSOR})
