@@ -17,7 +17,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION share/sendcheck)
 
-foreach(name commands seeded_faults)
+foreach(name commands gcc_runtime seeded_faults)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
     DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
 endforeach()
