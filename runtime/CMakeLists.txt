@@ -6,7 +6,8 @@ target_include_directories(sendcheck_objc_headers INTERFACE ${CMAKE_CURRENT_SOUR
 function(sendcheck_add_runtime name type)
   set(root ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   set(sources
-    api_class.cpp api_method.cpp cache.cpp category.cpp class_pair.cpp class_table.cpp
+    api_class.cpp api_method.cpp cache.cpp cache_table.cpp category.cpp class_pair.cpp
+    class_table.cpp constant_cache.cpp
     diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp ivars.cpp linked_images.cpp
     load_queue.cpp loader.cpp lookup.cpp message_log.cpp method_list.cpp method_search.cpp
     mutation.cpp protocols.cpp realize.cpp reset.cpp resolver.cpp selector.cpp type_encoding.cpp
@@ -37,7 +38,8 @@ install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
 add_subdirectory(image)
 
-sendcheck_test(runtime_test SOURCES tests/rules_test.cpp tests/send_test.cpp LINK sendcheck_objc)
+sendcheck_test(runtime_test
+  SOURCES tests/constant_cache_test.cpp tests/rules_test.cpp tests/send_test.cpp LINK sendcheck_objc)
 sendcheck_test(forward_test SOURCES tests/forward_test.cpp LINK sendcheck_objc)
 if(SENDCHECK_TESTS AND SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
   target_sources(runtime_test PRIVATE tests/send_x86_64_test.cpp)

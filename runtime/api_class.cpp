@@ -55,9 +55,8 @@ BOOL class_isMetaClass(Class cls) {
 }
 
 int class_getVersion(Class cls) {
-  constexpr int metaclass_version = 7;
   const Lock lock(runtime_lock);
-  return cls ? realize(cls).version.value_or(is_metaclass(cls) ? metaclass_version : 0) : 0;
+  return cls ? realize(cls).version : 0;
 }
 
 void class_setVersion(Class cls, int version) {
@@ -73,7 +72,7 @@ Method* class_copyMethodList(Class cls, unsigned int* count) {
 }
 
 const char* class_getName(Class cls) {
-  return cls ? description_of(cls).name : "nil";
+  return cls ? name_of(cls) : "nil";
 }
 
 Class class_getSuperclass(Class cls) {
@@ -139,9 +138,8 @@ void _objc_flush_caches(Class cls) {
     return;
   }
   const Lock lock(runtime_lock);
-  for (Class known : known_classes()) {
-    if (is_realized(known)) {
-      flush_cache(known);
-    }
+  for (Class realized : realized_classes()) {
+    flush_cache(realized);
+    flush_cache(realized->isa);
   }
 }

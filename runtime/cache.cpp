@@ -1,83 +1,137 @@
 #include "cache.h"
 
 #include "class.h"
+#include "constant_cache.h"
 #include "hierarchy.h"
 
-#include <span>
 #include <utility>
 
 namespace sendcheck::runtime {
 namespace {
 
-constexpr std::size_t first_capacity = 4;
+constexpr Slot miss = &sendcheck_forward_slot;
+constexpr Slot flushed = &sendcheck_flushed_slot;
 
-std::span<Bucket> buckets_of(Class cls) {
-  return {cls->cache_table, cls->cache_mask / sizeof(Bucket) + 1};
+// A larger table keeps lists of its answers, so that a flush costs no more than the stores did.
+constexpr std::size_t largest_scanned = 64;
+
+// The first steps are long, since each table that is outgrown stays allocated.
+std::size_t next_capacity(std::size_t capacity) {
+  return capacity < largest_scanned ? 4 * capacity : 2 * capacity;
 }
 
-// At most three quarters full, so every probe ends at an empty bucket and the shared one-bucket
-// table is never written.
-std::size_t occupancy_limit(std::size_t capacity) {
-  return capacity / 4 * 3;
+bool has_answer(const Bucket& bucket) {
+  return bucket.selector != nullptr && bucket.slot != flushed;
 }
 
-// The bucket that holds `selector`, or the empty one that ends its probe.
-Bucket& probe(std::span<Bucket> buckets, SEL selector) {
-  const std::size_t home = reinterpret_cast<std::uintptr_t>(selector) / sizeof(Bucket);
-  for (std::size_t index = home;; ++index) {
-    Bucket& bucket = buckets[index & (buckets.size() - 1)];
-    if (bucket.selector == selector || bucket.selector == nullptr) {
-      return bucket;
-    }
+void note_answer(CacheStorage& storage, const Bucket& bucket) {
+  storage.has_answers = true;
+  storage.has_misses = storage.has_misses || bucket.slot == miss;
+  if (storage.extras) {
+    (bucket.slot == miss ? storage.extras->misses : storage.extras->hits)
+        .push_back(bucket.selector);
   }
 }
 
 // Remembered misses move to the new table too: losing one would run a resolver again (rule 49).
 void grow(Class cls, CacheStorage& storage) {
-  const std::span<Bucket> old_buckets = buckets_of(cls);
-  const std::size_t capacity = storage.table ? 2 * old_buckets.size() : first_capacity;
-  auto table = std::make_unique<Bucket[]>(capacity);
-  storage.occupied = 0;
-  for (const Bucket& bucket : old_buckets) {
-    if (bucket.selector != nullptr && bucket.slot != &sendcheck_flushed_slot) {
-      probe({table.get(), capacity}, bucket.selector) = bucket;
-      ++storage.occupied;
+  const Table old_table = table_of(cls);
+  PairState& pair = pair_of(cls);
+  const Table table = old_table.size() == 1 && !std::exchange(pair.first_table_is_taken, true)
+                          ? pair.first_table
+                          : storage.tables.add(next_capacity(old_table.size()));
+  for (const Bucket& bucket : old_table) {
+    if (has_answer(bucket)) {
+      probe(table, bucket.selector) = bucket;
     }
   }
-  if (storage.table) {
-    storage.outgrown.push_front(std::move(storage.table));
+  publish(cls, table);
+}
+
+void flush_selectors(Table table, std::span<const SEL> selectors) {
+  for (SEL selector : selectors) {
+    if (Bucket& bucket = probe(table, selector); bucket.selector != nullptr) {
+      store_release(bucket.slot, flushed);
+    }
   }
-  storage.table = std::move(table);
-  store_release(cls->cache_table, storage.table.get());
-  store_release(cls->cache_mask, (capacity - 1) * sizeof(Bucket));
+}
+
+void flush_misses(Class cls, CacheStorage& storage) {
+  if (!std::exchange(storage.has_misses, false)) {
+    return;
+  }
+  if (storage.extras) {
+    flush_selectors(table_of(cls), storage.extras->misses);
+    storage.extras->misses.clear();
+    return;
+  }
+  for (Bucket& bucket : table_of(cls)) {
+    if (bucket.slot == miss) {
+      store_release(bucket.slot, flushed);
+    }
+  }
 }
 
 } // namespace
 
+void publish(Class cls, Table table) {
+  CacheStorage& storage = state_of(cls).cache;
+  if (storage.extras) {
+    storage.extras->hits.clear();
+    storage.extras->misses.clear();
+  } else if (table.size() > largest_scanned) {
+    storage.extras = std::make_unique<CacheExtras>();
+  }
+  storage.occupied = 0;
+  storage.has_misses = false;
+  for (const Bucket& bucket : table) {
+    if (bucket.selector != nullptr) {
+      ++storage.occupied;
+      note_answer(storage, bucket);
+    }
+  }
+  store_release(cls->cache_table, table.data());
+  store_release(cls->cache_mask, (table.size() - 1) * sizeof(Bucket));
+}
+
 void cache_store(Class cls, SEL selector, Slot slot) {
   CacheStorage& storage = state_of(cls).cache;
-  storage.has_answers = true;
-  Bucket* bucket = &probe(buckets_of(cls), selector);
-  if (bucket->selector == selector) {
-    store_release(bucket->slot, slot);
+  if (storage.constant() != nullptr) {
+    store_beside_constant_cache(cls, selector, slot);
     return;
   }
-  if (storage.occupied == occupancy_limit(buckets_of(cls).size())) {
-    grow(cls, storage);
-    bucket = &probe(buckets_of(cls), selector);
+  Bucket* bucket = &probe(table_of(cls), selector);
+  if (bucket->selector == nullptr) {
+    if (storage.occupied == occupancy_limit(table_of(cls).size())) {
+      grow(cls, storage);
+      bucket = &probe(table_of(cls), selector);
+    }
+    ++storage.occupied;
+  } else if (bucket->slot == slot) {
+    return;
   }
   store_release(bucket->slot, slot);
   store_release(bucket->selector, selector);
-  ++storage.occupied;
+  note_answer(storage, *bucket);
 }
 
 void flush_cache(Class cls) {
-  if (!std::exchange(state_of(cls).cache.has_answers, false)) {
+  CacheStorage& storage = state_of(cls).cache;
+  if (storage.constant() != nullptr) {
+    drop_constant_cache(cls);
+  }
+  if (!std::exchange(storage.has_answers, false)) {
     return;
   }
-  for (Bucket& bucket : buckets_of(cls)) {
+  flush_misses(cls, storage);
+  if (storage.extras) {
+    flush_selectors(table_of(cls), storage.extras->hits);
+    storage.extras->hits.clear();
+    return;
+  }
+  for (Bucket& bucket : table_of(cls)) {
     if (bucket.selector != nullptr) {
-      store_release(bucket.slot, &sendcheck_flushed_slot);
+      store_release(bucket.slot, flushed);
     }
   }
 }
@@ -85,6 +139,24 @@ void flush_cache(Class cls) {
 void flush_subtree(Class top) {
   for (Class cls = top; cls != nullptr; cls = next_in_subtree(top, cls)) {
     flush_cache(cls);
+  }
+}
+
+void flush_for_new_methods(Class top, std::span<const SEL> names) {
+  for (Class cls = top; cls != nullptr; cls = next_in_subtree(top, cls)) {
+    CacheStorage& storage = state_of(cls).cache;
+    if (ConstantCache* constant = storage.constant()) {
+      if (constant_cache_covers(cls, top)) {
+        flush_cache(cls);
+      } else {
+        constant->misses.clear();
+      }
+    } else if (names.size() > storage.occupied) {
+      flush_cache(cls); // The cheaper of the two.
+    } else {
+      flush_selectors(table_of(cls), names);
+      flush_misses(cls, storage);
+    }
   }
 }
 

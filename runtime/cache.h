@@ -1,25 +1,22 @@
-// The method cache; asm/offsets.h has its layout.
+// The method cache.
 //
 // Readers take no lock: the sends, objc_msgLookup and sendcheck_cache_find, all in assembly.
-// Writers hold the runtime lock: cache_store and the flushes. Readers are safe because
+// Writers hold the runtime lock: cache_store, the flushes and constant_cache.cpp. Readers are safe
+// because
 //   - a bucket's selector is written once, after its slot;
 //   - a flush only redirects slots;
-//   - growth publishes the table before the mask, and keeps the old table as long as the class.
+//   - a new table is never smaller, and is published after its contents and before its mask;
+//   - an old table lives as long as the class.
 #pragma once
 
-#include "asm/offsets.h"
+#include "cache_table.h"
 
-#include <objc/objc.h>
-
-#include <cstddef>
-#include <cstdint>
-#include <forward_list>
 #include <memory>
+#include <optional>
+#include <unordered_set>
+#include <vector>
 
 namespace sendcheck::runtime {
-
-// Where a send finds its IMP. Pointing at the method itself makes a change of IMP need no flush.
-using Slot = const IMP*;
 
 extern "C" {
 __attribute__((visibility("hidden"))) extern const IMP sendcheck_forward_slot;
@@ -29,28 +26,45 @@ __attribute__((visibility("hidden"))) extern const IMP sendcheck_flushed_slot;
 __attribute__((visibility("hidden"))) Slot sendcheck_cache_find(Class cls, SEL selector);
 }
 
-struct Bucket {
-  SEL selector;
-  Slot slot;
+// A read-only table of every method from a class up to, but without, `fallback`.
+struct ConstantCache {
+  Table table;
+  Class fallback;
+  std::unordered_set<SEL> misses = {}; // Remembered here, as the table cannot take them.
 };
 
-static_assert(offsetof(Bucket, selector) == BUCKET_SELECTOR);
-static_assert(offsetof(Bucket, slot) == BUCKET_SLOT);
-static_assert(sizeof(Bucket) == BUCKET_SIZE);
-// A probe that races with growth masks the distance between two tables.
-static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ % BUCKET_SIZE == 0);
+// What only a large or a constant cache needs.
+struct CacheExtras {
+  // The selectors answered since the last flush, which spares it a scan of the table.
+  std::vector<SEL> hits, misses;
+  std::optional<ConstantCache> constant;
+};
 
 // The part of a cache that only writers use.
 struct CacheStorage {
-  std::unique_ptr<Bucket[]> table;
-  std::forward_list<std::unique_ptr<Bucket[]>> outgrown;
+  Tables tables;
+  std::unique_ptr<CacheExtras> extras;
   std::uint32_t occupied = 0; // Buckets with a selector, flushed ones included.
   bool has_answers = false;
+  bool has_misses = false;
+
+  [[nodiscard]] ConstantCache* constant() const {
+    return extras && extras->constant ? &*extras->constant : nullptr;
+  }
 };
 
-// These require the runtime lock and a realized class.
+// The rest require the runtime lock and a realized class.
+
 void cache_store(Class cls, SEL selector, Slot slot);
+
+// Makes a filled table the one that readers see, and counts its entries.
+void publish(Class cls, Table table);
+
 void flush_cache(Class cls);
 void flush_subtree(Class top);
+
+// What flush_subtree does for the rules, once `top` has gained methods with these names: drops
+// their entries and all remembered misses. Other hits are still right, and stay.
+void flush_for_new_methods(Class top, std::span<const SEL> names);
 
 } // namespace sendcheck::runtime

@@ -20,7 +20,7 @@ void attach_methods(Class cls, MethodList* methods) {
     return;
   }
   state_of(cls).methods.attach(*methods);
-  flush_subtree(cls);
+  flush_for_new_methods(cls, names_in(*methods));
 }
 
 void attach(const sendcheck_category& category) {

@@ -12,7 +12,6 @@
 #include <objc/sendcheck.h>
 
 #include <memory>
-#include <optional>
 #include <string>
 
 // The runtime's view of a sendcheck_class.
@@ -44,18 +43,12 @@ struct AddedIvar {
   std::uint32_t offset;
   std::string name;
   std::string type;
+  std::shared_ptr<AddedIvar> older;
 };
 
-// What the compiler would have emitted, for a class made at run time.
-struct AllocatedClass {
-  Description description{};
-  std::string name;
-  std::vector<std::shared_ptr<AddedIvar>> ivars; // Shared with duplicates of the class.
-  bool registered = false;
-};
-
-// Guarded by the runtime lock, except that `description` never changes.
+// Guarded by the runtime lock, except that the first three never change.
 struct ClassState {
+  Class self = nullptr;
   const Description* description = nullptr;
   Class instance_side = nullptr; // The class itself, or the class that a metaclass describes.
 
@@ -66,13 +59,33 @@ struct ClassState {
 
   MethodLists methods;
   CacheStorage cache;
-  std::unique_ptr<AllocatedClass> allocated; // Null for a compiled class.
 
+  std::int32_t version = 0;
   bool initialized = false; // The same on both sides of a pair.
-  bool load_scheduled = false;
-  std::optional<int> version;
+};
 
-  [[nodiscard]] bool is_under_construction() const { return allocated && !allocated->registered; }
+struct Initializer;
+
+// The state of a class, with that of its metaclass and what the two share.
+struct PairState : ClassState {
+  enum class Origin : std::uint8_t { compiled, under_construction, registered };
+
+  ClassState meta; // Unused in a duplicate.
+  // For the side that first caches something, so that a first send allocates nothing.
+  Bucket first_table[first_capacity] = {};
+  // Set from the sending of +initialize until the class counts as initialized.
+  Initializer* initializer = nullptr;
+  std::uint32_t position = 0; // Among the realized classes.
+  Origin origin = Origin::compiled;
+  bool first_table_is_taken = false;
+  bool load_scheduled = false;
+};
+
+// Starts the one allocation of a class made at run time; its records and name follow.
+struct AllocatedPair : PairState {
+  Description own_description{};
+  // Newest first. A duplicate shares those of its original.
+  std::shared_ptr<AddedIvar> ivars;
 };
 
 constexpr std::uintptr_t realized_tag = 1;
@@ -85,12 +98,38 @@ inline ClassState& state_of(Class cls) {
   return *reinterpret_cast<ClassState*>(cls->data - realized_tag);
 }
 
+inline PairState& pair_of(Class cls) {
+  return static_cast<PairState&>(state_of(state_of(cls).instance_side));
+}
+
+// Null for a compiled class, and for a metaclass.
+inline AllocatedPair* allocated_pair(Class cls) {
+  PairState& pair = pair_of(cls);
+  return pair.self == cls && pair.origin != PairState::Origin::compiled
+             ? static_cast<AllocatedPair*>(&pair)
+             : nullptr;
+}
+
+inline bool is_under_construction(Class cls) {
+  return pair_of(cls).origin == PairState::Origin::under_construction;
+}
+
+inline Table table_of(Class cls) {
+  return {cls->cache_table, cls->cache_mask / sizeof(Bucket) + 1};
+}
+
 // Needs no lock, and works on an unrealized class.
 inline const Description& description_of(Class cls) {
   const std::uintptr_t data = load_acquire(cls->data);
   return (data & realized_tag) != 0
              ? *reinterpret_cast<ClassState*>(data - realized_tag)->description
              : *reinterpret_cast<Description*>(data);
+}
+
+// Likewise. The metaclasses that are made at run time share one description, which has no name.
+inline const char* name_of(Class cls) {
+  const char* name = description_of(cls).name;
+  return name != nullptr ? name : description_of(state_of(cls).instance_side).name;
 }
 
 inline bool is_metaclass(Class cls) {

@@ -9,40 +9,55 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 using namespace sendcheck::runtime;
 
 namespace {
 
-Class allocate_record(std::size_t extra_bytes) {
-  const std::size_t size = sizeof(objc_class) + extra_bytes;
-  void* record = size < extra_bytes ? nullptr : std::calloc(1, size);
-  if (record == nullptr) {
+using Origin = PairState::Origin;
+
+constexpr Description metaclass_description = [] {
+  Description description{};
+  description.flags = SENDCHECK_CLASS_META;
+  description.instance_start = description.instance_size = sizeof(objc_class);
+  return description;
+}();
+
+struct Allocation {
+  AllocatedPair& pair;
+  Class cls;
+  Class meta;
+};
+
+Allocation allocate(const Description& description, const char* name, std::size_t extra_bytes) {
+  constexpr std::size_t word = alignof(objc_class);
+  const std::size_t record_size = sizeof(objc_class) + (extra_bytes + word - 1) / word * word;
+  const std::size_t name_size = std::strlen(name) + 1;
+  void* memory = extra_bytes > SIZE_MAX / 4
+                     ? nullptr
+                     : std::calloc(1, sizeof(AllocatedPair) + 2 * record_size + name_size);
+  if (memory == nullptr) {
     fatal("cannot allocate a class with %zu extra bytes", extra_bytes);
   }
-  return static_cast<Class>(record);
-}
-
-std::unique_ptr<AllocatedClass> describe(const char* name, std::uint32_t flags,
-                                         std::uint32_t instance_size) {
-  auto allocated = std::make_unique<AllocatedClass>();
-  allocated->name = name;
-  allocated->description.name = allocated->name.c_str();
-  allocated->description.flags = flags;
-  allocated->description.instance_start = instance_size;
-  allocated->description.instance_size = instance_size;
-  return allocated;
+  char* records = static_cast<char*>(memory) + sizeof(AllocatedPair);
+  auto* pair = new (memory) AllocatedPair;
+  pair->origin = Origin::under_construction;
+  pair->own_description = description;
+  pair->own_description.name =
+      static_cast<char*>(std::memcpy(records + 2 * record_size, name, name_size));
+  return {*pair, reinterpret_cast<Class>(records), reinterpret_cast<Class>(records + record_size)};
 }
 
 // Null, with a warning, unless `cls` is the class of an allocated pair.
-AllocatedClass* allocated_class(Class cls, const char* caller) {
+AllocatedPair* allocated_class(Class cls, const char* caller) {
   const ClassState& state = realize(cls);
-  if (!state.allocated || original_of(cls) != cls || is_metaclass(cls)) {
+  if (allocated_pair(cls) == nullptr || original_of(cls) != cls) {
     warn("%s: %s %s was not returned by objc_allocateClassPair", caller,
-         state.instance_side == cls ? "class" : "metaclass", state.description->name);
+         state.instance_side == cls ? "class" : "metaclass", name_of(cls));
     return nullptr;
   }
-  return state.allocated.get();
+  return allocated_pair(cls);
 }
 
 // Remaining subclasses become roots, and their caches stop pointing at this class's methods.
@@ -62,25 +77,20 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_by
     return nullptr;
   }
   const bool is_root = superclass == nullptr;
-  if (!is_root && (realize(superclass).is_under_construction() || is_metaclass(superclass))) {
+  if (!is_root && (is_under_construction(realize(superclass).self) || is_metaclass(superclass))) {
     return nullptr;
   }
 
-  const std::uint32_t flags = is_root ? SENDCHECK_CLASS_ROOT : 0;
-  auto class_part =
-      describe(name, flags, is_root ? sizeof(id) : description_of(superclass).instance_size);
-  auto meta_part = describe(name, flags | SENDCHECK_CLASS_META, sizeof(objc_class));
-  Class cls = allocate_record(extra_bytes);
-  Class meta = allocate_record(extra_bytes);
-  *cls = unrealized_record(meta, superclass, &class_part->description);
+  Description description{};
+  description.flags = is_root ? SENDCHECK_CLASS_ROOT : 0;
+  description.instance_start = description.instance_size =
+      is_root ? sizeof(id) : description_of(superclass).instance_size;
+  const auto [pair, cls, meta] = allocate(description, name, extra_bytes);
+  *cls = unrealized_record(meta, superclass, &pair.own_description);
   *meta = is_root
-              ? unrealized_record(meta, cls, &meta_part->description)
-              : unrealized_record(superclass->isa->isa, superclass->isa, &meta_part->description);
-
-  create_pair_state(cls);
-  state_of(cls).allocated = std::move(class_part);
-  state_of(meta).allocated = std::move(meta_part);
-  add_pair(cls);
+              ? unrealized_record(meta, cls, &metaclass_description)
+              : unrealized_record(superclass->isa->isa, superclass->isa, &metaclass_description);
+  install_state(cls, pair);
   return cls;
 }
 
@@ -89,15 +99,15 @@ void objc_registerClassPair(Class cls) {
     return;
   }
   const Lock lock(runtime_lock);
-  AllocatedClass* allocated = allocated_class(cls, __func__);
+  AllocatedPair* allocated = allocated_class(cls, __func__);
   if (allocated == nullptr) {
     return;
   }
-  if (allocated->registered) {
-    warn("%s: class %s is already registered", __func__, allocated->name.c_str());
+  if (allocated->origin == Origin::registered) {
+    warn("%s: class %s is already registered", __func__, name_of(cls));
     return;
   }
-  allocated->registered = true;
+  allocated->origin = Origin::registered;
   publish_name(cls);
 }
 
@@ -107,17 +117,13 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
     return nullptr;
   }
   const ClassState& source = realize(original);
-  auto part = std::make_unique<AllocatedClass>(AllocatedClass{
-      *source.description, name,
-      source.allocated ? source.allocated->ivars : decltype(AllocatedClass::ivars)(), true});
-  part->description.name = part->name.c_str();
-  Class cls = allocate_record(extra_bytes);
-  *cls = unrealized_record(original->isa, original->superclass, &part->description);
-
-  ClassState& state = create_state(cls, cls);
-  state.allocated = std::move(part);
+  const auto [state, cls, unused] = allocate(*source.description, name, extra_bytes);
+  *cls = unrealized_record(original->isa, original->superclass, &state.own_description);
+  state.origin = Origin::registered;
+  state.ivars = allocated_pair(original) ? allocated_pair(original)->ivars : nullptr;
   state.version = source.version;
   state.load_scheduled = true;
+  install_state(cls, state);
   // Oldest first, so that the same method wins.
   std::vector<MethodEntry*> methods = source.methods.all();
   std::ranges::reverse(methods);
@@ -125,7 +131,6 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
     state.methods.add(name_of(*method), method->imp, method->types ? method->types : "");
   }
   copy_adoptions(original, cls);
-  add_pair(cls);
   publish_name(cls);
   return cls;
 }
@@ -135,21 +140,19 @@ void objc_disposeClassPair(Class cls) {
     return;
   }
   const Lock lock(runtime_lock);
-  const AllocatedClass* allocated = allocated_class(cls, __func__);
-  if (allocated == nullptr) {
+  if (allocated_class(cls, __func__) == nullptr) {
     return;
   }
   Class meta = cls->isa;
   detach(meta); // First, because a root metaclass is a subclass of its class.
   if (Class subclass = state_of(cls).first_subclass) {
-    warn("%s: class %s still has subclasses, such as %s", __func__, allocated->name.c_str(),
-         description_of(subclass).name);
+    warn("%s: class %s still has subclasses, such as %s", __func__, name_of(cls),
+         name_of(subclass));
   }
   detach(cls);
   forget_initialization(cls);
   forget_adoptions(cls);
   forget_adoptions(meta);
   remove_pair(cls);
-  destroy_class(meta);
-  destroy_class(cls);
+  destroy_pair(cls);
 }

@@ -1,6 +1,6 @@
 #include "class_table.h"
 
-#include "class.h"
+#include "flat_set.h"
 
 #include <string_view>
 #include <unordered_map>
@@ -8,80 +8,89 @@
 namespace sendcheck::runtime {
 namespace {
 
+struct ClassNames {
+  static std::string_view of(Class cls) { return description_of(cls).name; }
+  static std::size_t hash(std::string_view name) { return std::hash<std::string_view>()(name); }
+};
+
 struct ClassTable {
-  std::unordered_map<Class, Class> instance_sides;
-  std::unordered_map<std::string_view, Class> by_name;
+  std::unordered_map<Class, Class> unrealized; // From either side of a pair to its class.
+  std::vector<Class> realized;
+  FlatSet<Class, ClassNames> by_name;
 };
 
 } // namespace
 
-void add_pair(Class cls) {
-  auto& instance_sides = global<ClassTable>().instance_sides;
-  instance_sides.emplace(cls, cls);
-  instance_sides.emplace(cls->isa, cls);
+void add_unrealized_pair(Class cls) {
+  auto& unrealized = global<ClassTable>().unrealized;
+  unrealized.emplace(cls, cls);
+  unrealized.emplace(cls->isa, cls);
+}
+
+void add_realized_pair(Class cls) {
+  ClassTable& table = global<ClassTable>();
+  if (allocated_pair(cls) == nullptr) {
+    table.unrealized.erase(cls);
+    table.unrealized.erase(cls->isa);
+  }
+  pair_of(cls).position = static_cast<std::uint32_t>(table.realized.size());
+  table.realized.push_back(cls);
 }
 
 void publish_name(Class cls) {
-  const char* name = description_of(cls).name;
-  if (!global<ClassTable>().by_name.emplace(name, cls).second) {
-    warn("class %s is defined twice; the name refers to the first", name);
+  if (class_named(name_of(cls)) != nullptr) {
+    warn("class %s is defined twice; the name refers to the first", name_of(cls));
+    return;
   }
+  global<ClassTable>().by_name.put(cls);
 }
 
 void remove_pair(Class cls) {
   ClassTable& table = global<ClassTable>();
-  table.instance_sides.erase(cls);
-  table.instance_sides.erase(cls->isa);
-  if (const char* name = description_of(cls).name; class_named(name) == cls) {
-    table.by_name.erase(name);
+  Class last = table.realized.back();
+  pair_of(last).position = pair_of(cls).position;
+  table.realized[pair_of(last).position] = last;
+  table.realized.pop_back();
+  if (class_named(name_of(cls)) == cls) {
+    table.by_name.erase(name_of(cls));
   }
 }
 
 Class checked_instance_side(Class cls) {
-  const auto& instance_sides = global<ClassTable>().instance_sides;
-  const auto found = instance_sides.find(cls);
-  if (found == instance_sides.end()) {
+  if (is_known_and_realized(cls)) {
+    return state_of(cls).instance_side;
+  }
+  const auto& unrealized = global<ClassTable>().unrealized;
+  const auto found = unrealized.find(cls);
+  if (found == unrealized.end()) {
     fatal("attempt to use unknown class %p", static_cast<void*>(cls));
   }
   return found->second;
 }
 
 bool is_known(Class cls) {
-  return global<ClassTable>().instance_sides.contains(cls);
+  return is_known_and_realized(cls) || global<ClassTable>().unrealized.contains(cls);
 }
 
 std::vector<Class> named_classes() {
-  std::vector<Class> classes;
-  for (const auto& entry : global<ClassTable>().by_name) {
-    classes.push_back(entry.second);
-  }
-  return classes;
+  return global<ClassTable>().by_name.items();
+}
+
+const std::vector<Class>& realized_classes() {
+  return global<ClassTable>().realized;
 }
 
 Class class_named(const char* name) {
-  const auto& by_name = global<ClassTable>().by_name;
-  const auto found = by_name.find(name);
-  return found == by_name.end() ? nullptr : found->second;
-}
-
-std::vector<Class> known_classes() {
-  const auto& instance_sides = global<ClassTable>().instance_sides;
-  std::vector<Class> classes;
-  classes.reserve(instance_sides.size());
-  for (const auto& entry : instance_sides) {
-    classes.push_back(entry.first);
-  }
-  return classes;
+  return global<ClassTable>().by_name.find(name);
 }
 
 void reset_class_table() {
   global<ClassTable>() = ClassTable();
 }
 
-CycleGuard::CycleGuard() : steps_left_(16 * (global<ClassTable>().instance_sides.size() / 2 + 1)) {}
-
-void CycleGuard::count_step() {
-  if (--steps_left_ == 0) {
+void CycleGuard::check() const {
+  const ClassTable& table = global<ClassTable>();
+  if (steps_ / steps_per_class > table.realized.size() + table.unrealized.size() / 2) {
     fatal("corrupt class list: the superclasses form a cycle");
   }
 }

@@ -1,25 +1,24 @@
 #include "initialize.h"
 
-#include "class.h"
 #include "class_table.h"
+#include "lookup.h"
 #include "selector.h"
 
 #include <condition_variable>
 #include <thread>
-#include <unordered_map>
 #include <vector>
 
 namespace sendcheck::runtime {
-namespace {
 
-// A class whose +initialize has been sent, but which does not count as initialized yet.
-struct Unfinished {
+// A +initialize that is running. It lives in the frame that sent it.
+struct Initializer {
   std::thread::id thread;
-  std::vector<Class> dependents; // Their +initialize has returned; they finish with this class.
+  std::vector<Class> dependents; // Their +initialize has returned; they finish with this one.
 };
 
+namespace {
+
 struct Initialization {
-  std::unordered_map<Class, Unfinished> unfinished;
   std::condition_variable finished;
 };
 
@@ -27,38 +26,36 @@ bool needs_initializing(Class cls) {
   return cls != nullptr && !state_of(cls).initialized;
 }
 
-void mark_initialized(Class first) {
-  Initialization& initialization = global<Initialization>();
-  std::vector<Class> pending;
-  for (Class cls = first;; pending.pop_back()) {
-    state_of(cls).initialized = true;
-    state_of(cls->isa).initialized = true;
-    const auto entry = initialization.unfinished.extract(cls);
-    const std::vector<Class>& dependents = entry.mapped().dependents;
-    pending.insert(pending.end(), dependents.begin(), dependents.end());
-    if (pending.empty()) {
-      break;
-    }
-    cls = pending.back();
+// Rule 19: the class counts as initialized now, or else when `awaited` ends.
+void finish_one(Class cls, Initializer* awaited) {
+  PairState& pair = pair_of(cls);
+  pair.initializer = awaited;
+  pair.initialized = pair.meta.initialized = awaited == nullptr;
+  if (awaited != nullptr) {
+    awaited->dependents.push_back(cls);
   }
-  initialization.finished.notify_all();
 }
 
-// Rule 19. `superclass` is the one that the class had when its initialization was asked for.
-void finish(Class cls, Class superclass) {
-  auto& unfinished = global<Initialization>().unfinished;
-  if (const auto awaited = unfinished.find(superclass); awaited != unfinished.end()) {
-    awaited->second.dependents.push_back(cls);
-  } else {
-    mark_initialized(cls);
+void finish(Class cls, Initializer* awaited) {
+  for (Class dependent : pair_of(cls).initializer->dependents) {
+    finish_one(dependent, awaited);
   }
+  finish_one(cls, awaited);
+  global<Initialization>().finished.notify_all();
 }
 
 void send_initialize(Class cls, Lock& lock) {
+  SEL selector = builtin_selectors().initialize;
+  // The send would miss and store nothing. All else that it can do is to resolve, or to initialize
+  // a superclass that another +initialize has put in.
+  Slot slot = search_hierarchy(cls->isa, selector);
+  const bool is_plain = slot != &sendcheck_forward_slot && !needs_initializing(cls->superclass);
+  const auto send = reinterpret_cast<void (*)(Class, SEL)>(is_plain ? *slot : objc_msgSend);
   const Unlocked unlocked(lock);
-  reinterpret_cast<void (*)(Class, SEL)>(objc_msgSend)(cls, builtin_selectors().initialize);
+  send(cls, selector);
 }
 
+// `superclass` is the one that the class had when its initialization was asked for.
 void initialize_one(Class cls, Class superclass, Lock& lock) {
   if (!needs_initializing(cls)) {
     return;
@@ -68,59 +65,46 @@ void initialize_one(Class cls, Class superclass, Lock& lock) {
     state_of(cls).initialized = state_of(original).initialized;
     return;
   }
-  Initialization& initialization = global<Initialization>();
-  const std::thread::id self = std::this_thread::get_id();
-  const auto [entry, is_first] = initialization.unfinished.try_emplace(cls, Unfinished{self, {}});
-  if (!is_first) {
-    if (entry->second.thread != self) {
-      initialization.finished.wait(lock, [cls] { return !needs_initializing(cls); });
+  Initializer own{std::this_thread::get_id(), {}};
+  if (const Initializer* earlier = pair_of(cls).initializer) {
+    if (earlier->thread != own.thread) {
+      global<Initialization>().finished.wait(lock, [cls] { return !needs_initializing(cls); });
     }
     return;
   }
+  // If there is one, it is further up this thread's stack.
+  Initializer* const awaited = superclass ? pair_of(superclass).initializer : nullptr;
+  pair_of(cls).initializer = &own;
   try {
     send_initialize(cls, lock);
   } catch (...) {
-    finish(cls, superclass); // Rule 20.
+    finish(cls, awaited); // Rule 20.
     throw;
   }
-  finish(cls, superclass);
+  finish(cls, awaited);
 }
 
 } // namespace
 
 void initialize(Class cls, Lock& lock) {
   // The whole chain is read before any +initialize runs, since one may change superclasses.
-  std::vector<Class> chain{cls};
-  CycleGuard guard;
-  while (needs_initializing(chain.back()->superclass)) {
-    guard.count_step();
-    chain.push_back(chain.back()->superclass);
+  std::vector<Class> ancestors;
+  Class superclass = cls->superclass;
+  for (CycleGuard guard; needs_initializing(superclass); guard.count_step()) {
+    ancestors.push_back(superclass);
+    superclass = superclass->superclass;
   }
-  for (Class superclass = chain.back()->superclass; !chain.empty(); chain.pop_back()) {
-    initialize_one(chain.back(), superclass, lock);
-    superclass = chain.back();
+  for (; !ancestors.empty(); ancestors.pop_back()) {
+    initialize_one(ancestors.back(), superclass, lock);
+    superclass = ancestors.back();
   }
+  initialize_one(cls, superclass, lock);
 }
 
 void forget_initialization(Class cls) {
-  auto& unfinished = global<Initialization>().unfinished;
-  const auto forgotten = unfinished.extract(cls);
-  if (!forgotten) {
-    return;
+  if (Initializer* awaited = pair_of(cls).initializer) {
+    std::erase(awaited->dependents, cls);
   }
-  // Its dependents go on waiting, for the class that it was waiting for.
-  const std::vector<Class>& orphans = forgotten.mapped().dependents;
-  for (auto& entry : unfinished) {
-    std::vector<Class>& dependents = entry.second.dependents;
-    if (std::erase(dependents, cls) != 0) {
-      dependents.insert(dependents.end(), orphans.begin(), orphans.end());
-    }
-  }
-}
-
-void reset_initialization() {
-  auto& unfinished = global<Initialization>().unfinished;
-  unfinished = std::unordered_map<Class, Unfinished>();
 }
 
 } // namespace sendcheck::runtime

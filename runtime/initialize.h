@@ -14,6 +14,4 @@ void initialize(Class cls, Lock& lock);
 // Drops a class that is about to be freed from the bookkeeping.
 void forget_initialization(Class cls);
 
-void reset_initialization();
-
 } // namespace sendcheck::runtime

@@ -24,12 +24,13 @@ std::vector<sendcheck_ivar*> compiled_ivars(const Description& description) {
 }
 
 std::vector<sendcheck_ivar*> own_ivars(Class cls) {
-  ClassState& state = realize(cls);
-  std::vector<sendcheck_ivar*> ivars = compiled_ivars(*state.description);
-  if (state.allocated) {
-    for (const auto& added : state.allocated->ivars) {
+  std::vector<sendcheck_ivar*> ivars = compiled_ivars(*realize(cls).description);
+  if (const AllocatedPair* allocated = allocated_pair(cls)) {
+    const auto first_added = std::ssize(ivars);
+    for (AddedIvar* added = allocated->ivars.get(); added != nullptr; added = added->older.get()) {
       ivars.push_back(&added->ivar);
     }
+    std::reverse(ivars.begin() + first_added, ivars.end());
   }
   return ivars;
 }
@@ -116,20 +117,20 @@ BOOL class_addIvar(Class cls, const char* name, size_t size, uint8_t log2_alignm
   constexpr std::uint64_t largest = std::numeric_limits<std::uint32_t>::max();
   const Lock lock(runtime_lock);
   if (!cls || size > largest || log2_alignment >= 32 || is_metaclass(cls) ||
-      !realize(cls).is_under_construction() || (name && *name && find_own_ivar(cls, name))) {
+      !is_under_construction(realize(cls).self) || (name && *name && find_own_ivar(cls, name))) {
     return NO;
   }
-  AllocatedClass& allocated = *state_of(cls).allocated;
-  const std::uint64_t offset = align_up(allocated.description.instance_size, log2_alignment);
+  AllocatedPair& allocated = *allocated_pair(cls);
+  const std::uint64_t offset = align_up(allocated.own_description.instance_size, log2_alignment);
   if (offset + size > largest) {
     return NO;
   }
-  auto added = std::make_shared<AddedIvar>(
-      AddedIvar{{}, static_cast<std::uint32_t>(offset), name ? name : "", type ? type : ""});
+  auto added = std::make_shared<AddedIvar>(AddedIvar{
+      {}, static_cast<std::uint32_t>(offset), name ? name : "", type ? type : "", allocated.ivars});
   added->ivar = {&added->offset, added->name.empty() ? nullptr : added->name.c_str(),
                  added->type.c_str(), log2_alignment, static_cast<std::uint32_t>(size)};
-  allocated.ivars.push_back(std::move(added));
-  allocated.description.instance_size = static_cast<std::uint32_t>(offset + size);
+  allocated.ivars = std::move(added);
+  allocated.own_description.instance_size = static_cast<std::uint32_t>(offset + size);
   return YES;
 }
 

@@ -42,7 +42,7 @@ void run_batch(std::vector<LoadCall>& calls) {
 void schedule_class_load(Class cls) {
   realize(cls);
   std::vector<Class> chain;
-  for (; cls != nullptr && !std::exchange(state_of(cls).load_scheduled, true);
+  for (; cls != nullptr && !std::exchange(pair_of(cls).load_scheduled, true);
        cls = cls->superclass) {
     chain.push_back(cls);
   }

@@ -50,7 +50,7 @@ void add_compiled_class(Class cls) {
   }
   register_method_names(description_of(cls).methods);
   register_method_names(description_of(cls->isa).methods);
-  add_pair(cls);
+  add_unrealized_pair(cls);
   publish_name(cls);
 }
 

@@ -12,22 +12,8 @@ namespace {
 
 constexpr Slot miss = &sendcheck_forward_slot;
 
-// Requires the runtime lock. Any answer in a superclass's cache, a miss included, stands for the
-// whole chain above it (rule 41).
-Slot search_hierarchy(Class cls, SEL selector) {
-  for (CycleGuard guard;; guard.count_step()) {
-    if (const MethodEntry* method = state_of(cls).methods.find(selector)) {
-      return &method->imp;
-    }
-    cls = cls->superclass;
-    if (cls == nullptr) {
-      return miss;
-    }
-    if (Slot cached = sendcheck_cache_find(cls, selector)) {
-      return cached;
-    }
-  }
-}
+// Besides the public flags: a remembered miss does not count.
+constexpr unsigned resolves_again = 1U << 31;
 
 Slot lookup_through_cache(Class cls, SEL selector, unsigned flags);
 
@@ -36,6 +22,10 @@ Slot lookup_past_cache(Class cls, SEL selector, unsigned flags) {
   const ClassState& state = realize(cls);
   if ((flags & SENDCHECK_LOOKUP_INITIALIZE) != 0 && !state.initialized) {
     initialize(state.instance_side, lock);
+  }
+  if (const ConstantCache* constant = state.cache.constant();
+      constant != nullptr && (flags & resolves_again) == 0 && constant->misses.contains(selector)) {
+    return miss;
   }
 
   Slot slot = search_hierarchy(cls, selector);
@@ -68,14 +58,38 @@ Slot lookup_through_cache(Class cls, SEL selector, unsigned flags) {
 
 } // namespace
 
+// Any answer in a superclass's cache, a miss included, stands for the whole chain above it
+// (rule 41).
+Slot search_hierarchy(Class cls, SEL selector) {
+  for (CycleGuard guard;; guard.count_step()) {
+    const ClassState& state = state_of(cls);
+    if (const ConstantCache* constant = state.cache.constant()) {
+      if (const Bucket& bucket = probe(constant->table, selector); bucket.selector != nullptr) {
+        return bucket.slot;
+      }
+      cls = constant->fallback;
+    } else if (const MethodEntry* method = state.methods.find(selector)) {
+      return &method->imp;
+    } else {
+      cls = cls->superclass;
+    }
+    if (cls == nullptr) {
+      return miss;
+    }
+    if (Slot cached = sendcheck_cache_find(cls, selector)) {
+      return cached;
+    }
+  }
+}
+
 IMP lookup_imp(Class cls, SEL selector, unsigned flags) {
-  Slot slot = lookup_through_cache(cls, selector, flags);
+  Slot slot = lookup_through_cache(cls, selector, flags & ~resolves_again);
   // The slot tells a miss from a method whose IMP is _objc_msgForward (rule 28).
   return slot == miss && (flags & SENDCHECK_LOOKUP_NIL) != 0 ? nullptr : load_acquire(*slot);
 }
 
 MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags) {
-  Slot slot = lookup_past_cache(cls, selector, flags);
+  Slot slot = lookup_past_cache(cls, selector, flags | resolves_again);
   if (slot == miss) {
     return nullptr;
   }

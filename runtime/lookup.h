@@ -2,6 +2,7 @@
 // runtime lock, and may run +initialize and resolvers, so the caller must not hold it.
 #pragma once
 
+#include "cache.h"
 #include "method_list.h"
 
 namespace sendcheck::runtime {
@@ -11,6 +12,10 @@ IMP lookup_imp(Class cls, SEL selector, unsigned flags);
 
 // Does not read the start class's cache, so a remembered miss is resolved again. Null on a miss.
 MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags);
+
+// The exception: this needs the lock and a realized class, and runs nothing. The forward slot on a
+// miss.
+Slot search_hierarchy(Class cls, SEL selector);
 
 // What the assembly calls after its own probe has missed.
 extern "C" IMP sendcheck_lookup_for_send(Class cls, SEL selector);

@@ -1,11 +1,10 @@
 // Method lists, and the sequence of them that a class owns. Everything here requires the runtime
-// lock. A method never moves once its list is attached, because caches point into it.
+// lock. A method never moves once a class has it, because caches point into it.
 #pragma once
 
 #include <objc/sendcheck.h>
 
-#include <forward_list>
-#include <string>
+#include <memory>
 #include <vector>
 
 namespace sendcheck::runtime {
@@ -20,32 +19,41 @@ inline SEL name_of(const MethodEntry& method) {
 // Replaces the C strings in a compiled list, which may be null, by selectors.
 void register_method_names(MethodList* list);
 
+std::vector<SEL> names_in(MethodList& list);
+
 // The earliest method for `selector` in an attached list, or null.
 MethodEntry* find_in_list(MethodList& list, SEL selector);
 
 // One class's own methods. A newer list shadows the older ones (rule 3).
 class MethodLists {
 public:
+  MethodLists();
+  MethodLists(const MethodLists&) = delete;
+  MethodLists& operator=(const MethodLists&) = delete;
+  ~MethodLists();
+
   // Sorts a compiled list in place and makes it the newest.
   void attach(MethodList& list);
 
-  // Makes a new list of one method the newest.
+  // Acts as a new list of one method.
   void add(SEL selector, IMP imp, const char* types);
 
-  MethodEntry* find(SEL selector) const;
+  MethodEntry* find(SEL selector) const { return newest_ ? search(selector) : nullptr; }
 
   // In the order that they are searched, shadowed ones included.
   std::vector<MethodEntry*> all() const;
 
 private:
-  struct AddedList {
-    MethodList header;
-    MethodEntry method;
-    std::string types;
-  };
+  struct Block;
+  struct Index;
 
-  std::vector<MethodList*> oldest_first_;
-  std::forward_list<AddedList> added_;
+  MethodEntry* search(SEL selector) const;
+  MethodEntry* search_blocks(SEL selector) const;
+  Block& add_block(std::uint32_t capacity);
+  void index_if_long();
+
+  Block* newest_ = nullptr;
+  std::unique_ptr<Index> index_; // Each selector's winner, once there are many lists to search.
 };
 
 } // namespace sendcheck::runtime

@@ -11,7 +11,7 @@ namespace {
 
 void add_new_method(Class cls, SEL selector, IMP imp, const char* types) {
   state_of(cls).methods.add(selector, imp, types);
-  flush_subtree(cls);
+  flush_for_new_methods(cls, {&selector, 1});
 }
 
 // Caches point at the method's IMP field, so they follow without a flush. A nil IMP changes

@@ -1,7 +1,6 @@
 #include "realize.h"
 
 #include "category.h"
-#include "class_table.h"
 #include "hierarchy.h"
 #include "ivars.h"
 #include "selector.h"
@@ -19,9 +18,22 @@ void attach_base_methods(Class cls) {
   }
 }
 
+void install_side(Class side, ClassState& state, Class instance_side) {
+  state.self = side;
+  state.description = &description_of(side);
+  state.instance_side = instance_side;
+  store_release(side->data, reinterpret_cast<std::uintptr_t>(&state) + realized_tag);
+  link_to_superclass(side);
+}
+
+// The record outlives the runtime's state: a later send must miss, and abort as unknown.
+void unrealize(const ClassState& state) {
+  *state.self = unrealized_record(state.self->isa, state.self->superclass, state.description);
+}
+
 void realize_compiled_pair(Class cls) {
   slide_ivars(cls);
-  create_pair_state(cls);
+  install_state(cls, *new PairState());
   attach_base_methods(cls);
   attach_base_methods(cls->isa);
 
@@ -36,7 +48,7 @@ void realize_compiled_pair(Class cls) {
 
 } // namespace
 
-ClassState& realize(Class cls) {
+void realize_with_superclasses(Class cls) {
   std::vector<Class> unrealized;
   CycleGuard guard;
   for (Class ancestor = checked_instance_side(cls);
@@ -48,34 +60,27 @@ ClassState& realize(Class cls) {
   for (; !unrealized.empty(); unrealized.pop_back()) {
     realize_compiled_pair(unrealized.back());
   }
-  return state_of(cls);
 }
 
-ClassState& create_state(Class cls, Class instance_side) {
-  auto* state = new ClassState();
-  state->description = &description_of(cls);
-  state->instance_side = instance_side;
-  store_release(cls->data, reinterpret_cast<std::uintptr_t>(state) + realized_tag);
-  link_to_superclass(cls);
-  return *state;
+void install_state(Class cls, PairState& pair) {
+  constexpr int metaclass_version = 7;
+  install_side(cls, pair, cls);
+  if (!is_realized(cls->isa)) {
+    pair.meta.version = metaclass_version;
+    install_side(cls->isa, pair.meta, cls);
+  }
+  add_realized_pair(cls);
 }
 
-void create_pair_state(Class cls) {
-  create_state(cls, cls);
-  create_state(cls->isa, cls);
-}
-
-void destroy_class(Class cls) {
-  if (!is_realized(cls)) {
+void destroy_pair(Class cls) {
+  if (AllocatedPair* allocated = allocated_pair(cls)) {
+    std::destroy_at(allocated);
+    std::free(allocated);
     return;
   }
-  const std::unique_ptr<ClassState> state(&state_of(cls));
-  if (state->allocated) {
-    std::free(cls);
-  } else {
-    // The record outlives the runtime's state: a later send must miss, and abort as unknown.
-    *cls = unrealized_record(cls->isa, cls->superclass, state->description);
-  }
+  const std::unique_ptr<PairState> pair(&pair_of(cls));
+  unrealize(*pair);
+  unrealize(pair->meta);
 }
 
 } // namespace sendcheck::runtime

@@ -1,19 +1,26 @@
-// Giving a class its ClassState, and taking it away. Everything here requires the runtime lock.
+// Giving a class its state, and taking it away. Everything here requires the runtime lock.
 #pragma once
 
-#include "class.h"
+#include "class_table.h"
 
 namespace sendcheck::runtime {
 
+void realize_with_superclasses(Class cls);
+
 // Realizes the pair of a class or metaclass, and its superclasses (rule 10). Sends no message.
 // Aborts if the class is unknown.
-ClassState& realize(Class cls);
+inline ClassState& realize(Class cls) {
+  if (!is_known_and_realized(cls)) {
+    realize_with_superclasses(cls);
+  }
+  return state_of(cls);
+}
 
-// Give a class, or both sides of a pair, an empty state. The superclasses must be realized.
-ClassState& create_state(Class cls, Class instance_side);
-void create_pair_state(Class cls);
+// Hands an empty state to a class, and to its metaclass unless that has one, as a duplicate's
+// does. The superclasses must be realized.
+void install_state(Class cls, PairState& pair);
 
-// Frees what the runtime allocated for one side of a pair, and touches no other class.
-void destroy_class(Class cls);
+// Frees what the runtime allocated for a pair, and touches no other class.
+void destroy_pair(Class cls);
 
 } // namespace sendcheck::runtime

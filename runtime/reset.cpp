@@ -2,7 +2,6 @@
 
 #include "category.h"
 #include "class_table.h"
-#include "initialize.h"
 #include "load_queue.h"
 #include "message_log.h"
 #include "protocols.h"
@@ -14,12 +13,11 @@ using namespace sendcheck::runtime;
 void sendcheck_reset() {
   const std::lock_guard loading(load_lock());
   const Lock lock(runtime_lock);
-  for (Class cls : known_classes()) {
-    destroy_class(cls);
+  for (Class cls : realized_classes()) {
+    destroy_pair(cls);
   }
   reset_class_table();
   reset_categories();
-  reset_initialization();
   reset_load_queue();
   reset_protocols();
   reset_message_log();

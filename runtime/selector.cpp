@@ -2,6 +2,7 @@
 
 #include "asm/offsets.h"
 #include "base.h"
+#include "flat_set.h"
 
 #include <sys/mman.h>
 
@@ -9,9 +10,9 @@
 #include <cstdint>
 #include <cstring>
 #include <forward_list>
+#include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace sendcheck::runtime {
 namespace {
@@ -22,7 +23,6 @@ constexpr std::size_t max_selectors = std::size_t{1} << 24;
 constexpr std::size_t arena_size = max_selectors * sizeof(objc_selector);
 // No cache mask reaches the address bits that ASLR chooses, even with every selector cached.
 constexpr std::size_t arena_alignment = 4 * arena_size;
-constexpr std::size_t smallest_index = 64;
 
 objc_selector* reserve_arena() {
   const std::size_t span = arena_size + arena_alignment;
@@ -43,6 +43,20 @@ objc_selector* reserve_arena() {
   return reinterpret_cast<objc_selector*>(arena);
 }
 
+struct Name {
+  const char* text;
+  std::size_t hash;
+
+  bool operator==(const Name& other) const {
+    return hash == other.hash && std::strcmp(text, other.text) == 0;
+  }
+};
+
+struct SelectorNames {
+  static Name of(SEL selector) { return {selector->name, selector->hash}; }
+  static std::size_t hash(Name name) { return name.hash; }
+};
+
 class SelectorTable {
 public:
   SelectorTable()
@@ -55,19 +69,15 @@ public:
   SEL intern(const char* name) {
     const std::string_view text = name;
     const std::size_t hash = std::hash<std::string_view>()(text);
-    SEL& entry = index_entry(name, hash);
-    if (entry != nullptr) {
-      return entry;
+    if (SEL known = index_.find({name, hash})) {
+      return known;
     }
     if (count_ == max_selectors) {
       fatal("cannot register '%s': the limit is %zu selectors", name, max_selectors);
     }
-    SEL selector = &arena_[count_];
+    SEL selector = &arena_[count_++];
     *selector = {names_.emplace_front(text).c_str(), hash};
-    entry = selector;
-    if (++count_ > index_.size() / 2) {
-      rebuild_index(index_.size() * 2);
-    }
+    index_.put(selector);
     return selector;
   }
 
@@ -82,33 +92,24 @@ public:
       arena_[--count_] = {};
       names_.pop_front();
     }
-    rebuild_index(smallest_index);
+    index_ = {};
+    for (std::size_t index = 0; index < count_; ++index) {
+      index_.put(&arena_[index]);
+    }
   }
 
 private:
-  // The entry that holds the name, or the empty one where it belongs.
-  SEL& index_entry(const char* name, std::size_t hash) {
-    for (std::size_t position = hash;; ++position) {
-      SEL& entry = index_[position & (index_.size() - 1)];
-      if (entry == nullptr || (entry->hash == hash && std::strcmp(entry->name, name) == 0)) {
-        return entry;
-      }
-    }
-  }
-
-  void rebuild_index(std::size_t size) {
-    index_ = std::vector<SEL>(size);
-    for (SEL selector = arena_; selector != arena_ + count_; ++selector) {
-      index_entry(selector->name, selector->hash) = selector;
-    }
-  }
-
   objc_selector* const arena_ = reserve_arena();
   std::size_t count_ = 0;
-  std::forward_list<std::string> names_;                      // Newest first.
-  std::vector<SEL> index_ = std::vector<SEL>(smallest_index); // Open addressing, at most half full.
+  std::forward_list<std::string> names_; // Newest first.
+  FlatSet<SEL, SelectorNames> index_;
   const BuiltinSelectors builtins_;
   const std::size_t builtin_count_;
+};
+
+struct LastingTexts {
+  std::set<std::string> all;
+  const char* latest = "";
 };
 
 } // namespace
@@ -127,6 +128,15 @@ bool is_selector(const void* pointer) {
 
 void reset_selectors() {
   global<SelectorTable>().keep_only_builtins();
+  global<LastingTexts>() = {};
+}
+
+const char* lasting_copy(const char* text) {
+  auto& [all, latest] = global<LastingTexts>();
+  if (std::strcmp(text, latest) != 0) {
+    latest = all.emplace(text).first->c_str();
+  }
+  return latest;
 }
 
 } // namespace sendcheck::runtime

@@ -28,4 +28,7 @@ SEL register_selector(const char* name);
 bool is_selector(const void* pointer);
 void reset_selectors();
 
+// One copy for all equal texts, which lasts as long as the selectors do.
+const char* lasting_copy(const char* text);
+
 } // namespace sendcheck::runtime

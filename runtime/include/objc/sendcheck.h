@@ -126,6 +126,16 @@ enum {
 /* The lookup behind sends and the class_ queries, starting at `cls`, with any of those flags. */
 OBJC_EXPORT IMP sendcheck_lookup(Class cls, SEL selector, unsigned flags);
 
+/* Gives a class or metaclass a read-only cache without collisions, of its methods and those of its
+ * ancestors below `fallback`; nil means all of them. Any other selector takes the slow path, which
+ * starts at `fallback`. No result changes. A new method in a covered class, a new superclass or a
+ * flush makes the cache an ordinary one again.
+ *
+ * Returns NO, and changes nothing, if `fallback` is no ancestor, if messages are being logged, or
+ * if the selectors collide in 65,536 buckets. The table's memory lasts as long as the class. */
+OBJC_EXPORT BOOL sendcheck_make_cache_constant(Class cls, Class fallback);
+OBJC_EXPORT BOOL sendcheck_cache_is_constant(Class cls);
+
 /* The first of `count` methods, sorted by selector address, whose name is `key`; else null.
  * This is the search that dispatch uses, and the code that `sendcheck prove` reads. */
 OBJC_EXPORT const struct sendcheck_method*
