@@ -63,6 +63,8 @@ public:
   virtual void exchange(MethodRef left, MethodRef right) = 0;
   virtual ClassRef reparent(ClassRef target, ClassRef superclass) = 0;
   virtual void flush(ClassRef target) = 0;
+  /// `fallback` may be null.
+  virtual void make_cache_constant(ClassRef /*holder*/, ClassRef /*fallback*/) {}
 
   /// `isa` is the receiver's class or metaclass; both are null for a send to nil.
   /// The IMP must be called with a null `argument`.

@@ -254,6 +254,13 @@ private:
 
   void perform(const Flush& step) { adapter_.flush(ref(step.target)); }
 
+  void perform(const Constant& step) {
+    ClassRef fallback = ref(step.fallback);
+    adapter_.make_cache_constant(ref(step.target), fallback);
+    adapter_.make_cache_constant(adapter_.metaclass(ref(step.target)),
+                                 fallback == nullptr ? nullptr : adapter_.metaclass(fallback));
+  }
+
   void perform(const PadSelectors& step) {
     for (std::uint32_t index = 0; index < step.count; ++index) {
       // No scenario can spell a name that holds '#'.

@@ -130,4 +130,8 @@ std::unique_ptr<Adapter> RuntimeChoice::open() const {
   return open_as(chosen, library);
 }
 
+Library RuntimeChoice::open_library() const {
+  return library.empty() ? kind_named(kind).default_library() : Library::open(library);
+}
+
 } // namespace sendcheck::fuzz

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fuzz/adapter.h"
+#include "support/library.h"
 
 #include <filesystem>
 
@@ -22,6 +23,8 @@ struct RuntimeChoice {
 
   /// Throws InputError if the library cannot be loaded, crashes in loading or lacks a symbol.
   [[nodiscard]] std::unique_ptr<Adapter> open() const;
+  /// The library itself, once open() has accepted it.
+  [[nodiscard]] Library open_library() const;
 };
 
 } // namespace sendcheck::fuzz

@@ -55,6 +55,8 @@ public:
     case 26:
     case 27:
       return Send{known(), method(), static_cast<Route>(choose_(5))};
+    case 29:
+      return Constant{known(), base()};
     case 28:
       return vocabulary_.in_body ? Action{Return{choose_(2) == 1}} : Send{no_class, method()};
     default:

@@ -1,8 +1,10 @@
-// The model's classes: plain vectors that are scanned. No sorting, no cache, no addresses.
+// The model's classes: plain lists that are scanned. No sorting, no cache, no addresses.
 // Numbers in comments are the rules of docs/dispatch-rules.md.
 #pragma once
 
 #include "scenario/scenario.h"
+
+#include <map>
 
 namespace sendcheck::reference {
 
@@ -24,12 +26,18 @@ struct MethodList {
 /// Whether a miss is remembered, which decides only whether the resolver step is due (rule 44).
 enum class Mark : std::uint8_t { absent, present, unknown };
 
-struct Miss {
-  SelectorId selector;
-  Mark mark;
-};
-
 struct Class;
+struct Node;
+
+/// Where a method was found. Lists may grow while it is held, so it keeps indices.
+struct Found {
+  Node* holder = nullptr;
+  std::size_t list = 0;
+  std::size_t position = 0;
+
+  explicit operator bool() const { return holder != nullptr; }
+  [[nodiscard]] ImpId& imp() const;
+};
 
 /// A class or its metaclass.
 struct Node {
@@ -39,7 +47,10 @@ struct Node {
   Node* isa = nullptr;
   std::vector<Node*> subclasses = {};
   std::vector<MethodList> lists = {}; ///< Oldest first.
-  std::vector<Miss> misses = {};
+  std::map<SelectorId, Mark> misses = {};
+  std::size_t method_count = 0;
+  /// What a scan would find, kept only once there are too many methods to scan at each step.
+  std::map<SelectorId, Found> winners = {};
 };
 
 struct Class {
@@ -59,15 +70,12 @@ struct Class {
   [[nodiscard]] bool is_initialized() const { return initialization == Initialization::done; }
 };
 
-/// Where a method was found. Lists may grow while it is held, so it keeps indices.
-struct Found {
-  Node* holder = nullptr;
-  std::size_t list = 0;
-  std::size_t position = 0;
+inline ImpId& Found::imp() const {
+  return holder->lists[list].methods[position].imp;
+}
 
-  explicit operator bool() const { return holder != nullptr; }
-  [[nodiscard]] ImpId& imp() const { return holder->lists[list].methods[position].imp; }
-};
+/// Makes it the newest.
+void add_list(Node& node, MethodList list);
 
 /// Rules 3 and 5: the newest list first, and in a list the earliest entry.
 Found find_own(Node& node, SelectorId selector);

@@ -48,6 +48,8 @@ bool Model::needs(const Action& action, Quirk quirk) const {
     return is<Reparent>(action);
   case Quirk::no_flush:
     return is<Flush>(action);
+  case Quirk::no_constant:
+    return is<Constant>(action);
   case Quirk::no_dispose:
     return is<Dispose>(action);
   case Quirk::no_call:

@@ -1,27 +1,10 @@
 #include "reference/misses.h"
 
 namespace sendcheck::reference {
-namespace {
-
-void set_mark(Node& start, SelectorId selector, Mark mark) {
-  for (Miss& miss : start.misses) {
-    if (miss.selector == selector) {
-      miss.mark = mark;
-      return;
-    }
-  }
-  start.misses.push_back({selector, mark});
-}
-
-} // namespace
 
 Mark Misses::mark(const Node& start, SelectorId selector) const {
-  for (const Miss& miss : start.misses) {
-    if (miss.selector == selector) {
-      return miss.mark;
-    }
-  }
-  return Mark::absent;
+  const auto found = start.misses.find(selector);
+  return found == start.misses.end() ? Mark::absent : found->second;
 }
 
 void Misses::lookup_ended(Node& start, SelectorId selector, bool missed,
@@ -32,8 +15,9 @@ void Misses::lookup_ended(Node& start, SelectorId selector, bool missed,
   // Storing this result may grow the cache, and objc4's growth discards entries (rule 42).
   flush_possible(start);
   if (missed) {
-    const bool is_sure = is_exact() || (memory_ == MissMemory::lossy && was_initialized);
-    set_mark(start, selector, is_sure ? Mark::present : Mark::unknown);
+    const bool is_sure =
+        memory_ == MissMemory::exact || (memory_ == MissMemory::lossy && was_initialized);
+    start.misses[selector] = is_sure ? Mark::present : Mark::unknown;
   }
 }
 
@@ -42,9 +26,9 @@ void Misses::lookup_possible(Node& start, SelectorId selector) const {
 }
 
 void Misses::flush_possible(Node& node) const {
-  if (!is_exact()) {
-    for (Miss& miss : node.misses) {
-      miss.mark = Mark::unknown;
+  if (memory_ == MissMemory::lossy) {
+    for (auto& [selector, mark] : node.misses) {
+      mark = Mark::unknown;
     }
   }
 }

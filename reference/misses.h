@@ -21,8 +21,6 @@ public:
   /// A rule 34 operation may have emptied this node's cache.
   void flush_possible(Node& node) const;
 
-  [[nodiscard]] bool is_exact() const { return memory_ == MissMemory::exact; }
-
 private:
   MissMemory memory_;
 };

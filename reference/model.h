@@ -56,6 +56,7 @@ private:
   void perform(const scenario::Exchange& step);
   void perform(const scenario::Reparent& step);
   void perform(const scenario::Flush& step);
+  void perform(const scenario::Constant& /*step*/) {}
   void perform(const scenario::PadSelectors& step);
   void perform(const scenario::OrderSelectors& /*step*/) {}
   void perform(const scenario::Send& step);

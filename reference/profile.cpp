@@ -7,12 +7,13 @@
 namespace sendcheck::reference {
 namespace {
 
-constexpr std::array<std::string_view, 24> quirk_names{
+constexpr auto quirk_names = std::to_array<std::string_view>({
     "no-category",
     "no-set",
     "no-exchange",
     "no-reparent",
     "no-flush",
+    "no-constant",
     "no-dispose",
     "no-call",
     "no-super",
@@ -32,7 +33,7 @@ constexpr std::array<std::string_view, 24> quirk_names{
     "responds-initializes",
     "initialize-only-if-present",
     "reparent-initializes",
-};
+});
 static_assert(quirk_names.size() == scenario::index_of(Quirk::reparent_initializes) + 1);
 
 // What objc4 happens to define, but no program for a GNU-family runtime can rely on.
@@ -40,6 +41,7 @@ Profile gnu_family(std::initializer_list<Difference> own) {
   Profile profile{MissMemory::unsure};
   profile.differences = {
       {Quirk::no_flush, "it has dispatch tables, and no _objc_flush_caches"},
+      {Quirk::no_constant, "it has no constant caches"},
       {Quirk::no_load, "its loader has its own rules for when and how often +load runs"},
       {Quirk::no_duplicate_methods, "compilers refuse a selector twice in one @implementation"},
       {Quirk::no_use_before_register, "a class under construction only takes new methods"},

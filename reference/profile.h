@@ -25,6 +25,7 @@ enum class Quirk : std::uint8_t {
   no_exchange,
   no_reparent,
   no_flush,
+  no_constant,
   no_dispose,
   no_call,
   no_super,

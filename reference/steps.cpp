@@ -85,7 +85,7 @@ void Model::attach(Class& target, std::span<const Entry> entries) {
       }
     }
     if (!list.methods.empty()) {
-      target.side(side).lists.push_back(std::move(list));
+      add_list(target.side(side), std::move(list));
       flush(target.side(side));
     }
   }
@@ -101,7 +101,7 @@ void Model::flush(Node& top) {
 // 34
 void Model::change_imp(Found method, ImpId imp) {
   method.imp() = imp;
-  if (!misses_.is_exact()) {
+  if (profile_.miss_memory == MissMemory::lossy) {
     for (Class& any : classes_) {
       misses_.flush_possible(any.instance);
       misses_.flush_possible(any.meta);
@@ -144,7 +144,7 @@ void Model::perform(const LoadClass& step) {
   attach(added, step.entries);
   if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
       !profile_.has(Quirk::initialize_only_if_present)) {
-    added.meta.lists.push_back({nullptr, {{initialize_selector, runtime_imp}}}); // 17
+    add_list(added.meta, {nullptr, {{initialize_selector, runtime_imp}}}); // 17
   }
   schedule_load(class_loads_, added, step.entries);
 }

@@ -71,6 +71,7 @@ private:
          }},
         {"reparent", [](Parser& p) -> Action { return Reparent{p.known_class(), p.new_base()}; }},
         {"flush", [](Parser& p) -> Action { return Flush{p.class_or_nil()}; }},
+        {"constant", [](Parser& p) -> Action { return Constant{p.known_class(), p.base()}; }},
         {"selectors", [](Parser& p) -> Action { return PadSelectors{p.selector_count()}; }},
         {"order", [](Parser& p) -> Action { return OrderSelectors{p.selector_list()}; }},
         {"lookup",

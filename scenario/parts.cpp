@@ -18,6 +18,7 @@ std::string_view keyword(const Action& action) {
                         [](const Exchange&) { return "exchange"; },
                         [](const Reparent&) { return "reparent"; },
                         [](const Flush&) { return "flush"; },
+                        [](const Constant&) { return "constant"; },
                         [](const PadSelectors&) { return "selectors"; },
                         [](const OrderSelectors&) { return "order"; },
                         [](const Send& send) { return routes.at(index_of(send.route)); },

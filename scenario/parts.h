@@ -68,6 +68,9 @@ void for_each_part(ActionType& action, Visit&& visit) {
         if constexpr (requires { step.superclass; }) {
           offer(step.superclass);
         }
+        if constexpr (requires { step.fallback; }) {
+          offer(step.fallback);
+        }
         if constexpr (requires { step.method; }) {
           method(step.method);
         }

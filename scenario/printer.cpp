@@ -12,7 +12,8 @@ void append(std::string& text, const Names& names, const Action& action) {
   } else if (const auto* result = std::get_if<Return>(&action)) {
     text += result->result ? " yes" : " no";
   }
-  const ClassId* superclass = superclass_of(action);
+  const auto* constant = std::get_if<Constant>(&action);
+  const ClassId* superclass = constant != nullptr ? &constant->fallback : superclass_of(action);
   const bool has_sides = !std::holds_alternative<OrderSelectors>(action);
   for_each_part(action, Overloaded{
                             [&](const ClassId& id) {

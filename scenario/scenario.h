@@ -90,6 +90,13 @@ struct Flush {
   bool operator==(const Flush&) const = default;
 };
 
+/// Asks for constant caches, which change no result.
+struct Constant {
+  ClassId target;
+  ClassId fallback = no_class;
+  bool operator==(const Constant&) const = default;
+};
+
 struct PadSelectors {
   std::uint32_t count;
   bool operator==(const PadSelectors&) const = default;
@@ -124,7 +131,7 @@ struct Return {
 
 using Action =
     std::variant<LoadClass, LoadCategory, Allocate, Register, Dispose, Add, Replace, Set, Exchange,
-                 Reparent, Flush, PadSelectors, OrderSelectors, Send, Responds, Return>;
+                 Reparent, Flush, PadSelectors, OrderSelectors, Send, Responds, Return, Constant>;
 
 /// One word after `=>`.
 struct OutcomeItem {

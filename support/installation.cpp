@@ -17,6 +17,10 @@ fs::path in_prefix(const fs::path& relative) {
 
 } // namespace
 
+fs::path tool() {
+  return in_prefix("bin/sendcheck");
+}
+
 fs::path runtime_library() {
   return in_prefix("lib/libsendcheck-objc.so");
 }

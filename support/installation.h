@@ -7,6 +7,7 @@
 namespace sendcheck::installation {
 
 /// Each throws EnvironmentError if the file is missing.
+std::filesystem::path tool();
 std::filesystem::path runtime_library();
 std::filesystem::path fuzz_target(std::string_view name);
 std::filesystem::path corpus(std::string_view part);

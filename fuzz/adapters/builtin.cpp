@@ -58,6 +58,10 @@ public:
     load_image_(&image);
   }
 
+  void make_cache_constant(ClassRef holder, ClassRef fallback) override {
+    make_cache_constant_(holder, fallback);
+  }
+
   std::uintptr_t send(Route route, ObjectRef receiver, ClassRef isa,
                       SelectorRef selector) override {
     SuperRef super{receiver, isa};
@@ -111,6 +115,8 @@ private:
   Function<void()> reset_{library_, "sendcheck_reset"};
   const void* empty_cache_ = library_.require<const void*>("_objc_empty_cache");
   Function<void(Imp, Imp)> set_forward_handler_{library_, "objc_setForwardHandler"};
+  Function<BOOL(ClassRef, ClassRef)> make_cache_constant_{library_,
+                                                          "sendcheck_make_cache_constant"};
   SendFunction send_{library_, "objc_msgSend"};
   SendFunction send_super_{library_, "objc_msgSendSuper"};
   SendFunction send_super2_{library_, "objc_msgSendSuper2"};

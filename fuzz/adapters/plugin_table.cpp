@@ -113,6 +113,7 @@ Profile profile_of(const sendcheck_plugin& plugin) {
   without(plugin.exchange_methods, "exchange_methods", Quirk::no_exchange);
   without(plugin.reparent, "reparent", Quirk::no_reparent);
   without(plugin.flush, "flush", Quirk::no_flush);
+  without(nullptr, "constant caches", Quirk::no_constant);
   without(plugin.dispose_class, "dispose_class", Quirk::no_dispose);
   return profile;
 }

@@ -224,6 +224,7 @@ private:
   }
 
   void begin(const Flush& /*step*/) { note(everywhere_ |= flush); }
+  void begin(const Constant& /*step*/) { note(everywhere_ |= constant); }
   void begin(const Dispose& /*step*/) { note(everywhere_ |= dispose); }
   void begin(const PadSelectors& /*step*/) { note(everywhere_ |= many_selectors); }
   // These show in the lookups that they make or feed.
@@ -255,8 +256,8 @@ std::string spell(Traits traits) {
       "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
       "lookup",     "call",         "responds",         "beforeuse",  "nil",
       "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-      "deep",       "movedmethod"};
-  static_assert(Traits{1} << (names.size() - 1) == moved_method);
+      "deep",       "movedmethod",  "constant"};
+  static_assert(Traits{1} << (names.size() - 1) == constant);
   std::string text;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((traits >> bit & 1) != 0) {

@@ -8,7 +8,7 @@ namespace sendcheck::fuzz {
 
 /// A set bit stands for a complication. The simpler way to do a thing has no bit of its own, so
 /// a roundabout trigger of a defect has all the traits of the direct one.
-enum Trait : std::uint32_t {
+enum Trait : std::uint64_t {
   attach = 1U << 0,            ///< A class gains a method after it was defined,
   category = 1U << 1,          ///< from a category,
   replace_inherited = 1U << 2, ///< or by replacing one that it only inherits.
@@ -41,8 +41,9 @@ enum Trait : std::uint32_t {
   many_selectors = 1U << 29,
   deep = 1U << 30,         ///< A lookup climbs more than three classes.
   moved_method = 1U << 31, ///< The answer lies in a class that was reparented, or below it.
+  constant = 1ULL << 32,
 };
-using Traits = std::uint32_t;
+using Traits = std::uint64_t;
 
 /// The names of the traits, each preceded by '-'.
 std::string spell(Traits traits);

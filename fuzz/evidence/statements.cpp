@@ -186,6 +186,15 @@ Statements::Lines Statements::write(const Flush& step) {
   return {"_objc_flush_caches(" + variable(step.target) + ");"};
 }
 
+Statements::Lines Statements::write(const Constant& step) {
+  const std::string target = variable(step.target);
+  const std::string fallback = variable(step.fallback);
+  return {fmt::format("sendcheck_make_cache_constant({}, {});", target, fallback),
+          fmt::format("sendcheck_make_cache_constant(object_getClass((id){}), "
+                      "object_getClass((id){}));",
+                      target, fallback)};
+}
+
 Statements::Lines Statements::write(const PadSelectors& step) {
   return {fmt::format("for (int left = {}; left > 0; left--) {{", step.count), "  char name[32];",
           R"(  sprintf(name, "pad#%d", ++padding);)", "  sel_registerName(strdup(name));", "}"};

@@ -63,6 +63,7 @@ private:
   Lines write(const scenario::Exchange& step);
   Lines write(const scenario::Reparent& step);
   Lines write(const scenario::Flush& step);
+  Lines write(const scenario::Constant& step);
   Lines write(const scenario::PadSelectors& step);
   Lines write(const scenario::OrderSelectors& step);
   Lines write(const scenario::Send& step);

@@ -68,6 +68,10 @@ std::string StepWriter::statement(const Step& step) {
           [&](const Flush& kind) {
             return fmt::format("_objc_flush_caches({});", spelling_.class_value(kind.target));
           },
+          [&](const Constant& kind) {
+            return fmt::format("make_caches_constant({}, {});", spelling_.class_value(kind.target),
+                               spelling_.class_value(kind.fallback));
+          },
           [&](const PadSelectors& kind) {
             return fmt::format("register_selectors({});", kind.count);
           },

@@ -17,6 +17,23 @@ void write_all(Writer& out, const std::vector<Action>& actions) {
   }
 }
 
+// Now and then the receiver, or a relative, gets a constant cache before or after the messages.
+void write_around_constant(Writer& out, ClassId receiver, const std::vector<Action>& messages) {
+  Random& random = out.random();
+  if (!random.one_in(6)) {
+    write_all(out, messages);
+    return;
+  }
+  if (random.one_in(2)) {
+    write_all(out, messages);
+  }
+  const ClassId target = random.one_in(4) ? out.relative_of(receiver) : receiver;
+  out.write(out.step(StepKind::constant, target, {}));
+  if (!random.one_in(4)) {
+    write_all(out, messages);
+  }
+}
+
 Side opposite(Side side) {
   return side == Side::meta ? Side::instance : Side::meta;
 }
@@ -116,7 +133,7 @@ void write_change_between_messages(Writer& out) {
   }
   for (bool is_first = true; is_first || random.one_in(4); is_first = false) {
     if (is_first) {
-      write_all(out, messages);
+      write_around_constant(out, receiver, messages);
     } else {
       // A second change finds out whether the first left the links between classes in order.
       change = out.change(out.relative_of(receiver), method);
@@ -140,7 +157,7 @@ void write_repeated_miss(Writer& out) {
   // Only a resolver shows whether a miss was remembered (rule 44).
   out.write_method(out.ancestor_or_self(receiver), {{Side::meta, resolver}, out.new_imp()});
   const Action message = out.message(receiver, missing);
-  out.write(message);
+  write_around_constant(out, receiver, {message});
   out.write(random.one_in(2) ? message : out.message(out.relative_of(receiver), missing));
   const ClassId changed = out.relative_of(receiver);
   out.write(random.one_in(2) ? out.step(StepKind::flush, changed, missing)

@@ -32,6 +32,9 @@ Action Writer::step(StepKind kind, ClassId target, Method method) {
     return Reparent{target, new_superclass_for(target)};
   case StepKind::flush:
     return Flush{random_.one_in(5) ? no_class : target};
+  case StepKind::constant:
+    return Constant{target, random_.one_in(8) ? some_class()
+                                              : sketch_.superclass(ancestor_or_self(target))};
   case StepKind::send:
     return Send{random_.one_in(40) ? no_class : target, method};
   case StepKind::lookup:

@@ -17,7 +17,7 @@ bool is_lacking(StepKind kind, const reference::Profile& profile) {
       {StepKind::exchange, Quirk::no_exchange}, {StepKind::reparent, Quirk::no_reparent},
       {StepKind::flush, Quirk::no_flush},       {StepKind::dispose, Quirk::no_dispose},
       {StepKind::call, Quirk::no_call},         {StepKind::super, Quirk::no_super},
-      {StepKind::raw_super, Quirk::no_super},
+      {StepKind::raw_super, Quirk::no_super},   {StepKind::constant, Quirk::no_constant},
   };
   return std::any_of(std::begin(switches), std::end(switches), [&](const auto& entry) {
     return entry.first == kind && profile.has(entry.second) != nullptr;
@@ -47,6 +47,7 @@ std::size_t usual_weight(StepKind kind, const reference::Profile& profile) {
   case StepKind::super:
   case StepKind::raw_super:
   case StepKind::flush:
+  case StepKind::constant:
   case StepKind::register_class:
     return 3;
   case StepKind::allocate:
@@ -99,6 +100,7 @@ StepKind kind_of(const Action& action) {
                         [](const Exchange&) { return StepKind::exchange; },
                         [](const Reparent&) { return StepKind::reparent; },
                         [](const Flush&) { return StepKind::flush; },
+                        [](const Constant&) { return StepKind::constant; },
                         [](const PadSelectors&) { return StepKind::pad_selectors; },
                         [](const OrderSelectors&) { return StepKind::order_selectors; },
                         [](const Send& send) { return kind_of(send.route); },

@@ -30,6 +30,7 @@ enum class StepKind : std::uint8_t {
   dispose,
   pad_selectors,
   order_selectors,
+  constant,
   return_result,
 };
 constexpr std::size_t step_kind_count = scenario::index_of(StepKind::return_result) + 1;

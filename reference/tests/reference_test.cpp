@@ -27,6 +27,23 @@ std::string first_undefined(std::string_view text) {
   return std::to_string(first.step->position.line) + ": " + first.cause;
 }
 
+TEST(Model, ALargeClassAnswersAsItsScanWould) {
+  Node large;
+  for (std::size_t list = 0; list < 200; ++list) {
+    const auto twice = id_at<SelectorId>(list * 7 % 150);
+    add_list(large,
+             {nullptr, {{twice, no_imp}, {id_at<SelectorId>(list), no_imp}, {twice, no_imp}}});
+  }
+  ASSERT_FALSE(large.winners.empty());
+  Node scanned{.lists = large.lists};
+  for (std::size_t index = 0; index < 210; ++index) {
+    const Found expected = find_own(scanned, id_at<SelectorId>(index));
+    const Found found = find_own(large, id_at<SelectorId>(index));
+    EXPECT_EQ(std::tuple(bool(found), found.list, found.position),
+              std::tuple(bool(expected), expected.list, expected.position));
+  }
+}
+
 TEST(Model, RefusesWhatTheRulesLeaveUndefined) {
   const std::pair<const char*, const char*> cases[] = {
       {"class A\nclass A", "2: class 'A' is already defined"},

@@ -30,6 +30,11 @@ HELPER void dispose_class(Subject* subject) {
   }
 }
 
+HELPER void make_caches_constant(Class cls, Class fallback) {
+  sendcheck_make_cache_constant(cls, fallback);
+  sendcheck_make_cache_constant(metaclass(cls), fallback == Nil ? Nil : metaclass(fallback));
+}
+
 HELPER void add_method(Subject* subject, char side, SEL selector, Function imp) {
   answer(class_addMethod(side_of(subject, side), selector, (IMP)(void*)imp, method_types));
 }
