@@ -18,6 +18,10 @@ if(SENDCHECK_TOOLKIT)
   add_subdirectory(cli)
 endif()
 
+if(SENDCHECK_TOOLKIT AND SENDCHECK_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
 if(SENDCHECK_TESTS AND (SENDCHECK_TOOLKIT OR CMAKE_CROSSCOMPILING))
   add_subdirectory(cross)
 endif()

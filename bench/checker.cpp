@@ -1,0 +1,95 @@
+#include "bench/workloads.h"
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/generate/mutator.h"
+#include "fuzz/replay.h"
+#include "support/files.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace sendcheck::bench {
+namespace {
+
+using namespace sendcheck::fuzz;
+
+constexpr std::size_t scenario_count = 1'000;
+
+/// The time to predict, run and judge a generated scenario. `check` does the last two.
+template <class Check>
+double per_scenario(const Adapter& adapter, Check check) {
+  Random random(1);
+  std::vector<scenario::Scenario> scenarios;
+  while (scenarios.size() < scenario_count) {
+    scenarios.push_back(generate(random, adapter.profile()));
+  }
+  return nanoseconds([&] {
+           for (const scenario::Scenario& scenario : scenarios) {
+             check(scenario, reference::predict(scenario, adapter.profile()));
+           }
+         }) /
+         scenario_count / 1000;
+}
+
+double in_process() {
+  const auto adapter = RuntimeChoice{}.open();
+  require(std::freopen("/dev/null", "w", stderr) != nullptr); // The runtime logs refused disposals.
+  return per_scenario(*adapter, [&](const auto& scenario, const auto& prediction) {
+    require(!check_in_process(scenario, prediction, *adapter).failed());
+  });
+}
+
+double forked(const RuntimeChoice& runtime) {
+  const auto adapter = runtime.open();
+  Isolation isolation(*adapter, searching_patience);
+  return per_scenario(*adapter, [&](const auto& scenario, const auto& prediction) {
+    const Verdict verdict =
+        judge(scenario, adapter->profile(), prediction, isolation.run(scenario, prediction));
+    require(!verdict.failed() || !runtime.is_shipped());
+  });
+}
+
+double bare_fork() {
+  return nanoseconds([] {
+           for (std::size_t round = 0; round < scenario_count; ++round) {
+             const pid_t child = fork();
+             if (child == 0) {
+               _exit(0);
+             }
+             require(waitpid(child, nullptr, 0) == child);
+           }
+         }) /
+         scenario_count / 1000;
+}
+
+double fuzzing(unsigned jobs) {
+  const TemporaryFolder folder;
+  const CampaignOptions options{.runtime = {},
+                                .time = std::chrono::seconds(10),
+                                .runs = {},
+                                .jobs = jobs,
+                                .out = folder.path(),
+                                .corpus = folder.path() / "corpus"};
+  const CampaignResult result = run_campaign(options, [](const CampaignResult&) {});
+  require(result.findings.all().empty() && result.troubles.empty());
+  return result.seconds * 1e6 / static_cast<double>(result.tally.scenarios);
+}
+
+} // namespace
+
+Rows checker_rows() {
+  return {{"checker: a fork per scenario",
+           "us each",
+           {"forked", [] { return forked({}); }},
+           {{"in process", in_process}}},
+          {"checker: GCC's runtime",
+           "us each",
+           {"forked", [] { return forked({"gcc"}); }},
+           {{"bare fork", bare_fork}}},
+          {"checker: jobs",
+           "us each",
+           {"one job", [] { return fuzzing(1); }},
+           {{"two jobs", [] { return fuzzing(2); }}}}};
+}
+
+} // namespace sendcheck::bench
