@@ -48,11 +48,14 @@ void send_initialize(Class cls, Lock& lock) {
   SEL selector = builtin_selectors().initialize;
   // The send would miss and store nothing. All else that it can do is to resolve, or to initialize
   // a superclass that another +initialize has put in.
-  Slot slot = search_hierarchy(cls->isa, selector);
-  const bool is_plain = slot != &sendcheck_forward_slot && !needs_initializing(cls->superclass);
-  const auto send = reinterpret_cast<void (*)(Class, SEL)>(is_plain ? *slot : objc_msgSend);
+  MethodEntry* method = method_of(search_hierarchy(cls->isa, selector));
+  const bool is_plain = method != nullptr && !needs_initializing(cls->superclass);
   const Unlocked unlocked(lock);
-  send(cls, selector);
+  if (is_plain) {
+    reinterpret_cast<void (*)(Class, MethodEntry*)>(method_invoke)(cls, method);
+  } else {
+    reinterpret_cast<void (*)(Class, SEL)>(objc_msgSend)(cls, selector);
+  }
 }
 
 // `superclass` is the one that the class had when its initialization was asked for.

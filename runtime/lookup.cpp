@@ -89,11 +89,7 @@ IMP lookup_imp(Class cls, SEL selector, unsigned flags) {
 }
 
 MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags) {
-  Slot slot = lookup_past_cache(cls, selector, flags | resolves_again);
-  if (slot == miss) {
-    return nullptr;
-  }
-  return reinterpret_cast<MethodEntry*>(reinterpret_cast<std::uintptr_t>(slot) - METHOD_IMP);
+  return method_of(lookup_past_cache(cls, selector, flags | resolves_again));
 }
 
 IMP sendcheck_lookup_for_send(Class cls, SEL selector) {

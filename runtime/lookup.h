@@ -17,6 +17,13 @@ MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags);
 // miss.
 Slot search_hierarchy(Class cls, SEL selector);
 
+// Null for the forward slot.
+inline MethodEntry* method_of(Slot slot) {
+  return slot == &sendcheck_forward_slot
+             ? nullptr
+             : reinterpret_cast<MethodEntry*>(reinterpret_cast<std::uintptr_t>(slot) - METHOD_IMP);
+}
+
 // What the assembly calls after its own probe has missed.
 extern "C" IMP sendcheck_lookup_for_send(Class cls, SEL selector);
 

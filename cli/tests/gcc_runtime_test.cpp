@@ -62,8 +62,8 @@ TEST_F(GccRuntime, ALackingStepIsUndecidedAndGivesTheReason) {
 TEST_F(GccRuntime, AWrongLibraryIsNamedByItsMissingSymbol) {
   const std::string scenario = file("a.scn", "class A\n");
   const std::string library = BUILD_DIR "/lib/libsendcheck-objc.so";
-  EXPECT_TRUE(
-      ends(sendcheck({"replay", scenario, "--runtime", "libobjc2:" + library}), 2, "__objc_"));
+  EXPECT_TRUE(ends(sendcheck({"replay", scenario, "--runtime", "libobjc2:" + library}), 2,
+                   "does not export objc_msg_lookup"));
 }
 
 TEST_F(GccRuntime, ThreeThousandStepsMinimizeToFive) {

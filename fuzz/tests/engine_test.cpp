@@ -56,7 +56,7 @@ std::string cache_layout(Adapter& adapter) {
                                           .require<decltype(get_class)>("objc_getClass");
     std::string layout;
   } inspector(adapter);
-  execute(read("class A\nflush A\nselectors 3\nsend A -a\nselectors 63\nsend A -b\n"
+  execute(read("class A\nflush A\nselectors 11\nsend A -a\nselectors 63\nsend A -b\n"
                "selectors 63\nsend A -c\nsend A -d"),
           {}, adapter, inspector);
   return inspector.layout;
@@ -64,7 +64,7 @@ std::string cache_layout(Adapter& adapter) {
 
 TEST(Determinism, CollisionsAreTheSameInANewProcessAndAfter10000Scenarios) {
   // a, b and c all belong in the last bucket, so two of them wrap around.
-  const std::string expected = "c a d - - - - b ";
+  const std::string expected = "c a d - - - - - - - - - - - - b ";
   const auto adapter = RuntimeChoice{}.open();
   EXPECT_EQ(cache_layout(*adapter), expected);
   run_generated(*adapter, 1, 10'000);

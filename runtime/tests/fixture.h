@@ -35,7 +35,8 @@ inline Class meta(Class cls) {
 
 class Runtime : public testing::Test {
 protected:
-  void SetUp() override { sendcheck_reset(); }
+  // Before the members of a derived fixture register selectors.
+  Runtime() { sendcheck_reset(); }
   void TearDown() override { sendcheck_reset(); }
 
   // A registered class. A root gets a +initialize, which would otherwise be forwarded.
