@@ -27,6 +27,8 @@ struct Verdict {
   std::string cause = {}; ///< For a crash: the signal, or the sanitizer's word for the fault.
   std::size_t step = 0;   ///< The first top-level step that went wrong.
   scenario::Trace expected = {}, actual = {}; ///< That step's events.
+  std::string account = {}; ///< For a fault in a concurrent block: what happened, in words.
+  std::uint32_t stop = scenario::no_stop; ///< The instruction at which `stop any` failed.
 
   [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
   [[nodiscard]] bool same_failure(const Verdict& other) const {

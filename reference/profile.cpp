@@ -27,6 +27,7 @@ constexpr auto quirk_names = std::to_array<std::string_view>({
     "no-swizzle-of-missing",
     "no-resolver-yes-without-method",
     "no-resolver-no-with-method",
+    "no-threads",
     "never-resolves",
     "no-metaclass-resolver",
     "responds-skips-resolver",

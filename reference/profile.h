@@ -39,6 +39,7 @@ enum class Quirk : std::uint8_t {
   no_swizzle_of_missing,
   no_resolver_yes_without_method,
   no_resolver_no_with_method,
+  no_threads,
   // What it does another way. The model follows.
   never_resolves,
   no_metaclass_resolver,

@@ -14,6 +14,9 @@ constexpr std::size_t selectors = 2'000'000;
 constexpr std::size_t imps = 2'000'000;
 constexpr std::size_t depth = 4'096;
 constexpr std::size_t events = 16'000'000;
+constexpr std::size_t threads = 8;
+constexpr std::size_t block_steps = 256;
+constexpr std::size_t stop = 100'000;
 
 /// Entries of one top-level step that run their bodies. This is what makes every scenario end.
 constexpr std::size_t bodies_per_step = 64;

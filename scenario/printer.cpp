@@ -132,6 +132,15 @@ std::string describe(const Names& names, const Event& event) {
     return "the send gives a value that no IMP returned";
   case Event::Kind::refused:
     return "class " + names[event.self.of] + " is not available";
+  case Event::Kind::began:
+    return "a step begins";
+  case Event::Kind::returned:
+    return "the IMP returns";
+  case Event::Kind::stopped:
+    return "the thread is stopped";
+  case Event::Kind::stuck:
+    return "the thread waits for ever";
+  case Event::Kind::ended:
   case Event::Kind::end_of_step:
     break;
   }

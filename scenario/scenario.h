@@ -148,13 +148,21 @@ struct Position {
   std::uint32_t column = 0;
 };
 
+constexpr std::uint32_t no_stop = 0;
+constexpr std::uint32_t any_stop = 0xffffffff; ///< `stop any`: one run for each instruction.
+
 struct Step {
   Action action;
   std::optional<Outcome> expected = {};
   Position position = {};
+  /// Neighbouring top-level steps with a thread, counted from 1, form a concurrent block.
+  std::uint32_t thread = 0;
+  /// The thread stops before this instruction of the runtime's, counted from 1.
+  std::uint32_t stop = no_stop;
   /// Where a step was written is no part of its meaning.
   bool operator==(const Step& other) const {
-    return action == other.action && expected == other.expected;
+    return action == other.action && expected == other.expected && thread == other.thread &&
+           stop == other.stop;
   }
 };
 

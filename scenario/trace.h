@@ -27,12 +27,19 @@ struct Event {
     wrong_result,   ///< A send gave a value other than the one that was returned to it.
     refused,        ///< A class could not be created, or does not exist.
     end_of_step,
+    // Only in a concurrent block.
+    began,    ///< A step began, at the top level or in a body.
+    ended,    ///< The innermost step ended.
+    returned, ///< The innermost IMP returned.
+    stopped,  ///< The thread reached the step's `stop`.
+    stuck,    ///< The thread waits for ever.
   };
   Kind kind;
   Receiver self = {};
   SelectorId selector = no_selector;
   SelectorId resolving = no_selector; ///< A resolver's argument.
   ImpId imp = no_imp;
+  std::uint32_t time = 0; ///< In a concurrent block, its place among the events of all threads.
 
   [[nodiscard]] bool is_entry() const { return kind == Kind::entered || kind == Kind::forwarded; }
   bool operator==(const Event&) const = default;

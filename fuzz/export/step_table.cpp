@@ -43,6 +43,11 @@ std::string wording(const Names& names, const Event& event) {
   case Event::Kind::wrong_result:
   case Event::Kind::refused:
   case Event::Kind::end_of_step:
+  case Event::Kind::began:
+  case Event::Kind::ended:
+  case Event::Kind::returned:
+  case Event::Kind::stopped:
+  case Event::Kind::stuck:
     break;
   }
   throw std::logic_error("the model predicted an event that only a faulty runtime gives");
