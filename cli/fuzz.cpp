@@ -29,6 +29,24 @@ std::string describe(const Reach& reach) {
                      reach.resolver_remembered, reach.resolver_open);
 }
 
+std::string describe(const RuleCounts& counts) {
+  std::string exercised;
+  std::string missed;
+  std::string out_of_reach;
+  for (const RuleSummary& rule : rule_summaries()) {
+    if (!rule.out_of_reach.empty()) {
+      out_of_reach += fmt::format(" {}", rule.number);
+    } else if (counts.of(rule.number) != 0) {
+      exercised += fmt::format(" {}", rule.number);
+    } else {
+      missed += fmt::format("\n  {:2} {}", rule.number, rule.title);
+    }
+  }
+  return fmt::format(
+      "rules exercised:{}\nrules not exercised:{}\nrules that no scenario can reach:{}\n",
+      exercised.empty() ? " none" : exercised, missed.empty() ? " none" : missed, out_of_reach);
+}
+
 CampaignOptions plan(const FuzzOptions& options) {
   CampaignOptions campaign{.runtime = RuntimeChoice::parse(options.runtime),
                            .time = {},
@@ -39,7 +57,8 @@ CampaignOptions plan(const FuzzOptions& options) {
                            .corpus =
                                options.corpus.empty() ? options.out / "corpus" : options.corpus,
                            .use_seeds = !options.no_seeds,
-                           .known = options.known};
+                           .known = options.known,
+                           .stop_at_first = options.stop_at_first};
   if (options.time || !options.runs) {
     campaign.time = std::chrono::seconds(options.time.value_or(60));
   }
@@ -72,7 +91,7 @@ Suite fuzz(const FuzzOptions& options) {
     write_report(campaign, result);
   }
   if (!options.quiet) {
-    say(describe(result.tally.reach) + suite.summary + '\n');
+    say(describe(result.tally.reach) + describe(result.tally.reach.rules) + suite.summary + '\n');
   }
   return suite;
 }

@@ -111,6 +111,7 @@ private:
         ->type_name("DIR");
     added->add_flag("--no-seeds", fuzz_.no_seeds,
                     "Leave out the seed corpus that comes with sendcheck");
+    added->add_flag("--stop-at-first", fuzz_.stop_at_first, "End the run at its first finding");
     add_known(added, fuzz_.known);
     added->callback([this] { suites_ = {fuzz(fuzz_)}; });
   }

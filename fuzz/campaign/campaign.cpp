@@ -87,7 +87,9 @@ public:
 
 private:
   [[nodiscard]] bool is_over() const {
-    return Interruption::happened() || (options_.time && Clock::now() - started_ >= *options_.time);
+    return Interruption::happened() ||
+           (options_.stop_at_first && !result_.findings.all().empty()) ||
+           (options_.time && Clock::now() - started_ >= *options_.time);
   }
 
   JobSlot& add_job(unsigned index) {
@@ -160,6 +162,7 @@ private:
     for (const fs::path& artifact : files_in(job.folder / "artifacts")) {
       if (job.examined.insert(artifact).second) {
         left_artifact = true;
+        job.state().tally.note_failure();
         examine(artifact, {fault_in_log(log, *ending), log});
       }
     }
@@ -235,6 +238,9 @@ private:
       result_.tally.inputs += tally.inputs;
       result_.tally.scenarios += tally.scenarios;
       result_.tally.failures += tally.failures;
+      if (std::uint64_t& first = result_.tally.first_failure; tally.first_failure != 0) {
+        first = first == 0 ? tally.first_failure : std::min(first, tally.first_failure);
+      }
       result_.tally.reach.merge(tally.reach);
     }
     result_.seconds = std::chrono::duration<double>(Clock::now() - started_).count();

@@ -17,6 +17,7 @@ struct CampaignOptions {
   std::filesystem::path corpus; ///< Read at the start, and added to.
   bool use_seeds = true;
   std::vector<std::filesystem::path> known = {};
+  bool stop_at_first = false; ///< End with the first finding that is not known.
 };
 
 struct CampaignResult {

@@ -61,12 +61,14 @@ bool Job::test(std::string_view input) {
       (!fatal_inputs_.empty() && fatal_inputs_.contains(std::string(input)))) {
     return false;
   }
+  Reach reach;
   const reference::Prediction prediction =
-      reference::predict(scenario, profile_, observe_features(counters_, tally.reach).get());
+      reference::predict(scenario, profile_, observe_features(counters_, reach).get());
   if (!prediction.undefined.empty()) {
     return false;
   }
   ++tally.scenarios;
+  tally.reach.merge(reach);
   state().in_scenario = true;
   const Verdict verdict = runtime_.adapter->can_reset()
                               ? check_in_process(scenario, prediction, *runtime_.adapter)
@@ -77,6 +79,7 @@ bool Job::test(std::string_view input) {
     return prediction.trace.size() <= most_events_kept;
   }
   ++tally.failures;
+  tally.note_failure();
   if (folder_.empty() || runtime_.is_sanitized) {
     std::printf("The runtime departs from the model:\n%s\n%.*s\n",
                 describe(scenario, verdict).c_str(), static_cast<int>(input.size()), input.data());

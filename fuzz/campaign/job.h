@@ -18,7 +18,10 @@ struct Tally {
   std::uint64_t inputs = 0;
   std::uint64_t scenarios = 0;
   std::uint64_t failures = 0;
+  std::uint64_t first_failure = 0; ///< Which scenario it was, counting from 1.
   Reach reach;
+
+  void note_failure() { first_failure = first_failure == 0 ? scenarios : first_failure; }
 };
 
 /// The file `state` in a job's folder. It outlives the job's crashes.

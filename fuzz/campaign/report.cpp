@@ -27,6 +27,16 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                      {"signature", signature ? Json(signature->text()) : Json()}});
   }
   const Reach& reach = result.tally.reach;
+  Json rules = Json::array();
+  for (const auto& [number, title, out_of_reach] : rule_summaries()) {
+    const char* status = reach.rules.of(number) != 0 ? "exercised" : "not exercised";
+    rules.push_back({{"rule", number},
+                     {"title", title},
+                     {"status", out_of_reach.empty() ? status : "out of reach"},
+                     {"scenarios", reach.rules.of(number)},
+                     {"reason", out_of_reach.empty() ? Json() : Json(out_of_reach)}});
+  }
+  const std::uint64_t first_failure = result.tally.first_failure;
   const Json report{{"format", 1},
                     {"runtime", options.runtime.text()},
                     {"seed", options.seed},
@@ -34,6 +44,7 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                     {"seconds", result.seconds},
                     {"scenarios", result.tally.scenarios},
                     {"failing_scenarios", result.tally.failures},
+                    {"first_failing_scenario", first_failure == 0 ? Json() : Json(first_failure)},
                     {"interrupted", result.interrupted},
                     {"reach",
                      {{"sends", reach.sends},
@@ -45,6 +56,7 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                       {"deepest_lookup", reach.deepest_lookup},
                       {"longest_duplicate_run", reach.longest_duplicate_run},
                       {"most_selectors_cached", reach.most_selectors_cached}}},
+                    {"rules", rules},
                     {"findings", findings},
                     {"known", known},
                     {"troubles", result.troubles}};

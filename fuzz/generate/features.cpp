@@ -28,18 +28,23 @@ void raise(std::uint64_t& record, std::uint64_t value) {
 class FeatureObserver final : public Observer {
 public:
   FeatureObserver(std::span<std::uint8_t> counters, Reach& reach)
-      : counters_(counters), reach_(reach), staleness_(counters, reach) {}
+      : counters_(counters), reach_(reach), staleness_(counters, reach), rules_(reach.rules) {}
 
-  void step_started(const Step& /*step*/, const Action& action) override {
+  void step_started(const Step& step, const Action& action) override {
+    rules_.step_started(step, action);
     const StepKind kind = kind_of(action);
     frames_.push_back({kind, context_of_next_step()});
     family::step.mark(counters_, kind, context(), bucket(frames_.size()) / 2);
     reach_.sends += std::holds_alternative<Send>(action) ? 1U : 0U;
   }
 
-  void step_ended() override { frames_.pop_back(); }
+  void step_ended() override {
+    rules_.step_ended();
+    frames_.pop_back();
+  }
 
   void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override {
+    rules_.searched(start, selector, found, purpose);
     const Place place = place_of(start, found);
     family::lookup.mark(counters_, purpose, start.side, place, context());
     // A miss ends at the root, one short of the null link.
@@ -58,6 +63,7 @@ public:
   }
 
   void initialization_started(const Class& initialized) override {
+    rules_.initialization_started(initialized);
     const Node* parent = initialized.instance.superclass;
     const std::size_t parent_state =
         parent == nullptr ? family::states : index_of(parent->owner->initialization);
@@ -68,7 +74,8 @@ public:
 
   void initialization_ended(const Class& /*initialized*/) override { frames_.pop_back(); }
 
-  void resolution_started(Node& start, SelectorId /*selector*/, Resolution resolution) override {
+  void resolution_started(Node& start, SelectorId selector, Resolution resolution) override {
+    rules_.resolution_started(start, selector, resolution);
     family::resolution.mark(counters_, resolution, start.side, context(),
                             start.owner->initialization);
     ++(resolution == Resolution::due          ? reach_.resolver_due
@@ -77,12 +84,16 @@ public:
     frames_.push_back({kind(), Context::resolver});
   }
 
-  void resolution_ended() override { frames_.pop_back(); }
+  void resolution_ended() override {
+    rules_.resolution_ended();
+    frames_.pop_back();
+  }
 
   void changed(Node& node, SelectorId selector) override {
     if (kind() == StepKind::load_class) {
       return; // Nothing can have looked at a new class.
     }
+    rules_.changed(node, selector);
     reach_.changes_in_initialize += context() == Context::initialize ? 1U : 0U;
     reach_.changes_in_resolver += context() == Context::resolver ? 1U : 0U;
     family::change_state.mark(counters_, kind(), node.owner->origin, node.owner->initialization);
@@ -90,6 +101,7 @@ public:
   }
 
   void recorded(const Event& event) override {
+    rules_.recorded(event);
     if (!frames_.empty()) {
       family::event.mark(counters_, event.kind, context(), event.self.kind);
     }
@@ -133,6 +145,7 @@ private:
   std::span<std::uint8_t> counters_;
   Reach& reach_;
   Staleness staleness_;
+  RuleUse rules_;
   std::vector<Frame> frames_;
 };
 
@@ -148,6 +161,8 @@ void Reach::merge(const Reach& other) {
   raise(deepest_lookup, other.deepest_lookup);
   raise(longest_duplicate_run, other.longest_duplicate_run);
   raise(most_selectors_cached, other.most_selectors_cached);
+  std::ranges::transform(rules.scenarios, other.rules.scenarios, rules.scenarios.begin(),
+                         std::plus());
 }
 
 std::unique_ptr<Observer> observe_features(std::span<std::uint8_t> counters, Reach& reach) {

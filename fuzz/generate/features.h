@@ -2,7 +2,7 @@
 // edges say nothing of depth or of how two classes are related, so the model supplies counters.
 #pragma once
 
-#include "reference/observer.h"
+#include "fuzz/generate/rule_use.h"
 
 #include <memory>
 #include <span>
@@ -22,11 +22,12 @@ struct Reach {
   std::uint64_t deepest_lookup = 0; ///< In superclass hops.
   std::uint64_t longest_duplicate_run = 0;
   std::uint64_t most_selectors_cached = 0; ///< In one class.
+  RuleCounts rules = {};
 
   void merge(const Reach& other);
 };
 
-/// An observer for one prediction. `counters` has `feature_count` bytes.
+/// An observer for one prediction. `counters` has `feature_count` bytes, and `reach` is new.
 std::unique_ptr<reference::Observer> observe_features(std::span<std::uint8_t> counters,
                                                       Reach& reach);
 

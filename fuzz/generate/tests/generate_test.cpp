@@ -265,6 +265,33 @@ TEST(Features, MeasureWhatTheModelDid) {
   EXPECT_FALSE(seen.has(family::stale, StepKind::category, Side::instance, moved, bucket(2)));
 }
 
+std::set<unsigned> rules_of(std::string_view text) {
+  const RuleCounts counts = Observed().run(parsed(text)).reach.rules;
+  std::set<unsigned> rules;
+  for (const RuleSummary& rule : rule_summaries()) {
+    if (counts.of(rule.number) != 0) {
+      rules.insert(rule.number);
+    }
+  }
+  return rules;
+}
+
+TEST(Rules, CountOnlyWhenTheyDecideSomething) {
+  using Rules = std::set<unsigned>;
+  EXPECT_EQ(rules_of("class A -m=f -m=g\ncategory A -m=h\nflush A"), Rules{});
+  EXPECT_EQ(rules_of("class A -m=f -m=g\nsend A -m"), (Rules{5, 10, 15, 17}));
+  EXPECT_EQ(rules_of("class A -m=f\ncategory A -m=g\nsend A +m"), (Rules{1, 2, 3, 4, 10, 15, 17}));
+  EXPECT_EQ(rules_of("class A\nsend A -m\nadd A +resolveInstanceMethod:=f\nsend A -m"),
+            (Rules{10, 15, 17, 25, 27, 31, 40, 44, 45}));
+}
+
+TEST(Rules, TheGeneratorExercisesExactlyThoseInReach) {
+  for (const RuleSummary& rule : rule_summaries()) {
+    EXPECT_EQ(observed_sample().reach.rules.of(rule.number) != 0, rule.out_of_reach.empty())
+        << rule.number;
+  }
+}
+
 TEST(Features, NumberAFewThousand) {
   const auto reached = std::ranges::count(observed_sample().counters, 1);
   EXPECT_GT(reached, 1000);
