@@ -4,6 +4,7 @@
 #include "scenario/limits.h"
 #include "scenario/parts.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sendcheck::reference {
@@ -247,7 +248,15 @@ void Model::perform(const Reparent& step) {
   }
   if (profile_.has(Quirk::reparent_initializes) && old != step.superclass &&
       target.initialization != Class::Initialization::not_started) {
+    const auto earlier = std::ssize(prediction_.trace);
     initialize(named(step.superclass));
+    // Nothing says which superclass the target has while that runs.
+    if (std::any_of(
+            prediction_.trace.begin() + earlier, prediction_.trace.end(), [&](const Event& event) {
+              return event.kind == Event::Kind::entered && bodies_[index_of(event.imp)] != nullptr;
+            })) {
+      prediction_.undefined.push_back(lacking(*step_, *profile_.has(Quirk::reparent_initializes)));
+    }
   }
   record({Event::Kind::old_superclass, {Receiver::Kind::class_object, old}});
 }
