@@ -91,10 +91,12 @@ double per_hot_send_in_two_threads(Loop loop) {
 
 enum class Selectors : std::uint8_t { consecutive, scattered };
 
+constexpr std::size_t side = 64;
+// Too many for a branch predictor to learn by heart.
+constexpr std::size_t passes = 32;
+constexpr std::size_t shuffled_sum = passes * side * (side * (side - 1) / 2);
+
 double shuffled(Program& program, Selectors kind) {
-  constexpr std::size_t side = 64;
-  // Too many for a branch predictor to learn by heart.
-  constexpr std::size_t passes = 32;
   const Framework framework(program);
   const std::vector<std::string> names = class_names(side);
   std::vector<SelectorRef> own(framework.selectors.begin() + 5'000,
@@ -113,9 +115,26 @@ double shuffled(Program& program, Selectors kind) {
     }
   }
   std::ranges::shuffle(messages, std::mt19937(3));
-  const std::size_t sum = passes * side * (side * (side - 1) / 2);
-  return least_nanoseconds(6, [&] { require(program.send(messages) == sum); }) /
+  return least_nanoseconds(6, [&] { require(program.send(messages) == shuffled_sum); }) /
          static_cast<double>(messages.size());
+}
+
+/// The same mispredicted jumps, with nothing to look up.
+double shuffled_calls() {
+  std::vector<Method> calls;
+  for (std::size_t index = 0; index < method_count; ++index) {
+    calls.insert(calls.end(), passes * side, method(index));
+  }
+  std::ranges::shuffle(calls, std::mt19937(3));
+  return least_nanoseconds(6,
+                           [&] {
+                             std::uintptr_t sum = 0;
+                             for (const Method call : calls) {
+                               sum += call(nullptr, nullptr);
+                             }
+                             require(sum == shuffled_sum);
+                           }) /
+         static_cast<double>(calls.size());
 }
 
 double first_send(Program& program, std::size_t count, std::size_t depth) {
@@ -262,11 +281,16 @@ Rows dispatch_rows(const fuzz::RuntimeChoice& ours, const std::vector<fuzz::Runt
   add("hot send", "ns", hot(time, Linkage::plt), c_call(time));
   add("hot send, two threads", "ns", hot(two_threads, Linkage::plt), c_call(two_threads));
   add("hot send, no PLT", "ns", hot(time, Linkage::no_plt), c_call(time));
+  add("hot send, through the library", "ns", hot(time, Linkage::library), c_call(time));
   add("hot send, loop included", "instructions", hot(count, Linkage::plt), c_call(count));
-  add("64 x 64, consecutive selectors", "ns",
-      [](Program& program) { return shuffled(program, Selectors::consecutive); });
-  add("64 x 64, scattered selectors", "ns",
-      [](Program& program) { return shuffled(program, Selectors::scattered); });
+  add(
+      "64 x 64, consecutive selectors", "ns",
+      [](Program& program) { return shuffled(program, Selectors::consecutive); },
+      Contender{"C call", shuffled_calls});
+  add(
+      "64 x 64, scattered selectors", "ns",
+      [](Program& program) { return shuffled(program, Selectors::scattered); },
+      Contender{"C call", shuffled_calls});
   add("first send", "ns", [](Program& program) { return first_send(program, subclass_count, 1); });
   add("first send, 16 cold levels", "ns",
       [](Program& program) { return first_send(program, 100, 16); });

@@ -2,6 +2,9 @@
 
 #include "bench/table.h"
 
+#define NEAR_SEND "near_send"
+#include "runtime/image/near_send.h"
+
 #include <algorithm>
 #include <array>
 #include <random>
@@ -25,10 +28,6 @@ Method send_entry;
 Method (*lookup_entry)(Object*, SelectorRef);
 Method called_function;
 
-[[gnu::noinline]] std::uintptr_t send_stub(Object* receiver, SelectorRef selector) {
-  return send_entry(receiver, selector);
-}
-
 [[gnu::noinline]] Method lookup_stub(Object* receiver, SelectorRef selector) {
   return lookup_entry(receiver, selector);
 }
@@ -44,6 +43,13 @@ template <class Sender>
 }
 
 } // namespace
+
+std::uintptr_t near_send(Object* receiver, SelectorRef selector) __asm__("near_send");
+std::uintptr_t send_stub(Object* receiver, SelectorRef selector) __asm__("sendcheck_send_layout_1");
+
+[[gnu::noinline]] std::uintptr_t send_stub(Object* receiver, SelectorRef selector) {
+  return send_entry(receiver, selector);
+}
 
 Method method(std::size_t index) {
   return answers(std::make_index_sequence<method_count>()).at(index);
@@ -97,7 +103,8 @@ std::vector<SelectorRef> scattered(std::span<const SelectorRef> all, std::size_t
 
 Program::Program(const fuzz::RuntimeChoice& runtime)
     : adapter_(runtime.open()), library_(runtime.open_library()),
-      has_send_function_(library_.find("objc_msgSend") != nullptr) {
+      has_send_function_(library_.find("objc_msgSend") != nullptr),
+      has_near_send_(library_.find("sendcheck_send_layout_1") != nullptr) {
   send_entry = reinterpret_cast<Method>(library_.find("objc_msgSend"));
   lookup_entry = reinterpret_cast<decltype(lookup_entry)>(library_.find("objc_msg_lookup"));
 }
@@ -138,17 +145,20 @@ void Program::replace(ClassRef holder, SelectorRef selector, Method imp) {
 
 template <class Loop>
 std::uintptr_t Program::with_sender(Linkage linkage, Loop loop) const {
+  if (has_near_send_ && linkage != Linkage::library) {
+    return loop([](Object* self, SelectorRef name) { return near_send(self, name); });
+  }
   if (has_send_function_) {
-    return linkage == Linkage::plt
+    return linkage != Linkage::no_plt
                ? loop([](Object* self, SelectorRef name) { return send_stub(self, name); })
                : loop([](Object* self, SelectorRef name) { return send_entry(self, name); });
   }
-  return linkage == Linkage::plt ? loop([](Object* self, SelectorRef name) {
+  return linkage != Linkage::no_plt ? loop([](Object* self, SelectorRef name) {
     return lookup_stub(self, name)(self, name);
   })
-                                 : loop([](Object* self, SelectorRef name) {
-                                     return lookup_entry(self, name)(self, name);
-                                   });
+                                    : loop([](Object* self, SelectorRef name) {
+                                        return lookup_entry(self, name)(self, name);
+                                      });
 }
 
 std::uintptr_t Program::repeat(Message message, std::size_t times, Linkage linkage) const {

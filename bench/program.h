@@ -30,8 +30,9 @@ inline fuzz::Imp as_imp(Method function) {
   return reinterpret_cast<fuzz::Imp>(reinterpret_cast<void*>(function));
 }
 
-/// How the compiled call reaches the runtime.
-enum class Linkage : std::uint8_t { plt, no_plt };
+/// How the compiled call reaches the runtime. With its documented flags, a program for this
+/// project's runtime has an objc_msgSend of its own; `library` is a program that does not.
+enum class Linkage : std::uint8_t { plt, no_plt, library };
 
 /// Names as frameworks have them, such as "setTitleColor:forState:", all different.
 std::vector<std::string> selector_names(std::size_t count);
@@ -72,6 +73,7 @@ private:
   std::unique_ptr<fuzz::Adapter> adapter_;
   Library library_;
   bool has_send_function_;
+  bool has_near_send_;
 };
 
 /// The loop of `Program::repeat`, around an indirect C call.

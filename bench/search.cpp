@@ -23,19 +23,6 @@ const sendcheck_method* lower_bound(std::uintptr_t key, const sendcheck_method* 
   return found != first + count && key_of(*found) == key ? found : nullptr;
 }
 
-const sendcheck_method* branchless(std::uintptr_t key, const sendcheck_method* first,
-                                   std::uint32_t count) {
-  if (count == 0) {
-    return nullptr;
-  }
-  const sendcheck_method* const end = first + count;
-  for (; count > 1; count -= count / 2) {
-    const sendcheck_method* middle = first + count / 2;
-    first = __builtin_unpredictable(key_of(middle[-1]) < key) ? middle : first;
-  }
-  return first != end && key_of(*first) == key ? first : nullptr;
-}
-
 /// Half of the keys are absent, as when a lookup passes through a class. Names come `run` at a
 /// time.
 double per_search(Search search, std::uint32_t count, std::uint32_t run) {
@@ -70,14 +57,14 @@ double per_search(Search search, std::uint32_t count, std::uint32_t run) {
 Rows search_rows(const fuzz::RuntimeChoice& ours) {
   Rows rows;
   const auto add = [&](const std::string& name, std::uint32_t count, std::uint32_t run) {
-    const auto probe_loop = [=] {
-      return per_search(ours.open_library().require<Search>("sendcheck_find_method"), count, run);
+    const auto shipped = [=](const char* symbol) {
+      return [=] { return per_search(ours.open_library().require<Search>(symbol), count, run); };
     };
     rows.push_back({"search: " + name,
                     "ns",
-                    {"probe loop", probe_loop},
-                    {{"lower_bound", [=] { return per_search(lower_bound, count, run); }},
-                     {"branchless", [=] { return per_search(branchless, count, run); }}}});
+                    {"probe loop", shipped("sendcheck_find_method")},
+                    {{"branchless", shipped("sendcheck_find_method_branchless")}},
+                    Contender{"lower_bound", [=] { return per_search(lower_bound, count, run); }}});
   };
   for (std::uint32_t count = 4; count <= 65'536; count *= 4) {
     add(std::to_string(count) + " entries", count, 1);

@@ -40,8 +40,13 @@ const sendcheck_method* scan(Methods list, std::uint64_t key) {
   return found == list.end() ? nullptr : &*found;
 }
 
-const sendcheck_method* search(const RuntimeApi& runtime, Methods list, std::uint64_t key) {
-  return runtime.find_method(key, list.data(), static_cast<std::uint32_t>(list.size()));
+std::vector<const sendcheck_method*> search_each_way(const RuntimeApi& runtime, Methods list,
+                                                     std::uint64_t key) {
+  std::vector<const sendcheck_method*> results;
+  for (const auto search : runtime.searches) {
+    results.push_back(search(key, list.data(), static_cast<std::uint32_t>(list.size())));
+  }
+  return results;
 }
 
 Judgement agrees_with_scan(const RuntimeApi& runtime, const KeyRuns& runs, bool for_present_keys) {
@@ -54,10 +59,12 @@ Judgement agrees_with_scan(const RuntimeApi& runtime, const KeyRuns& runs, bool 
     if ((expected != nullptr) != for_present_keys) {
       continue;
     }
-    if (const sendcheck_method* actual = search(runtime, list, key); actual != expected) {
-      return Violation{
-          for_present_keys ? "the search misses the first occurrence" : "an absent key is found",
-          fmt::format("key {:#x}: expected {}, got {}", key, place(expected), place(actual))};
+    for (const sendcheck_method* actual : search_each_way(runtime, list, key)) {
+      if (actual != expected) {
+        return Violation{
+            for_present_keys ? "the search misses the first occurrence" : "an absent key is found",
+            fmt::format("key {:#x}: expected {}, got {}", key, place(expected), place(actual))};
+      }
     }
   }
   return {};
@@ -113,9 +120,10 @@ Judgement reads_in_bounds(const RuntimeApi& runtime, const KeyRuns& runs) {
     const std::span list(reinterpret_cast<sendcheck_method*>(start), methods.size());
     std::ranges::copy(methods, list.begin());
     for (const std::uint64_t key : keys_near(runs)) {
-      const sendcheck_method* found = search(runtime, list, key);
-      if (found != nullptr && (found < list.data() || found >= list.data() + list.size())) {
-        return Violation{"the result lies outside the list", fmt::format("key {:#x}", key)};
+      for (const sendcheck_method* found : search_each_way(runtime, list, key)) {
+        if (found != nullptr && (found < list.data() || found >= list.data() + list.size())) {
+          return Violation{"the result lies outside the list", fmt::format("key {:#x}", key)};
+        }
       }
     }
   }

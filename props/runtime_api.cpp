@@ -8,7 +8,8 @@ RuntimeApi::RuntimeApi(const Library& library) {
   const auto bind = [&]<class Pointer>(Pointer& pointer, const char* symbol) {
     pointer = library.require<Pointer>(symbol);
   };
-  bind(find_method, "sendcheck_find_method");
+  bind(searches[0], "sendcheck_find_method");
+  bind(searches[1], "sendcheck_find_method_branchless");
   bind(load_image, "sendcheck_load_image");
   bind(lookup, "sendcheck_lookup");
   bind(reset, "sendcheck_reset");

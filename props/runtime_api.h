@@ -6,6 +6,7 @@
 #include <objc/sendcheck.h>
 #undef nil // The scenario language has enumerators of this name.
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -18,7 +19,7 @@ struct RuntimeApi {
   /// Resets the runtime and registers `count` selectors, whose addresses follow their order.
   [[nodiscard]] std::vector<SEL> restart(std::size_t count) const;
 
-  decltype(&sendcheck_find_method) find_method;
+  std::array<decltype(&sendcheck_find_method), 2> searches;
   decltype(&sendcheck_load_image) load_image;
   decltype(&sendcheck_lookup) lookup;
   void (*reset)();

@@ -20,6 +20,33 @@ std::size_t next_capacity(std::size_t capacity) {
   return capacity < largest_scanned ? 4 * capacity : 2 * capacity;
 }
 
+// How many buckets past its home `selector` is, when it lies in `bucket`.
+std::size_t displacement(Table table, const Bucket& bucket, SEL selector) {
+  const auto index = static_cast<std::size_t>(&bucket - table.data());
+  return (index - home_of(selector, table.size())) & (table.size() - 1);
+}
+
+// Each send of a displaced selector risks a mispredicted branch, so one makes a table grow early.
+// In the smallest and the largest tables memory matters more.
+bool is_crowded(Table table, std::size_t occupied, std::size_t new_displacement) {
+  const std::size_t tolerated = table.size() >= 64 && table.size() < 2048 ? 0 : 16;
+  return occupied == occupancy_limit(table.size()) ||
+         (occupied >= table.size() / 8 && new_displacement > tolerated);
+}
+
+// For a table that no reader sees yet. Consecutive selectors fill long runs, and one that lands in
+// a run moves the rest along rather than going to its end.
+void place(Table table, Bucket carried) {
+  for (std::size_t index = home_of(carried.selector, table.size()); carried.selector != nullptr;
+       ++index) {
+    Bucket& bucket = table[index & (table.size() - 1)];
+    if (bucket.selector == nullptr || displacement(table, bucket, bucket.selector) <
+                                          displacement(table, bucket, carried.selector)) {
+      std::swap(bucket, carried);
+    }
+  }
+}
+
 bool has_answer(const Bucket& bucket) {
   return bucket.selector != nullptr && bucket.slot != flushed;
 }
@@ -34,7 +61,7 @@ void note_answer(CacheStorage& storage, const Bucket& bucket) {
 }
 
 // Remembered misses move to the new table too: losing one would run a resolver again (rule 49).
-void grow(Class cls, CacheStorage& storage) {
+void grow(Class cls, CacheStorage& storage, Bucket added) {
   const Table old_table = table_of(cls);
   PairState& pair = pair_of(cls);
   const Table table = old_table.size() == 1 && !std::exchange(pair.first_table_is_taken, true)
@@ -42,9 +69,10 @@ void grow(Class cls, CacheStorage& storage) {
                           : storage.tables.add(next_capacity(old_table.size()));
   for (const Bucket& bucket : old_table) {
     if (has_answer(bucket)) {
-      probe(table, bucket.selector) = bucket;
+      place(table, bucket);
     }
   }
+  place(table, added);
   publish(cls, table);
 }
 
@@ -100,19 +128,20 @@ void cache_store(Class cls, SEL selector, Slot slot) {
     store_beside_constant_cache(cls, selector, slot);
     return;
   }
-  Bucket* bucket = &probe(table_of(cls), selector);
-  if (bucket->selector == nullptr) {
-    if (storage.occupied == occupancy_limit(table_of(cls).size())) {
-      grow(cls, storage);
-      bucket = &probe(table_of(cls), selector);
+  const Table table = table_of(cls);
+  Bucket& bucket = probe(table, selector);
+  if (bucket.selector == nullptr) {
+    if (is_crowded(table, storage.occupied, displacement(table, bucket, selector))) {
+      grow(cls, storage, {selector, slot});
+      return;
     }
     ++storage.occupied;
-  } else if (bucket->slot == slot) {
+  } else if (bucket.slot == slot) {
     return;
   }
-  store_release(bucket->slot, slot);
-  store_release(bucket->selector, selector);
-  note_answer(storage, *bucket);
+  store_release(bucket.slot, slot);
+  store_release(bucket.selector, selector);
+  note_answer(storage, bucket);
 }
 
 void flush_cache(Class cls) {

@@ -16,6 +16,7 @@ namespace {
 // Past this many lists and added methods, a class gets an index.
 constexpr std::size_t longest_search = 16;
 constexpr std::uint32_t smallest_block = 4;
+constexpr std::uint32_t longest_probed = 16;
 
 struct MethodNames {
   static SEL of(const MethodEntry* method) { return name_of(*method); }
@@ -72,8 +73,10 @@ MethodEntry* find_in_list(MethodList& list, SEL selector) {
   if (!is_sortable(list)) {
     return scan(list, selector);
   }
+  const auto search =
+      list.count <= longest_probed ? sendcheck_find_method : sendcheck_find_method_branchless;
   return const_cast<MethodEntry*>(
-      sendcheck_find_method(reinterpret_cast<uintptr_t>(selector), entry_at(list, 0), list.count));
+      search(reinterpret_cast<uintptr_t>(selector), entry_at(list, 0), list.count));
 }
 
 // Followed by `capacity` added methods, oldest first; or, if that is zero, by a compiled list's

@@ -1,7 +1,13 @@
-// The search of a sorted method list. It is alone in this file so that it stays an out-of-line
-// leaf: the machine code that `sendcheck prove` reads is then the code that dispatch runs.
+// The searches of a sorted method list. They are alone in this file so that they stay out-of-line
+// leaves: the machine code that `sendcheck prove` reads is then the code that dispatch runs.
 
 #include <objc/sendcheck.h>
+
+#ifdef __clang__
+#define UNPREDICTABLE __builtin_unpredictable
+#else
+#define UNPREDICTABLE
+#endif
 
 __attribute__((noinline)) const sendcheck_method*
 sendcheck_find_method(uintptr_t key, const sendcheck_method* first, uint32_t count) {
@@ -22,4 +28,17 @@ sendcheck_find_method(uintptr_t key, const sendcheck_method* first, uint32_t cou
     }
   }
   return nullptr;
+}
+
+__attribute__((noinline)) const sendcheck_method*
+sendcheck_find_method_branchless(uintptr_t key, const sendcheck_method* first, uint32_t count) {
+  if (count == 0) {
+    return nullptr;
+  }
+  // If any entry is named `key`, the earliest lies in [first, first + count).
+  for (uint32_t half = count / 2; half != 0; count -= half, half = count / 2) {
+    const sendcheck_method* middle = first + half;
+    first = UNPREDICTABLE(reinterpret_cast<uintptr_t>(middle[-1].name) < key) ? middle : first;
+  }
+  return reinterpret_cast<uintptr_t>(first->name) == key ? first : nullptr;
 }

@@ -32,8 +32,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       const auto first = std::find(keys.begin(), keys.end(), key);
       const sendcheck_method* expected =
           first == keys.end() ? nullptr : methods.data() + (first - keys.begin());
-      if (sendcheck_find_method(key, methods.data(), static_cast<std::uint32_t>(keys.size())) !=
-          expected) {
+      const auto count = static_cast<std::uint32_t>(keys.size());
+      if (sendcheck_find_method(key, methods.data(), count) != expected ||
+          sendcheck_find_method_branchless(key, methods.data(), count) != expected) {
         std::printf("The search differs from a linear scan for key %zu in:", key);
         for (const std::uintptr_t entry : keys) {
           std::printf(" %zu", entry);

@@ -94,6 +94,10 @@ FUNCTION objc_msgSend
         ret
 END objc_msgSend
 
+// What an image's own objc_msgSend falls back on: see image/near_send.h.
+        .globl  sendcheck_send_layout_1
+        .set    sendcheck_send_layout_1, objc_msgSend
+
 // These two differ from objc_msgSend only for nil: the caller pops one or two x87 values.
 FUNCTION objc_msgSend_fpret
         test    %rdi, %rdi

@@ -11,16 +11,21 @@
 
 #include "../asm/offsets.h"
 
+/* A test or a benchmark gives it another name, to have both. */
+#ifndef NEAR_SEND
+#define NEAR_SEND "objc_msgSend"
+#endif
+
 #define SPELL(number) #number
 #define FIELD(offset, base) SPELL(offset) "(%" #base ")"
 
 /* clang-format off */
 __asm__(".pushsection .text.near_send, \"ax\", @progbits\n"
-        ".weak objc_msgSend\n"
-        ".hidden objc_msgSend\n"
-        ".type objc_msgSend, @function\n"
+        ".weak " NEAR_SEND "\n"
+        ".hidden " NEAR_SEND "\n"
+        ".type " NEAR_SEND ", @function\n"
         ".p2align 6\n"
-        "objc_msgSend:\n"
+        NEAR_SEND ":\n"
         ".cfi_startproc\n"
         "  test %rdi, %rdi\n"
         "  jz 1f\n"
@@ -34,7 +39,7 @@ __asm__(".pushsection .text.near_send, \"ax\", @progbits\n"
         "  jmp *(%r11)\n"
         "1: jmp *sendcheck_send_layout_1@GOTPCREL(%rip)\n"
         ".cfi_endproc\n"
-        ".size objc_msgSend, . - objc_msgSend\n"
+        ".size " NEAR_SEND ", . - " NEAR_SEND "\n"
         ".popsection");
 /* clang-format on */
 

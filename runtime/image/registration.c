@@ -1,6 +1,8 @@
 /* Linked into every executable and shared library that holds Objective-C. Clang emits the tables
  * but no code to announce them. */
 
+#include "near_send.h"
+
 #include <objc/sendcheck.h>
 
 /* Weak, as an unused table is absent. Hidden, or an absent one would bind to another image's. */

@@ -2,14 +2,20 @@
 
 #include "fixture.h"
 
+#define NEAR_SEND "near_send"
+#include "runtime/image/near_send.h"
+
 #include <ucontext.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstring>
 #include <string>
 #include <vector>
+
+extern "C" void near_send();
 
 namespace {
 
@@ -96,6 +102,22 @@ TEST_F(Runtime, WarmSendThatCollidesAndWrapsStaysInAssembly) {
   const auto warm = trace(objc_msgSend, &object, colliding[1]);
   EXPECT_TRUE(std::ranges::all_of(warm, in_fast_path));
   EXPECT_GT(warm.size(), 10U);
+}
+
+// So what is proved of the library's first probe holds for an image's.
+TEST_F(Runtime, ImagesSendIsTheLibrarysUpToItsBranches) {
+  constexpr std::size_t length = 31;
+  const auto* library = reinterpret_cast<const std::uint8_t*>(objc_msgSend);
+  const auto* image = reinterpret_cast<const std::uint8_t*>(near_send);
+  std::vector<std::uint8_t> expected(library, library + length);
+  for (const std::size_t displacement : {4U, 23U}) {
+    expected[displacement] = static_cast<std::uint8_t>(length - displacement - 1);
+  }
+  expected.insert(expected.end(), {0xff, 0x25}); // Both go to a jump through a pointer.
+  ASSERT_EQ(std::vector(image, image + length + 2), expected);
+  std::int32_t distance = 0;
+  std::memcpy(&distance, image + length + 2, sizeof distance);
+  EXPECT_EQ(*reinterpret_cast<const IMP*>(image + length + 6 + distance), objc_msgSend);
 }
 
 __extension__ using Complex = _Complex long double;

@@ -137,9 +137,13 @@ OBJC_EXPORT BOOL sendcheck_make_cache_constant(Class cls, Class fallback);
 OBJC_EXPORT BOOL sendcheck_cache_is_constant(Class cls);
 
 /* The first of `count` methods, sorted by selector address, whose name is `key`; else null.
- * This is the search that dispatch uses, and the code that `sendcheck prove` reads. */
+ * Dispatch uses the probe loop for lists of up to 16 methods, and the branchless search for longer
+ * ones. This is the code that `sendcheck prove` reads. */
 OBJC_EXPORT const struct sendcheck_method*
 sendcheck_find_method(uintptr_t key, const struct sendcheck_method* first, uint32_t count);
+OBJC_EXPORT const struct sendcheck_method*
+sendcheck_find_method_branchless(uintptr_t key, const struct sendcheck_method* first,
+                                 uint32_t count);
 
 /* Calls that clang emits. Those that stand for a message send it. */
 OBJC_EXPORT void* objc_autoreleasePoolPush(void);

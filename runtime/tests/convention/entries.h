@@ -5,6 +5,8 @@
 
 #include <cstddef>
 
+extern "C" void near_send();
+
 namespace sendcheck::convention {
 
 enum class Takes { receiver, start_class, class_below_start, method };
@@ -32,6 +34,7 @@ inline const Entry sends[] = {
     lookup_entry("objc_msgLookup", objc_msgLookup, Takes::receiver),
     lookup_entry("objc_msgLookupSuper2", objc_msgLookupSuper2, Takes::class_below_start),
 #ifdef __x86_64__
+    {"an image's objc_msgSend", near_send, Takes::receiver},
     {"objc_msgSend_fpret", objc_msgSend_fpret, Takes::receiver},
     {"objc_msgSend_fp2ret", objc_msgSend_fp2ret, Takes::receiver},
     {"objc_msgSend_stret", objc_msgSend_stret, Takes::receiver, true},

@@ -1,5 +1,8 @@
 #include "registers.h"
 
+#define NEAR_SEND "near_send"
+#include "runtime/image/near_send.h"
+
 #include <unwind.h>
 
 #include <algorithm>
