@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(sendcheck VERSION 0.1.0 LANGUAGES C CXX ASM)
 
-include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 
 add_subdirectory(runtime)
@@ -16,6 +15,18 @@ if(SENDCHECK_TOOLKIT)
   add_subdirectory(props)
   add_subdirectory(examples/plugin)
   add_subdirectory(cli)
+elseif(SENDCHECK_FUZZING_ENGINE)
+  foreach(part support scenario reference fuzz)
+    add_subdirectory(${part})
+  endforeach()
+endif()
+
+include(cmake/PublicTargets.cmake)
+if(SENDCHECK_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(SENDCHECK_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packages.cmake)
 endif()
 
 if(SENDCHECK_TOOLKIT AND SENDCHECK_BENCHMARKS)

@@ -11,11 +11,9 @@ target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSIO
 # Parsing arguments needs no speed, and optimizing CLI11 takes most of this program's build.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(sendcheck sendcheck_objc fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
-install(TARGETS sendcheck)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpus DESTINATION share/sendcheck)
 
 foreach(name commands gcc_runtime seeded_faults)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support

@@ -4,11 +4,29 @@ option(SENDCHECK_TOOLKIT "Build the checking toolkit as well as the runtime" ON)
 option(SENDCHECK_TESTS "Build the tests" OFF)
 option(SENDCHECK_BENCHMARKS "Build sendcheck-bench" ${SENDCHECK_TESTS})
 option(SENDCHECK_WERROR "Treat warnings as errors" OFF)
+option(SENDCHECK_INSTALL "Add sendcheck's files to `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+set(SENDCHECK_FUZZING_ENGINE "" CACHE STRING
+  "With the toolkit off: build standalone fuzz targets, linked with these flags")
+
+if(SENDCHECK_TOOLKIT AND NOT
+   (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16))
+  message(FATAL_ERROR
+    "sendcheck's toolkit needs a recent clang, and this build has ${CMAKE_CXX_COMPILER_ID} "
+    "${CMAKE_CXX_COMPILER_VERSION}. Configure a new build folder with CC=clang-19 CXX=clang++-19, "
+    "or pass -DSENDCHECK_TOOLKIT=OFF for the runtime alone.")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build" FORCE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a release build" FORCE)
+endif()
+
+# As a subproject, set only plain variables: they do not reach the parent.
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+else()
+  include(${CMAKE_CURRENT_LIST_DIR}/Subproject.cmake)
 endif()
 
 set(SENDCHECK_ARCHITECTURE ${CMAKE_SYSTEM_PROCESSOR})
@@ -20,12 +38,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # The build tree is laid out like an installed prefix, so the tool finds its parts one way.
-set(CMAKE_INSTALL_LIBDIR lib)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# A generator expression keeps multi-config generators from appending a folder.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wconversion>")
 if(SENDCHECK_WERROR)

@@ -5,13 +5,14 @@ sendcheck_library(sendcheck_engine
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
 
 configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendcheck/plugin.h COPYONLY)
-install(FILES include/sendcheck/plugin.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
 
 add_subdirectory(generate)
 add_subdirectory(minimize)
 add_subdirectory(campaign)
-add_subdirectory(export)
-add_subdirectory(evidence)
+if(SENDCHECK_TOOLKIT)
+  add_subdirectory(export)
+  add_subdirectory(evidence)
+endif()
 add_subdirectory(targets)
 
 if(SENDCHECK_TESTS)

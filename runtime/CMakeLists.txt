@@ -1,5 +1,6 @@
 add_library(sendcheck_objc_headers INTERFACE)
-target_include_directories(sendcheck_objc_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/include)
+target_include_directories(sendcheck_objc_headers INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/sendcheck>)
 
 # A copy of the runtime, to be built with flags of the caller's choice.
 # `type` is OBJECT, STATIC or SHARED.
@@ -34,8 +35,6 @@ endfunction()
 sendcheck_add_runtime(sendcheck_objc SHARED)
 set_target_properties(sendcheck_objc PROPERTIES OUTPUT_NAME sendcheck-objc)
 
-install(TARGETS sendcheck_objc LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(DIRECTORY include/objc DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sendcheck)
 add_subdirectory(image)
 
 sendcheck_test(runtime_test

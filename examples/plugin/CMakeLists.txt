@@ -10,4 +10,3 @@ endfunction()
 sendcheck_plugin(tiny tiny_runtime.c)
 
 configure_file(tiny_runtime.c ${PROJECT_BINARY_DIR}/share/sendcheck/examples/tiny_runtime.c COPYONLY)
-install(FILES tiny_runtime.c DESTINATION share/sendcheck/examples)

@@ -1,7 +1,13 @@
+# What runs inside a fuzz target. OSS-Fuzz builds it too, so it takes no third-party library.
+sendcheck_library(sendcheck_job
+  SOURCES job.cpp signature.cpp steering.cpp target.cpp traits.cpp
+  LINK sendcheck_engine sendcheck_generate sendcheck_minimize)
+if(NOT SENDCHECK_TOOLKIT)
+  return()
+endif()
+
 find_package(nlohmann_json REQUIRED)
 
 sendcheck_library(sendcheck_campaign
-  SOURCES campaign.cpp finding_list.cpp finding_store.cpp job.cpp known.cpp report.cpp
-          signature.cpp steering.cpp target.cpp traits.cpp triage.cpp
-  LINK sendcheck_engine sendcheck_evidence sendcheck_generate sendcheck_minimize
-       nlohmann_json::nlohmann_json)
+  SOURCES campaign.cpp finding_list.cpp finding_store.cpp known.cpp report.cpp triage.cpp
+  LINK sendcheck_job sendcheck_evidence nlohmann_json::nlohmann_json)

@@ -3,6 +3,16 @@
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 set(instrumented ${sanitizers} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
     -gline-tables-only -fno-omit-frame-pointer -UNDEBUG)
+set(parser_instrumented ${instrumented} -fsanitize-coverage=trace-cmp -O1)
+set(engine -fsanitize=fuzzer)
+
+# Whoever brings an engine chooses the sanitizer too, in CFLAGS and CXXFLAGS.
+if(NOT SENDCHECK_TOOLKIT)
+  set(sanitizers "")
+  set(instrumented "")
+  set(parser_instrumented "")
+  separate_arguments(engine UNIX_COMMAND "${SENDCHECK_FUZZING_ENGINE}")
+endif()
 
 option(SENDCHECK_LINE_COVERAGE "Record line coverage of the runtime in fuzz-dispatch" OFF)
 if(SENDCHECK_LINE_COVERAGE)
@@ -17,11 +27,13 @@ function(sendcheck_fuzz_target name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK;OPTIONS")
   add_executable(fuzz-${name} ${name}.cpp ${arg_SOURCES})
   target_include_directories(fuzz-${name} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_link_libraries(fuzz-${name} PRIVATE ${arg_LINK})
-  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer ${arg_OPTIONS})
+  target_link_libraries(fuzz-${name} PRIVATE ${arg_LINK} ${engine})
+  target_link_options(fuzz-${name} PRIVATE ${arg_OPTIONS})
   set_target_properties(fuzz-${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/sendcheck ENABLE_EXPORTS ON)
-  install(TARGETS fuzz-${name} DESTINATION libexec/sendcheck)
+    RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/sendcheck> ENABLE_EXPORTS ON)
+  if(SENDCHECK_INSTALL)
+    install(TARGETS fuzz-${name} DESTINATION libexec/sendcheck)
+  endif()
 endfunction()
 
 add_library(sendcheck_coverage_stubs OBJECT coverage_stubs.cpp)
@@ -30,16 +42,18 @@ target_link_options(sendcheck_coverage_stubs INTERFACE
   LINKER:--export-dynamic-symbol=__sancov_lowest_stack)
 
 add_library(sendcheck_scenario_hooks OBJECT scenario_hooks.cpp)
-target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_campaign)
+target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_job)
 
 sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
-pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
-sendcheck_fuzz_target(hosted
-  SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks PkgConfig::libelf)
+if(SENDCHECK_TOOLKIT)
+  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+  sendcheck_fuzz_target(hosted
+    SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks PkgConfig::libelf)
+endif()
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 
 set(parser_sources parser.cpp printer.cpp scanner.cpp spelling.cpp)
 list(TRANSFORM parser_sources PREPEND ${PROJECT_SOURCE_DIR}/scenario/)
 sendcheck_fuzz_target(parser SOURCES ${parser_sources} LINK sendcheck_scenario OPTIONS ${sanitizers})
-target_compile_options(fuzz-parser PRIVATE ${instrumented} -fsanitize-coverage=trace-cmp -O1)
+target_compile_options(fuzz-parser PRIVATE ${parser_instrumented})

@@ -17,6 +17,3 @@ configure_file(sendcheck-objc.pc.in ${pc_file} @ONLY)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/objc
   ${PROJECT_BINARY_DIR}/include/sendcheck/objc SYMBOLIC)
-
-install(FILES ${object} DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(FILES ${pc_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,42 @@
+# What other projects use. It has the same names after find_package() and after FetchContent.
+
+function(sendcheck_publish target name)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_executable(sendcheck::${name} ALIAS ${target})
+  else()
+    add_library(sendcheck::${name} ALIAS ${target})
+  endif()
+  if(SENDCHECK_INSTALL)
+    install(TARGETS ${target} EXPORT sendcheck RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+  endif()
+endfunction()
+
+sendcheck_publish(sendcheck_objc_headers headers)
+sendcheck_publish(sendcheck_objc runtime)
+
+# The flags of runtime/image/sendcheck-objc.pc.in. A project that has not enabled OBJC compiles its
+# .m files as language C.
+add_library(sendcheck_objc_program INTERFACE)
+foreach(language C CXX OBJC OBJCXX)
+  target_compile_options(sendcheck_objc_program INTERFACE
+    $<$<COMPILE_LANG_AND_ID:${language},Clang>:-fobjc-runtime=macosx-10.9>)
+endforeach()
+target_link_libraries(sendcheck_objc_program INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib/sendcheck-objc-image.o>
+  $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/sendcheck-objc-image.o>
+  sendcheck_objc)
+target_link_options(sendcheck_objc_program INTERFACE LINKER:-z,nostart-stop-gc,-z,nodelete)
+sendcheck_publish(sendcheck_objc_program objc)
+
+if(SENDCHECK_TOOLKIT)
+  add_library(sendcheck_plugin_header INTERFACE)
+  target_include_directories(sendcheck_plugin_header INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/fuzz/include> $<INSTALL_INTERFACE:include>)
+  sendcheck_publish(sendcheck_plugin_header plugin)
+  sendcheck_publish(sendcheck sendcheck)
+endif()
+
+set(SENDCHECK_CORPUS ${PROJECT_SOURCE_DIR}/corpus CACHE INTERNAL "sendcheck's scenarios")
+include(${CMAKE_CURRENT_LIST_DIR}/SendcheckFuzzTest.cmake)

@@ -1,0 +1,54 @@
+# sendcheck_add_fuzz_test(NAME name RUNTIME kind [LIBRARY target-or-file] [KNOWN path...]
+#                         [RUNS count] [TIME seconds] [SEED number] [CORPUS folder] [ARGS flag...])
+#
+# Adds a CTest test that runs `sendcheck fuzz` on a runtime. docs/install.md has the details.
+function(sendcheck_add_fuzz_test)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;RUNTIME;LIBRARY;RUNS;TIME;SEED;CORPUS" "KNOWN;ARGS")
+  if(NOT TARGET sendcheck::sendcheck)
+    message(FATAL_ERROR
+      "sendcheck_add_fuzz_test needs the toolkit, but sendcheck was built with SENDCHECK_TOOLKIT=OFF.")
+  elseif(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "sendcheck_add_fuzz_test does not take: ${arg_UNPARSED_ARGUMENTS}")
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "sendcheck_add_fuzz_test needs a value after: ${arg_KEYWORDS_MISSING_VALUES}")
+  elseif(NOT DEFINED arg_NAME OR NOT DEFINED arg_RUNTIME)
+    message(FATAL_ERROR "sendcheck_add_fuzz_test needs NAME and RUNTIME.")
+  endif()
+
+  # An empty variable after LIBRARY must not test the system's library instead.
+  if("LIBRARY" IN_LIST ARGV AND "${arg_LIBRARY}" STREQUAL "")
+    message(FATAL_ERROR "sendcheck_add_fuzz_test needs a value after: LIBRARY")
+  elseif(TARGET "${arg_LIBRARY}")
+    get_target_property(type ${arg_LIBRARY} TYPE)
+    if(NOT type MATCHES "^(SHARED|MODULE|UNKNOWN)_LIBRARY$")
+      message(FATAL_ERROR "sendcheck loads ${arg_LIBRARY}, so it must be a SHARED or MODULE library.")
+    endif()
+    string(APPEND arg_RUNTIME ":$<TARGET_FILE:${arg_LIBRARY}>")
+  elseif(DEFINED arg_LIBRARY)
+    string(APPEND arg_RUNTIME ":${arg_LIBRARY}")
+  endif()
+
+  set(out ${CMAKE_CURRENT_BINARY_DIR}/sendcheck-out/${arg_NAME})
+  set(command $<TARGET_FILE:sendcheck::sendcheck> fuzz --runtime ${arg_RUNTIME} --out ${out})
+  if(NOT DEFINED arg_TIME AND NOT DEFINED arg_RUNS)
+    set(arg_RUNS 2000)
+  endif()
+  if(NOT DEFINED arg_TIME AND NOT DEFINED arg_SEED)
+    set(arg_SEED 1)
+  endif()
+  foreach(option RUNS TIME SEED CORPUS KNOWN)
+    string(TOLOWER --${option} flag)
+    foreach(value IN LISTS arg_${option})
+      list(APPEND command ${flag} ${value})
+    endforeach()
+  endforeach()
+
+  # A corpus left by the last run would make this one differ.
+  if(NOT DEFINED arg_CORPUS)
+    list(PREPEND command sh -c [[rm -rf "$0" && exec "$@"]] ${out}/corpus)
+  endif()
+  # Relative paths start at the caller's sources, as elsewhere in CMake.
+  add_test(NAME ${arg_NAME} COMMAND ${command} ${arg_ARGS}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${arg_NAME} PROPERTIES LABELS sendcheck)
+endfunction()
