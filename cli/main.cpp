@@ -148,7 +148,7 @@ private:
 
   void add_prove() {
     CLI::App* added = checking(
-        command("prove", "Prove a binary search from its machine code",
+        command("prove", "Prove the runtime's lookup, or your own search, from machine code",
                 "sendcheck prove --binary libmine.so --symbol find --stride 24", prove_.runtime));
     auto* binary =
         added->add_option("--binary", prove_.binary, "Your ELF file (default: the runtime)")

@@ -19,26 +19,41 @@ void write_queries(const std::filesystem::path& folder, const proofs::Report& re
   write_file(folder / (name + ".smt2"), text);
 }
 
-} // namespace
-
-Suite prove(const ProveOptions& options) {
-  const proofs::SearchTarget target =
-      options.binary.empty()
-          ? proofs::shipped_search(fuzz::RuntimeChoice::parse(options.runtime).builtin_library())
-          : proofs::SearchTarget{options.binary, options.symbol, options.stride,
-                                 options.key_offset};
-  show_progress("proving " + target.symbol);
-  const proofs::Report report = proofs::prove_search(target, !options.smt2.empty());
-  if (!report.queries.empty()) {
-    write_queries(options.smt2, report);
-  }
+Case judge(const ProveOptions& options, const proofs::Report& report) {
   const Status status = report.verdict == proofs::Verdict::proved    ? Status::passed
                         : report.verdict == proofs::Verdict::refuted ? Status::failed
                                                                      : Status::undecided;
   if (!options.quiet || status != Status::passed) {
-    say(render(report));
+    say(render(report) + "\n");
   }
-  return {"proofs", {{report.subject, status, render(report), report.seconds}}, report.summary};
+  if (!report.queries.empty()) {
+    write_queries(options.smt2, report);
+  }
+  return {report.subject, status, render(report), report.seconds};
+}
+
+} // namespace
+
+Suite prove(const ProveOptions& options) {
+  const bool keep_queries = !options.smt2.empty();
+  Suite suite{"proofs"};
+  show_progress("proving");
+  if (!options.binary.empty()) {
+    const proofs::SearchTarget target{options.binary, options.symbol, options.stride,
+                                      options.key_offset};
+    suite.cases = {judge(options, prove_search(target, keep_queries))};
+    return suite;
+  }
+  const std::filesystem::path library =
+      fuzz::RuntimeChoice::parse(options.runtime).builtin_library();
+  suite.cases = {judge(options, prove_search(proofs::shipped_search(library), keep_queries)),
+                 judge(options, proofs::prove_cache_probe(library, keep_queries)),
+                 judge(options, proofs::prove_categories(keep_queries))};
+  suite.summary = "search, cache probe and categories: " + suite.counts();
+  if (!options.quiet) {
+    say(suite.summary + "\n");
+  }
+  return suite;
 }
 
 } // namespace sendcheck::cli

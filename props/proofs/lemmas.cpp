@@ -17,12 +17,6 @@ constexpr const char* definitions = R"(
                                (and (= (< (a i) key) (< i l)) (= (<= (a i) key) (< i u)))))))
 )";
 
-struct Lemma {
-  const char* claim;
-  const char* premise;
-  const char* conclusion;
-};
-
 constexpr std::array lemmas = {
     Lemma{"lemma: every sorted list has bounds L and U (by induction on its length)",
           "(and sorted (<= 0 m) (< m n) (bounds m L U))",
@@ -32,6 +26,8 @@ constexpr std::array lemmas = {
           "(and (< L n) (= (a L) key) (=> (and (<= 0 m) (< m L)) (distinct (a m) key)))"},
     Lemma{"lemma: if L = U, no entry has the key", "(and (bounds n L U) (= L U))",
           "(=> (and (<= 0 m) (< m n)) (distinct (a m) key))"}};
+
+} // namespace
 
 Obligation expect(std::string claim, const std::vector<Answer>& answers, Answer wanted) {
   for (const Answer answer : answers) {
@@ -43,7 +39,10 @@ Obligation expect(std::string claim, const std::vector<Answer>& answers, Answer 
   return {std::move(claim), true};
 }
 
-} // namespace
+Obligation Lemma::prove(Solver& solver, const char* logic, const std::string& context) const {
+  const std::string script = context + "(assert " + premise + ")(assert (not " + conclusion + "))";
+  return expect(claim, {solver.check_script(logic, script)}, Answer::unsatisfiable);
+}
 
 std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLog* log) {
   Solver solver(log);
@@ -51,9 +50,7 @@ std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLo
   std::vector<Answer> witnesses;
   for (const Lemma& lemma : lemmas) {
     const std::string premise = std::string(definitions) + "(assert " + lemma.premise + ")";
-    const Answer answer =
-        solver.check_script("ALL", any_list + premise + "(assert (not " + lemma.conclusion + "))");
-    obligations.push_back(expect(lemma.claim, {answer}, Answer::unsatisfiable));
+    obligations.push_back(lemma.prove(solver, "ALL", std::string(any_list) + definitions));
     witnesses.push_back(solver.check_script("ALL", list_of_pairs + premise + "(assert (= n 4))"));
   }
   // The precondition only limits the count from above, so the longest list vouches for the rest.

@@ -1,7 +1,7 @@
 // A lifted function: its instructions as a graph.
 #pragma once
 
-#include "props/proofs/elf_function.h"
+#include "props/proofs/elf_file.h"
 #include "props/proofs/ir.h"
 
 #include <bitset>

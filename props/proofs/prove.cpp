@@ -7,7 +7,6 @@
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
 
-#include <chrono>
 #include <fmt/core.h>
 
 namespace sendcheck::proofs {
@@ -37,16 +36,11 @@ void try_to_prove(const Search& search, const Samples& samples, QueryLog* log, R
   }
   const std::vector<Obligation> lemmas = prove_lemmas(Specification(search), log);
   report.obligations.insert(report.obligations.end(), lemmas.begin(), lemmas.end());
-  report.assumptions = Specification::assumptions();
-
-  const auto open = std::ranges::find(report.obligations, false, &Obligation::proved);
-  if (open != report.obligations.end()) {
-    report.summary = fmt::format("cannot prove that {}: {}", open->claim, open->obstacle);
-  } else if (!samples.suspects.empty()) {
+  report.legend = "inferred; of n entries, L are below the key and U are not above it";
+  report.conclude("first occurrence or null, in bounds and terminating, for every count < 2^32");
+  if (report.verdict == Verdict::proved && !samples.suspects.empty()) {
+    report.verdict = Verdict::undecided;
     report.summary = "every obligation holds, yet a sample run went wrong or was too long";
-  } else {
-    report.verdict = Verdict::proved;
-    report.summary = "first occurrence or null, in bounds and terminating, for every count < 2^32";
   }
 }
 
@@ -81,21 +75,21 @@ void judge(const MachineCode& code, const Layout& layout, QueryLog* log, Report&
 } // namespace
 
 SearchTarget shipped_search(const std::filesystem::path& runtime_library) {
-  return {runtime_library, "sendcheck_find_method", 24, 0};
+  return {runtime_library, "sendcheck_find_method", 24, 0,
+          "tested by the property `sort-stability`"};
 }
 
 Report prove_search(const SearchTarget& target, bool keep_queries) {
-  const auto start = std::chrono::steady_clock::now();
   const Layout layout = layout_of(target);
-  Report report{fmt::format("{} in {}", target.symbol, target.binary.filename().string())};
-  try {
+  const std::string subject =
+      fmt::format("{} in {}", target.symbol, target.binary.filename().string());
+  return timed_report(subject, [&](Report& report) {
     judge(read_function(target.binary, target.symbol), layout,
           keep_queries ? &report.queries : nullptr, report);
-  } catch (const Undecided& obstacle) {
-    report.summary = obstacle.what();
-  }
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return report;
+    if (!report.obligations.empty()) {
+      report.assumptions = Specification::assumptions(target.sorted_by);
+    }
+  });
 }
 
 } // namespace sendcheck::proofs

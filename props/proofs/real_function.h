@@ -3,7 +3,7 @@
 // does, whatever kind of file held them.
 #pragma once
 
-#include "props/proofs/elf_function.h"
+#include "props/proofs/elf_file.h"
 #include "props/proofs/emulator.h"
 
 #include <memory>

@@ -48,10 +48,21 @@ Integer parse_integer(std::string_view text) {
 
 struct Solver::Z3 {
   z3::context context;
-  z3::solver solver = limited_solver();
+  z3::solver solver = general_solver();
 
-  z3::solver limited_solver() {
-    z3::solver result(context, z3::solver::simple());
+  /// Substitutes equals first, so that the bits of two copies of one sum are never compared.
+  z3::solver bit_vector_solver() {
+    z3::tactic steps(context, "simplify");
+    for (const char* name : {"propagate-values", "solve-eqs", "simplify", "propagate-values",
+                             "solve-eqs", "simplify", "smt"}) {
+      steps = steps & z3::tactic(context, name);
+    }
+    return limited(steps.mk_solver());
+  }
+
+  z3::solver general_solver() { return limited({context, z3::solver::simple()}); }
+
+  static z3::solver limited(z3::solver result) {
     result.set("rlimit", work_limit);
     return result;
   }
@@ -140,7 +151,8 @@ Answer Solver::check(const Formula& formula, Model* model) {
 }
 
 Answer Solver::check_script(const char* logic, const std::string& script) {
-  z3::solver solver = z3_->limited_solver();
+  z3::solver solver =
+      std::string_view(logic) == "QF_UFBV" ? z3_->bit_vector_solver() : z3_->general_solver();
   solver.from_string(script.c_str());
   const Answer answer = answer_of(solver.check());
   if (log_ != nullptr) {

@@ -31,15 +31,15 @@ Formula Specification::precondition() const {
   return all_of(parts);
 }
 
-std::vector<Assumption> Specification::assumptions() {
-  return {{"the keys are sorted as unsigned 64-bit numbers",
-           "the caller's duty; for the runtime, tested by `sendcheck props`"},
-          {"the list is readable, outside the function's frame, and unchanged during the call",
-           "trusted: the caller's duty"},
-          {"the list ends below address 2^63 and, unless it is empty, starts at 4096 or above",
-           "trusted: true of user memory on Linux"},
-          {"the lifted instructions mean what the processor does",
-           "tested against real execution by proofs_test; Capstone and Z3 are trusted"}};
+std::vector<Assumption> Specification::assumptions(const std::string& sorted_by) {
+  return {
+      {"the keys are sorted as unsigned 64-bit numbers", sorted_by},
+      {"the list is readable, outside the function's frame, and unchanged during the call",
+       "trusted: the caller's duty"},
+      {"the list ends below address 2^63 and, unless it is empty, starts at 4096 or above",
+       "trusted: true of user memory on Linux"},
+      {"the loader maps the function's bytes unchanged", "trusted; relocations in it are refused"},
+      lifter_assumption()};
 }
 
 State<Linear> Specification::entry_state() const {

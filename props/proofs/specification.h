@@ -40,7 +40,7 @@ public:
 
   [[nodiscard]] Formula precondition() const;
   /// The precondition in words, with what the model of the machine takes for granted.
-  static std::vector<Assumption> assumptions();
+  static std::vector<Assumption> assumptions(const std::string& sorted_by);
   [[nodiscard]] State<Linear> entry_state() const;
   [[nodiscard]] Linear entry_value(Register reg) const;
 

@@ -1,16 +1,20 @@
-#include "props/proofs/elf_function.h"
+#include "props/proofs/elf_file.h"
 
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
 #include "support/files.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <gelf.h>
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace sendcheck::proofs {
 namespace {
+
+constexpr std::uint64_t max_library_size = std::uint64_t{1} << 28;
 
 bool fits(std::uint64_t start, std::uint64_t size, std::uint64_t limit) {
   return start <= limit && size <= limit - start;
@@ -47,9 +51,42 @@ public:
     const std::uint64_t offset =
         header_.e_type == ET_REL ? offset_in_section(symbol) : offset_in_segment(symbol);
     require(fits(offset, symbol.st_size, image_.size()), "it ends before the function does");
-    refuse_relocations(symbol);
+    for (const GElf_Rela& relocation : relocations(symbol.st_shndx)) {
+      refuse_if_inside(relocation, symbol.st_value, symbol.st_size);
+    }
     const auto* start = reinterpret_cast<const std::uint8_t*>(image_.data()) + offset;
     return {header_.e_machine, symbol.st_value, {start, start + symbol.st_size}};
+  }
+
+  [[nodiscard]] Library library() const {
+    if (header_.e_type != ET_DYN) {
+      throw InputError(name_ + ": not a shared object");
+    }
+    Library library{header_.e_machine};
+    for (const GElf_Phdr& segment : loaded_segments()) {
+      map(segment, library);
+    }
+    std::set<std::string> ambiguous;
+    for (const auto& [name, symbol] : defined_symbols()) {
+      if (library.symbols.emplace(name, symbol.st_value).first->second != symbol.st_value ||
+          GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
+        ambiguous.insert(name);
+      }
+    }
+    std::erase_if(library.symbols,
+                  [&](const auto& each) { return ambiguous.contains(each.first); });
+    for (const GElf_Rela& relocation : relocations(SHN_UNDEF)) {
+      require(fits(relocation.r_offset, 8, library.bytes.size()), "a relocation is out of range");
+      for (const auto& [start, end] : library.code) {
+        refuse_if_inside(relocation, start, end - start);
+      }
+      const unsigned relative =
+          header_.e_machine == EM_X86_64 ? R_X86_64_RELATIVE : R_AARCH64_RELATIVE;
+      if (GELF_R_TYPE(relocation.r_info) == relative) {
+        library.pointers[relocation.r_offset] = static_cast<std::uint64_t>(relocation.r_addend);
+      }
+    }
+    return library;
   }
 
 private:
@@ -70,8 +107,8 @@ private:
     return data;
   }
 
-  [[nodiscard]] GElf_Sym find_symbol(const std::string& name) const {
-    std::optional<GElf_Sym> found;
+  [[nodiscard]] std::vector<std::pair<const char*, GElf_Sym>> defined_symbols() const {
+    std::vector<std::pair<const char*, GElf_Sym>> symbols;
     for (const Section& section : sections_) {
       if (section.header.sh_type != SHT_DYNSYM && section.header.sh_type != SHT_SYMTAB) {
         continue;
@@ -81,14 +118,24 @@ private:
       for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
         const char* text = elf_strptr(elf_.get(), section.header.sh_link, symbol.st_name);
         require(text != nullptr, "a symbol's name is unreadable");
-        if (symbol.st_shndx == SHN_UNDEF || name != text) {
-          continue;
+        if (symbol.st_shndx != SHN_UNDEF) {
+          symbols.emplace_back(text, symbol);
         }
-        if (found && (found->st_value != symbol.st_value || found->st_shndx != symbol.st_shndx)) {
-          throw InputError(fmt::format("{}: {} is defined more than once", name_, name));
-        }
-        found = found.value_or(symbol);
       }
+    }
+    return symbols;
+  }
+
+  [[nodiscard]] GElf_Sym find_symbol(const std::string& name) const {
+    std::optional<GElf_Sym> found;
+    for (const auto& [text, symbol] : defined_symbols()) {
+      if (name != text) {
+        continue;
+      }
+      if (found && (found->st_value != symbol.st_value || found->st_shndx != symbol.st_shndx)) {
+        throw InputError(fmt::format("{}: {} is defined more than once", name_, name));
+      }
+      found = found.value_or(symbol);
     }
     if (!found) {
       throw InputError(fmt::format("{}: no symbol {} is defined", name_, name));
@@ -107,12 +154,37 @@ private:
   }
 
   // The loader maps segments and ignores sections, so segments say which bytes run.
-  [[nodiscard]] std::uint64_t offset_in_segment(const GElf_Sym& symbol) const {
-    std::optional<std::uint64_t> offset;
+  [[nodiscard]] std::vector<GElf_Phdr> loaded_segments() const {
+    std::vector<GElf_Phdr> segments;
     for (int index = 0; index < header_.e_phnum; ++index) {
       GElf_Phdr segment;
       require(gelf_getphdr(elf_.get(), index, &segment) != nullptr, "a segment is unreadable");
-      if (segment.p_type != PT_LOAD || segment.p_vaddr >= symbol.st_value + symbol.st_size ||
+      if (segment.p_type == PT_LOAD) {
+        segments.push_back(segment);
+      }
+    }
+    return segments;
+  }
+
+  void map(const GElf_Phdr& segment, Library& library) const {
+    if (!fits(segment.p_vaddr, segment.p_memsz, max_library_size)) {
+      throw InputError(fmt::format("{}: it loads as over {} MiB", name_, max_library_size >> 20));
+    }
+    require(segment.p_vaddr >= library.bytes.size() && segment.p_filesz <= segment.p_memsz &&
+                fits(segment.p_offset, segment.p_filesz, image_.size()),
+            "a segment is out of order or out of range");
+    library.bytes.resize(segment.p_vaddr + segment.p_memsz);
+    std::copy_n(image_.data() + segment.p_offset, segment.p_filesz,
+                library.bytes.data() + segment.p_vaddr);
+    if ((segment.p_flags & (PF_X | PF_W)) == PF_X) {
+      library.code[segment.p_vaddr] = segment.p_vaddr + segment.p_filesz;
+    }
+  }
+
+  [[nodiscard]] std::uint64_t offset_in_segment(const GElf_Sym& symbol) const {
+    std::optional<std::uint64_t> offset;
+    for (const GElf_Phdr& segment : loaded_segments()) {
+      if (segment.p_vaddr >= symbol.st_value + symbol.st_size ||
           segment.p_vaddr + segment.p_memsz <= symbol.st_value) {
         continue;
       }
@@ -127,23 +199,31 @@ private:
     return *offset;
   }
 
-  void refuse_relocations(const GElf_Sym& symbol) const {
+  static void refuse_if_inside(const GElf_Rela& relocation, std::uint64_t start,
+                               std::uint64_t size) {
+    if (relocation.r_offset - start < size) {
+      throw Undecided(fmt::format("the linker patches the code at {:#x}", relocation.r_offset));
+    }
+  }
+
+  /// In an object file, only those of one section.
+  [[nodiscard]] std::vector<GElf_Rela> relocations(unsigned section_index) const {
+    std::vector<GElf_Rela> found;
     const bool linked = header_.e_type != ET_REL;
     for (const Section& section : sections_) {
       // Of a linked file's relocations, only those that are loaded are still to be applied.
       const bool applies = linked ? (section.header.sh_flags & SHF_ALLOC) != 0
-                                  : section.header.sh_info == symbol.st_shndx;
+                                  : section.header.sh_info == section_index;
       if (section.header.sh_type != SHT_RELA || !applies) {
         continue;
       }
       Elf_Data* data = data_of(section);
       GElf_Rela relocation;
       for (int index = 0; gelf_getrela(data, index, &relocation) != nullptr; ++index) {
-        if (relocation.r_offset - symbol.st_value < symbol.st_size) {
-          throw Undecided(fmt::format("the linker patches the code at {:#x}", relocation.r_offset));
-        }
+        found.push_back(relocation);
       }
     }
+    return found;
   }
 
   std::string name_;
@@ -157,6 +237,33 @@ private:
 
 MachineCode read_function(const std::filesystem::path& file, const std::string& symbol) {
   return ElfFile(file).function(symbol);
+}
+
+Library read_library(const std::filesystem::path& file) {
+  return ElfFile(file).library();
+}
+
+std::uint64_t Library::address_of(const std::string& symbol) const {
+  if (!symbols.contains(symbol)) {
+    throw Undecided("the library has no symbol " + symbol + "; it may have been stripped");
+  }
+  return symbols.at(symbol);
+}
+
+std::uint64_t Library::pointer_in(const std::string& symbol) const {
+  if (!pointers.contains(address_of(symbol))) {
+    throw Undecided("no relocation says what " + symbol + " holds");
+  }
+  return pointers.at(address_of(symbol));
+}
+
+std::span<const std::uint8_t> Library::code_from(std::uint64_t address) const {
+  for (const auto& [start, end] : code) {
+    if (start <= address && address < end) {
+      return std::span(bytes).subspan(address, end - address);
+    }
+  }
+  throw Undecided(fmt::format("there is no code at {:#x}", address));
 }
 
 } // namespace sendcheck::proofs

@@ -1,5 +1,9 @@
-#include "props/proofs/prove.h"
+#include "props/proofs/report.h"
 
+#include "props/proofs/undecided.h"
+
+#include <algorithm>
+#include <chrono>
 #include <fmt/format.h>
 
 namespace sendcheck::proofs {
@@ -48,23 +52,55 @@ std::string render_invariant(const LoopInvariant& loop) {
 
 } // namespace
 
+void Report::conclude(std::string theorem) {
+  const auto open = std::ranges::find(obligations, false, &Obligation::proved);
+  verdict = open == obligations.end() ? Verdict::proved : Verdict::undecided;
+  summary = open == obligations.end()
+                ? std::move(theorem)
+                : fmt::format("cannot prove that {}: {}", open->claim, open->obstacle);
+}
+
+Report timed_report(std::string subject, const std::function<void(Report&)>& judge) {
+  const auto start = std::chrono::steady_clock::now();
+  Report report{std::move(subject)};
+  try {
+    judge(report);
+  } catch (const Undecided& obstacle) {
+    report.verdict = Verdict::undecided;
+    report.summary = obstacle.what();
+  }
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return report;
+}
+
+Assumption lifter_assumption() {
+  return {"the lifted instructions mean what the processor does",
+          "tested by proofs_test and ci/bit-flips; Capstone, Unicorn and Z3 are trusted"};
+}
+
 std::string render(const Report& report) {
   std::string text = fmt::format("{}: {} ({:.1f} s)\n  {}\n", report.subject,
                                  name_of(report.verdict), report.seconds, report.summary);
   if (report.counterexample) {
     return text + render_counterexample(*report.counterexample);
   }
+  if (!report.entries.empty()) {
+    text += fmt::format("\nEntries\n  {}\n", fmt::join(report.entries, "\n  "));
+  }
   if (!report.obligations.empty()) {
     text += "\nObligations\n";
   }
+  // Obligations lean on each other, so none counts as proved until all are.
+  const char* closed =
+      std::ranges::all_of(report.obligations, &Obligation::proved) ? "proved" : "ok";
   for (const Obligation& obligation : report.obligations) {
-    text += fmt::format("  {:<8}{}\n", obligation.proved ? "proved" : "OPEN", obligation.claim);
+    text += fmt::format("  {:<8}{}\n", obligation.proved ? closed : "OPEN", obligation.claim);
     if (!obligation.obstacle.empty()) {
       text += fmt::format("            {}\n", obligation.obstacle);
     }
   }
   if (!report.invariants.empty()) {
-    text += "\nInferred invariants (of n entries, L are below the key and U are not above it)\n";
+    text += fmt::format("\nInvariants ({})\n", report.legend);
   }
   for (const LoopInvariant& loop : report.invariants) {
     text += render_invariant(loop);

@@ -1,0 +1,184 @@
+#include "props/proofs/cache/bits.h"
+
+#include "props/proofs/ir.h"
+#include "props/proofs/undecided.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <optional>
+
+namespace sendcheck::proofs {
+namespace {
+
+constexpr std::size_t max_paths = 256;
+constexpr std::size_t max_term_size = 100'000;
+
+Bits apply(const char* operation, const Bits& a, const Bits& b) {
+  if (a.term.size() + b.term.size() > max_term_size) {
+    throw Undecided("the code computes a value that is too involved");
+  }
+  return {fmt::format("({} {} {})", operation, a.text(), b.text())};
+}
+
+bool are_constant(const Bits& a, const Bits& b) {
+  return a.is_constant() && b.is_constant();
+}
+
+// A flag stays a formula, which the solver can substitute from.
+constexpr std::string_view flag_start = "(ite ",
+                           flag_end = " #x0000000000000001 #x0000000000000000)";
+
+Bits one_if(const std::string& formula) {
+  return {fmt::format("{}{}{}", flag_start, formula, flag_end)};
+}
+
+std::string negated(const std::string& formula) {
+  constexpr std::string_view start = "(not ";
+  return formula.starts_with(start)
+             ? formula.substr(start.size(), formula.size() - start.size() - 1)
+             : fmt::format("{}{})", start, formula);
+}
+
+std::optional<std::string> formula_of(const Bits& value) {
+  if (value.offset != 0 || !value.term.starts_with(flag_start) || !value.term.ends_with(flag_end)) {
+    return std::nullopt;
+  }
+  return value.term.substr(flag_start.size(),
+                           value.term.size() - flag_start.size() - flag_end.size());
+}
+
+} // namespace
+
+std::string Bits::text() const {
+  const std::string number = fmt::format("(_ bv{} 64)", offset);
+  return is_constant() ? number : offset == 0 ? term : fmt::format("(bvadd {} {})", term, number);
+}
+
+Bits operator+(const Bits& a, const Bits& b) {
+  const std::string term = a.is_constant() || b.is_constant()
+                               ? a.term + b.term
+                               : apply("bvadd", {a.term}, {b.term}).term;
+  return {term, a.offset + b.offset};
+}
+
+Bits operator+(const Bits& a, std::uint64_t offset) {
+  return {a.term, a.offset + offset};
+}
+
+Bits operator-(const Bits& a, const Bits& b) {
+  const std::string term = a.term == b.term  ? ""
+                           : b.is_constant() ? a.term
+                                             : apply("bvsub", {a.term}, {b.term}).term;
+  return {term, a.offset - b.offset};
+}
+
+std::string equals(const Bits& a, const Bits& b) {
+  return a.term != b.term ? apply("=", a, b).term : a.offset == b.offset ? "true" : "false";
+}
+
+void BitVectors::explore(const std::function<void(BitVectors&)>& run) {
+  std::vector<bool> answers;
+  for (std::size_t paths = 0; paths < max_paths; ++paths) {
+    BitVectors path(answers);
+    run(path);
+    while (!answers.empty() && !answers.back()) {
+      answers.pop_back();
+    }
+    if (answers.empty()) {
+      return;
+    }
+    answers.back() = false;
+  }
+  throw Undecided(fmt::format("the code has over {} paths", max_paths));
+}
+
+bool BitVectors::is_zero(const Bits& value) {
+  if (value.is_constant()) {
+    return value.offset == 0;
+  }
+  if (position_ == answers_.size()) {
+    answers_.push_back(true);
+  }
+  const bool answer = answers_[position_++];
+  const std::string not_zero = formula_of(value).value_or(apply("distinct", value, {}).term);
+  assume(answer ? negated(not_zero) : not_zero);
+  return answer;
+}
+
+std::string BitVectors::condition() const {
+  return fmt::format("(and true true {})", fmt::join(facts_, " "));
+}
+
+Bits BitVectors::simplified(const Bits& value) const {
+  return std::ranges::find(facts_, zero_test(value)) == facts_.end() ? value : Bits{};
+}
+
+Bits BitVectors::arbitrary(unsigned width) {
+  return truncate({fmt::format("any{}", arbitrary_count_++)}, width);
+}
+
+Bits BitVectors::truncate(const Bits& value, unsigned width) {
+  return width == 64 || formula_of(value)
+             ? value
+             : bit_and(value, constant(low_bits(UINT64_MAX, width)), 64);
+}
+
+Bits BitVectors::multiply(const Bits& a, const Bits& b) {
+  return are_constant(a, b) ? constant(a.offset * b.offset)
+         : b == constant(1) ? a
+                            : apply("bvmul", a, b);
+}
+
+Bits BitVectors::quotient(const Bits& a, const Bits& b, unsigned /*width*/) {
+  return {fmt::format("(ite {} (_ bv0 64) {})", equals(b, {}), apply("bvudiv", a, b).term)};
+}
+
+Bits BitVectors::shift_right(const Bits& value, unsigned count) {
+  return value.is_constant() ? constant(value.offset >> count)
+                             : apply("bvlshr", value, constant(count));
+}
+
+Bits BitVectors::bit_and(const Bits& a, const Bits& b, unsigned /*width*/) {
+  return are_constant(a, b) ? constant(a.offset & b.offset) : a == b ? a : apply("bvand", a, b);
+}
+
+Bits BitVectors::bit_or(const Bits& a, const Bits& b, unsigned /*width*/) {
+  return are_constant(a, b) ? constant(a.offset | b.offset) : apply("bvor", a, b);
+}
+
+Bits BitVectors::bit_xor(const Bits& a, const Bits& b, unsigned /*width*/) {
+  if (const auto formula = formula_of(a); formula && b.is_constant() && b.offset <= 1) {
+    return b.offset == 0 ? a : one_if(negated(*formula));
+  }
+  if (are_constant(a, b)) {
+    return constant(a.offset ^ b.offset);
+  }
+  Bits difference = apply("bvxor", a, b);
+  zero_when_[difference.term] = equals(a, b);
+  return difference;
+}
+
+std::string BitVectors::zero_test(const Bits& value) const {
+  const auto known = zero_when_.find(value.text());
+  return known == zero_when_.end() ? equals(value, {}) : known->second;
+}
+
+Bits BitVectors::equal(const Bits& a, const Bits& b) const {
+  return a.term == b.term ? constant(a == b ? 1 : 0)
+                          : one_if(b == Bits{} ? zero_test(a) : equals(a, b));
+}
+
+Bits BitVectors::below(const Bits& a, const Bits& b) {
+  return are_constant(a, b) ? constant(a.offset < b.offset ? 1 : 0)
+                            : one_if(apply("bvult", a, b).term);
+}
+
+std::string declare_bits(const char* prefix, std::size_t count) {
+  std::string text;
+  for (std::size_t index = 0; index < count; ++index) {
+    text += fmt::format("(declare-const {}{} (_ BitVec 64))\n", prefix, index);
+  }
+  return text;
+}
+
+} // namespace sendcheck::proofs

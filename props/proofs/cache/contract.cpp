@@ -1,0 +1,223 @@
+#include "props/proofs/cache/contract.h"
+
+#include "props/proofs/cache/table.h"
+#include "runtime/asm/offsets.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace sendcheck::proofs {
+namespace {
+
+Bits choose(const std::string& condition, const Bits& then, const Bits& otherwise) {
+  return {fmt::format("(ite {} {} {})", condition, then.text(), otherwise.text())};
+}
+
+std::string when(const std::string& premise, const std::string& conclusion) {
+  return fmt::format("(=> {} {})", premise, conclusion);
+}
+
+} // namespace
+
+Contract::Contract(const Library& library, const Entry& entry, Case which)
+    : library_(library), architecture_(architecture_of(library.machine)),
+      convention_(convention_of(library)), entry_(entry), case_(which) {
+  for (std::size_t index = 0; index < first_temporary; ++index) {
+    before_.registers.push_back({fmt::format("entry{}", index)});
+  }
+  before_.registers.resize(register_count);
+  readable_ = {address_of(symbol::flushed_slot), address_of(symbol::forward_slot)};
+  if (library.symbols.contains(symbol::vector_state)) {
+    readable_.push_back(address_of(symbol::vector_state));
+  }
+  if (which == Case::nil) {
+    before_[argument(0)] = {};
+  }
+  if (which != Case::receiver) {
+    return;
+  }
+  before_[argument(1)] = {"selector"};
+  const auto field = [&](const Bits& record, std::uint64_t offset) {
+    readable_.push_back(record + offset);
+    return word_at(record + offset);
+  };
+  receiver_ = class_ = before_[argument(0)];
+  if (entry.start == Entry::Start::object) {
+    class_ = field(receiver_, OBJECT_ISA);
+  } else if (entry.start != Entry::Start::cls) {
+    class_ = field(receiver_, SUPER_CLASS);
+    receiver_ = field(receiver_, SUPER_RECEIVER);
+  }
+  if (entry.start == Entry::Start::above_super) {
+    class_ = field(class_, CLASS_SUPERCLASS);
+  }
+  readable_.insert(readable_.end(), {class_ + CLASS_CACHE_TABLE, class_ + CLASS_CACHE_MASK});
+}
+
+Register Contract::argument(std::size_t index) const {
+  return architecture_.arguments[entry_.receiver_index() + index];
+}
+
+Bits Contract::address_of(const char* symbol) const {
+  return before_[image_base] + library_.address_of(symbol);
+}
+
+std::string Contract::preamble() const {
+  std::string text = table_definitions() + declare_bits("entry", first_temporary);
+  if (case_ == Case::receiver) {
+    text += fmt::format("(assert (and valid (= table (word {})) (= mask (word {}))))\n",
+                        (class_ + CLASS_CACHE_TABLE).text(), (class_ + CLASS_CACHE_MASK).text());
+    if (entry_.start == Entry::Start::object) {
+      text += fmt::format("(assert (distinct {} null))\n", receiver_.text());
+    }
+  }
+  return text;
+}
+
+Bits Contract::word_at(const Bits& address) const {
+  if (!class_.is_constant() && address == class_ + CLASS_CACHE_TABLE) {
+    return {"table"};
+  }
+  if (!class_.is_constant() && address == class_ + CLASS_CACHE_MASK) {
+    return {"mask"};
+  }
+  for (const char* constant : {symbol::flushed_slot, symbol::forward_slot}) {
+    if (address == address_of(constant)) {
+      return before_[image_base] + library_.pointer_in(constant);
+    }
+  }
+  return {"(word " + address.text() + ")"};
+}
+
+Bits Contract::slot() const {
+  return word_at(Bits{"table"} + Bits{"place"} + BUCKET_SLOT);
+}
+
+Demand Contract::may_read(const Bits& address) const {
+  Demand demand{Claim::reads, "false", "the read may be of something else"};
+  if (std::ranges::find(readable_, address) != readable_.end()) {
+    demand.formula = "true";
+  } else if (case_ == Case::receiver) {
+    // Either word of a bucket, or what the selector's own bucket points to.
+    const std::string bucket =
+        BitVectors::bit_and(address - Bits{"table"},
+                            BitVectors::constant(~std::uint64_t{BUCKET_SLOT}), 64)
+            .text();
+    demand.formula =
+        fmt::format("(or (inside {}) (and present {})", bucket, equals(address, slot()));
+    for (const Bits& field : readable_) {
+      if (field.term == class_.term) {
+        demand.formula += " " + equals(address, field);
+      }
+    }
+    demand.formula += ")";
+  }
+  return demand;
+}
+
+Bits Contract::for_this_return_type(const Bits& imp) const {
+  return entry_.is_stret ? choose(equals(imp, address_of(symbol::forward)),
+                                  address_of(symbol::forward_stret), imp)
+                         : imp;
+}
+
+std::string Contract::is_flushed() const {
+  return equals(slot(), address_of(symbol::flushed_slot));
+}
+
+Demand Contract::holds(Claim claim, const State<Bits>& now, Register reg, const Bits& value) const {
+  return {claim, equals(now[reg], value),
+          architecture_.registers[index_of(reg)].name + " may be wrong"};
+}
+
+std::vector<Demand> Contract::on_jump(const State<Bits>& now, const Bits& destination) const {
+  if (case_ != Case::receiver || entry_.use != Entry::Use::send) {
+    return {{main_claim(), "false", "it may jump away instead of returning"}};
+  }
+  // The flushed slot holds the miss path, so a plain send need not tell it from a method.
+  const Bits miss_path = address_of(entry_.miss_path());
+  const Bits imp = word_at(slot());
+  const Bits wanted = entry_.is_stret ? choose(equals(imp, address_of(symbol::send_miss)),
+                                               miss_path, for_this_return_type(imp))
+                                      : imp;
+  std::vector<Demand> demands = {
+      {Claim::hit, when("present", equals(destination, wanted)), "it may go elsewhere"},
+      {Claim::miss, when("(not present)", equals(destination, miss_path)), "it may go elsewhere"},
+      holds(Claim::miss, now, convention_.start_class, class_)};
+  std::vector<Register> kept = convention_.kept_by_sends;
+  kept.insert(kept.end(), result_vectors.begin(), result_vectors.end());
+  kept.insert(kept.end(), {upper_vector_halves, x87_zeros});
+  for (const Register reg : kept) {
+    demands.push_back(
+        holds(Claim::registers, now, reg, reg == argument(0) ? receiver_ : before_[reg]));
+  }
+  return demands;
+}
+
+std::vector<Demand> Contract::on_slow_lookup(const State<Bits>& now) const {
+  if (case_ != Case::receiver || entry_.use != Entry::Use::lookup) {
+    return {{main_claim(), "false", "it may call the slow path"}};
+  }
+  const Bits depth = before_[architecture_.stack_pointer] - now[architecture_.stack_pointer];
+  return {{Claim::hit, when("present", is_flushed()), "it may miss"},
+          holds(Claim::miss, now, argument(0), class_),
+          holds(Claim::miss, now, argument(1), {"selector"}),
+          holds(Claim::registers, now, x87_zeros, before_[x87_zeros]),
+          {Claim::registers, equals(BitVectors::truncate(depth, 4), {}),
+           "the stack may be misaligned"}};
+}
+
+std::vector<Demand> Contract::gives_zeros(const State<Bits>& now) const {
+  if (entry_.is_stret) {
+    return {holds(Claim::nil, now, architecture_.result, before_[architecture_.arguments[0]])};
+  }
+  std::vector<Demand> demands;
+  for (const Register reg : convention_.results) {
+    demands.push_back(holds(Claim::nil, now, reg, {}));
+  }
+  for (std::size_t index = 0; index < convention_.result_vector_count; ++index) {
+    demands.push_back(holds(Claim::nil, now, result_vectors[index], {}));
+  }
+  if (library_.symbols.contains(symbol::vector_state)) {
+    // Without wide vectors, the instruction that clears their upper halves does not exist.
+    const Bits has_wide = BitVectors::bit_and(word_at(address_of(symbol::vector_state)),
+                                              BitVectors::constant(VECTOR_STATE_YMM), 64);
+    demands.push_back(holds(Claim::nil, now, upper_vector_halves,
+                            choose(equals(has_wide, {}), before_[upper_vector_halves], {})));
+  }
+  return demands;
+}
+
+std::vector<Demand> Contract::on_return(const State<Bits>& now,
+                                        const std::optional<Bits>& slow_answer) const {
+  const bool is_send = entry_.use == Entry::Use::send;
+  const bool is_nil_result = case_ == Case::nil_imp || (case_ == Case::nil && is_send);
+  const Bits& result = now[architecture_.result];
+  const std::string is_hit = fmt::format("(and present (not {}))", is_flushed());
+  const char* wrong = "the result may be something else";
+  std::vector<Demand> demands;
+  if (is_nil_result) {
+    demands = gives_zeros(now);
+  } else if (returns_nil_imp()) {
+    // The IMP in the result is proved as a case of its own.
+  } else if (is_send) {
+    demands = {{Claim::hit, "false", "it may return without sending"}};
+  } else if (entry_.use == Entry::Use::find) {
+    demands = {{Claim::hit, when(is_hit, equals(result, slot())), wrong},
+               {Claim::miss, when("(not " + is_hit + ")", equals(result, {})), wrong}};
+  } else if (slow_answer) {
+    demands = {{Claim::miss, equals(result, for_this_return_type(*slow_answer)), wrong}};
+  } else {
+    demands = {
+        {Claim::hit, when(is_hit, equals(result, for_this_return_type(word_at(slot())))), wrong},
+        {Claim::miss, is_hit, "it may answer without the slow path"}};
+  }
+  demands.push_back(holds(is_nil_result ? Claim::nil : Claim::registers, now, x87_zeros,
+                          before_[x87_zeros] + (is_nil_result ? entry_.x87_zeros : 0)));
+  for (const Register reg : architecture_.preserved) {
+    demands.push_back(holds(Claim::registers, now, reg, before_[reg]));
+  }
+  return demands;
+}
+
+} // namespace sendcheck::proofs

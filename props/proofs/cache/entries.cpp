@@ -1,0 +1,76 @@
+#include "props/proofs/cache/entries.h"
+
+#include "props/proofs/undecided.h"
+
+#include <algorithm>
+#include <elf.h>
+
+namespace sendcheck::proofs {
+namespace {
+
+using enum Entry::Start;
+using enum Entry::Use;
+
+std::vector<Entry> common_entries_and(std::vector<Entry> entries) {
+  entries.insert(entries.begin(), {{"objc_msgSend", object, send},
+                                   {"objc_msgSendSuper", super, send},
+                                   {"objc_msgSendSuper2", above_super, send},
+                                   {"objc_msgLookup", object, lookup},
+                                   {"objc_msgLookupSuper2", above_super, lookup},
+                                   {"sendcheck_cache_find", cls, find}});
+  return entries;
+}
+
+std::vector<Register> all_but(std::uint8_t count, std::uint8_t first_scratch,
+                              std::uint8_t last_scratch) {
+  std::vector<Register> registers;
+  for (std::uint8_t index = 0; index < count; ++index) {
+    if (index < first_scratch || index > last_scratch) {
+      registers.push_back(Register{index});
+    }
+  }
+  return registers;
+}
+
+} // namespace
+
+const char* Entry::miss_path() const {
+  return is_stret ? symbol::send_miss_stret : symbol::send_miss;
+}
+
+const SendConvention& convention_of(const Library& library) {
+  static const SendConvention x86_64{
+      .entries = common_entries_and({{"objc_msgSend_fpret", object, send, false, 1},
+                                     {"objc_msgSend_fp2ret", object, send, false, 2},
+                                     {"objc_msgSend_stret", object, send, true},
+                                     {"objc_msgSendSuper_stret", super, send, true},
+                                     {"objc_msgSendSuper2_stret", above_super, send, true},
+                                     {"objc_msgLookup_fpret", object, lookup, false, 1},
+                                     {"objc_msgLookup_fp2ret", object, lookup, false, 2},
+                                     {"objc_msgLookup_stret", object, lookup, true},
+                                     {"objc_msgLookupSuper2_stret", above_super, lookup, true}}),
+      .kept_by_sends = all_but(16, 10, 11),
+      .start_class = Register{10},
+      .cursor = Register{11},
+      .cursor_is_address = true,
+      .results = {Register{0}, Register{2}},
+      .result_vector_count = 2};
+  static const SendConvention aarch64{.entries = common_entries_and({}),
+                                      .kept_by_sends = all_but(32, 9, 17),
+                                      .start_class = Register{15},
+                                      .cursor = Register{12},
+                                      .cursor_is_address = false,
+                                      .results = {Register{0}, Register{1}},
+                                      .result_vector_count = 4};
+  const SendConvention& convention = library.machine == EM_X86_64 ? x86_64 : aarch64;
+  for (const auto& [name, place] : library.symbols) {
+    const bool is_known = std::ranges::any_of(
+        convention.entries, [&wanted = name](const Entry& entry) { return wanted == entry.name; });
+    if (!is_known && (name.starts_with("objc_msgSend") || name.starts_with("objc_msgLookup"))) {
+      throw Undecided("nothing says what " + name + " must do");
+    }
+  }
+  return convention;
+}
+
+} // namespace sendcheck::proofs

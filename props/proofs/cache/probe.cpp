@@ -1,0 +1,169 @@
+#include "props/proofs/cache/probe.h"
+
+#include "props/proofs/cache/runs.h"
+#include "props/proofs/cache/table.h"
+#include "props/proofs/cache/walk.h"
+#include "props/proofs/undecided.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace sendcheck::proofs {
+namespace {
+
+class EntryProver {
+public:
+  EntryProver(const Library& library, const Entry& entry, Solver& solver)
+      : library_(library), entry_(entry), solver_(solver) {}
+
+  EntryProof prove() && {
+    const std::uint64_t start = library_.address_of(entry_.name);
+    prove_case(Contract::Case::receiver, start);
+    if (entry_.start == Entry::Start::object) {
+      for (const std::uint64_t imp : prove_case(Contract::Case::nil, start)) {
+        prove_case(Contract::Case::nil_imp, imp);
+      }
+    }
+    return std::move(proof_);
+  }
+
+private:
+  /// Gives the IMPs that the code returns for nil.
+  std::set<std::uint64_t> prove_case(Contract::Case which, std::uint64_t start) {
+    const Contract contract(library_, entry_, which);
+    const Walk paths = walk(library_, contract, start);
+    preamble_ = contract.preamble() + declare_bits("any", paths.arbitrary_count);
+    proof_.bytes.insert(paths.bytes.begin(), paths.bytes.end());
+    discharge(paths.demands);
+    if (which == Contract::Case::receiver) {
+      proof_.loop = paths.loop;
+      require_exit(paths, Claim::hit, "present");
+      require_exit(paths, Claim::miss, "(not present)");
+    }
+    return paths.returned_code;
+  }
+
+  Answer check(const std::string& formula) {
+    return solver_.check_script("QF_UFBV", preamble_ + "(assert " + formula + ")");
+  }
+
+  void discharge(const std::vector<Demand>& demands) {
+    for (const Demand& demand : demands) {
+      std::string& obstacle = proof_.obstacles[static_cast<std::size_t>(demand.claim)];
+      if (!obstacle.empty()) {
+        continue;
+      }
+      if (const Answer answer = check("(not " + demand.formula + ")");
+          answer != Answer::unsatisfiable) {
+        obstacle =
+            fmt::format("in {}, {}{}", entry_.name, demand.otherwise,
+                        answer == Answer::gave_up ? " (the solver reached its work limit)" : "");
+      }
+    }
+  }
+
+  /// Assumptions that contradict each other would prove anything.
+  void require_exit(const Walk& paths, Claim claim, const char* outcome) {
+    std::string any = "(or false false";
+    for (const std::string& exit : paths.exits) {
+      any += " " + exit;
+    }
+    std::string& obstacle = proof_.obstacles[static_cast<std::size_t>(claim)];
+    if (obstacle.empty() &&
+        check(fmt::format("(and {} {}))", outcome, any)) != Answer::satisfiable) {
+      obstacle = fmt::format("in {}, no path is known to end that way", entry_.name);
+    }
+  }
+
+  const Library& library_;
+  const Entry& entry_;
+  Solver& solver_;
+  std::string preamble_;
+  EntryProof proof_;
+};
+
+std::vector<Assumption> assumptions() {
+  const char* cache_property = "tested by the property `cache-invariants`";
+  return {
+      {"the mask is 16 * (capacity - 1) for a power of two up to 2^59, and the table is that long",
+       cache_property},
+      {"some bucket is empty", cache_property},
+      {"a selector is in one bucket at most, with no empty bucket between its home and there",
+       cache_property},
+      {"a bucket's slot holds the IMP that the rules give, or it is the flushed slot",
+       "tested by the properties `cache-invariants` and `runtime-against-model`"},
+      {"the slow path finds the method, and follows the calling convention",
+       "tested by the property `runtime-against-model`, and by convention_test"},
+      {"the selector is not null; the receiver or objc_super, and its classes, are readable",
+       "trusted: the sender's duty"},
+      {"no other thread changes the cache during the probe",
+       "trusted: the comments in runtime/asm argue that a change causes at worst a miss"},
+      {"the loader maps the library unchanged, at a multiple of 4096, and applies its relocations",
+       "trusted"},
+      lifter_assumption()};
+}
+
+LoopInvariant invariant_at(const Library& library, std::string place) {
+  const SendConvention& convention = convention_of(library);
+  const std::string& cursor =
+      architecture_of(library.machine).registers[index_of(convention.cursor)].name;
+  return {std::move(place),
+          {cursor + (convention.cursor_is_address ? " = table + i" : " & mask = i")},
+          {"i & ~mask = 0", "if the selector is at t: d(home, i) <= d(home, t)"},
+          "d(i, e), where bucket e is empty"};
+}
+
+Obligation static_slots(const Library& library) {
+  const bool hold =
+      library.pointer_in(symbol::flushed_slot) == library.address_of(symbol::send_miss) &&
+      library.pointer_in(symbol::forward_slot) == library.address_of(symbol::forward);
+  return {"the flushed slot holds the miss path, and the forward slot _objc_msgForward", hold,
+          hold ? "" : "a relocation says otherwise"};
+}
+
+void try_to_prove(const Library& library, QueryLog* log, Report& report) {
+  Solver solver(log);
+  std::vector<Obligation> obligations;
+  for (const char* claim : claim_texts) {
+    obligations.push_back({claim, true});
+  }
+  for (const Entry& entry : convention_of(library).entries) {
+    const EntryProof proof = prove_entry(library, entry, solver);
+    for (std::size_t claim = 0; claim < obligations.size(); ++claim) {
+      if (obligations[claim].proved && !proof.obstacles[claim].empty()) {
+        obligations[claim] = {claim_texts[claim], false, proof.obstacles[claim]};
+      }
+    }
+    report.entries.emplace_back(entry.name);
+    if (proof.loop && report.invariants.empty()) {
+      report.invariants = {invariant_at(library, *proof.loop + ", and likewise in each entry")};
+    }
+  }
+  report.obligations = std::move(obligations);
+  report.obligations.push_back(static_slots(library));
+  std::ranges::move(prove_table_lemmas(log), std::back_inserter(report.obligations));
+  report.legend = "i is a bucket's offset, and d(x, y) = (y - x) & mask";
+  report.assumptions = assumptions();
+  report.conclude(fmt::format("{} {} entries hit, miss, end and keep registers, for every capacity",
+                              report.entries.size(), architecture_of(library.machine).name));
+}
+
+} // namespace
+
+EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solver) {
+  return EntryProver(library, entry, solver).prove();
+}
+
+Report prove_cache_probe(const std::filesystem::path& runtime_library, bool keep_queries) {
+  return timed_report("cache-probe in " + runtime_library.filename().string(), [&](Report& report) {
+    const Library library = read_library(runtime_library);
+    architecture_of(library.machine);
+    try_to_prove(library, keep_queries ? &report.queries : nullptr, report);
+    if (const auto failure = find_failing_run(library, convention_of(library).entries)) {
+      report.verdict = Verdict::refuted;
+      report.summary = *failure;
+    }
+  });
+}
+
+} // namespace sendcheck::proofs
