@@ -29,6 +29,10 @@ if(SENDCHECK_INSTALL AND PROJECT_IS_TOP_LEVEL)
   include(cmake/Packages.cmake)
 endif()
 
+if(SENDCHECK_TESTS AND SENDCHECK_TOOLKIT AND SENDCHECK_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(cmake/tests)
+endif()
+
 if(SENDCHECK_TOOLKIT AND SENDCHECK_BENCHMARKS)
   add_subdirectory(bench)
 endif()

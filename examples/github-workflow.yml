@@ -83,10 +83,7 @@ jobs:
           --markdown "$GITHUB_STEP_SUMMARY"
       - name: Prune the corpus
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
-        run: |
-          sendcheck corpus merge --runtime "$RUNTIME" sendcheck-pruned sendcheck-corpus
-          rm -r sendcheck-corpus
-          mv sendcheck-pruned sendcheck-corpus
+        run: sendcheck corpus merge --runtime "$RUNTIME" sendcheck-corpus
       - if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
         uses: actions/cache/save@v4
         with:

@@ -79,10 +79,7 @@ jobs:
           --html sendcheck-out/fuzz.html --markdown "$GITHUB_STEP_SUMMARY"
       - name: Prune the corpus
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
-        run: |
-          sendcheck corpus merge pruned corpus
-          rm -r corpus
-          mv pruned corpus
+        run: sendcheck corpus merge corpus
       - if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
         uses: actions/cache/save@v4
         with:
