@@ -1,15 +1,16 @@
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
+set(reports reports/chart.cpp reports/html.cpp reports/json.cpp reports/junit.cpp reports/markdown.cpp)
 add_executable(sendcheck
-  check.cpp export.cpp fuzz.cpp junit.cpp known.cpp main.cpp minimize.cpp props.cpp prove.cpp
-  replay.cpp results.cpp terminal.cpp)
+  check.cpp corpus.cpp exhibit.cpp export.cpp fuzz.cpp known.cpp main.cpp minimize.cpp props.cpp
+  prove.cpp replay.cpp results.cpp terminal.cpp ${reports})
 target_link_libraries(sendcheck PRIVATE
   sendcheck_campaign sendcheck_export sendcheck_props sendcheck_proofs
   sendcheck_coverage_stubs CLI11::CLI11 fmt::fmt pugixml::pugixml)
 target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
-# Parsing arguments needs no speed, and optimizing CLI11 takes most of this program's build.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Arguments and reports need no speed, and optimizing them takes most of this program's build.
+set_source_files_properties(main.cpp corpus.cpp ${reports} PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(sendcheck sendcheck_objc fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)

@@ -57,7 +57,8 @@ std::vector<Suite> check(const CheckOptions& options) {
                               installation::corpus("seeds")},
                     .known = options.known,
                     .skip_inapplicable = !is_ours,
-                    .quiet = true}));
+                    .quiet = true,
+                    .with_evidence = options.with_evidence}));
   if (is_ours) {
     table.add(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
     table.add(prove({.runtime = options.runtime, .quiet = true}));

@@ -1,8 +1,12 @@
+#include "cli/exhibit.h"
 #include "cli/known.h"
 #include "cli/options.h"
+#include "cli/reports/reports.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/finding_store.h"
 #include "fuzz/campaign/report.h"
+#include "support/errors.h"
+#include "support/files.h"
 
 #include <fmt/core.h>
 
@@ -65,6 +69,31 @@ CampaignOptions plan(const FuzzOptions& options) {
   return campaign;
 }
 
+Case failed_case(const CampaignOptions& campaign, const CampaignResult& result,
+                 const Finding& finding) {
+  const std::string signature = finding.signature.text();
+  const auto saved = result.evidence.find(signature);
+  const bool is_saved = saved != result.evidence.end();
+  const std::string file = is_saved ? minimal_file(campaign.out, finding).string() : "(not saved)";
+  return {.name = signature,
+          .status = Status::failed,
+          .detail = file + '\n' + summarize(finding),
+          .exhibit =
+              exhibit(file, campaign.runtime.text(),
+                      {signature, finding.minimal, finding.verdict, finding.flaky, finding.output},
+                      is_saved ? saved->second : evidence::Evidence{})};
+}
+
+/// A report that cannot be written leaves the run undecided, and must not hide a finding.
+void write_reports(const CampaignOptions& campaign, const CampaignResult& result,
+                   Suite& suite) try {
+  write_report(campaign, result);
+  write_file(campaign.out / "report.html", html_report({"fuzz", campaign.runtime.text(), {suite}}));
+} catch (const EnvironmentError& error) {
+  complain(error.what());
+  suite.cases.push_back({"report", Status::undecided, error.what()});
+}
+
 } // namespace
 
 Suite fuzz(const FuzzOptions& options) {
@@ -75,10 +104,12 @@ Suite fuzz(const FuzzOptions& options) {
   Suite suite{"fuzz", {}, fmt::format("{}, seed {}", totals(result), campaign.seed)};
   report_known(result.known, suite);
   for (const Finding& finding : result.findings.all()) {
-    const std::string signature = finding.signature.text();
-    const std::string file = minimal_file(campaign.out, finding).string();
-    suite.cases.push_back({signature, Status::failed, file + '\n' + summarize(finding)});
-    say(fmt::format("{} {}\n{}\n", label(Status::failed), signature, suite.cases.back().detail));
+    const Case& failed = suite.cases.emplace_back(failed_case(campaign, result, finding));
+    say(fmt::format("{} {}\n{}\n", label(failed.status), failed.name, failed.detail));
+  }
+  suite.coverage = result.coverage;
+  for (const auto& [number, title, out_of_reach] : rule_summaries()) {
+    suite.rules.push_back({number, title, result.tally.reach.rules.of(number), out_of_reach});
   }
   std::string troubles = result.interrupted ? "the run was interrupted\n" : "";
   for (const std::string& trouble : result.troubles) {
@@ -88,10 +119,12 @@ Suite fuzz(const FuzzOptions& options) {
   suite.cases.push_back({"run", troubles.empty() ? Status::passed : Status::undecided,
                          troubles + suite.summary, result.seconds});
   if (!options.quiet || suite.status() != Status::passed) {
-    write_report(campaign, result);
+    write_reports(campaign, result, suite);
   }
   if (!options.quiet) {
-    say(describe(result.tally.reach) + describe(result.tally.reach.rules) + suite.summary + '\n');
+    say(describe(result.tally.reach) + describe(result.tally.reach.rules) +
+        fmt::format("corpus:  {} inputs resumed and {} added, in {}\n{}\n", result.inputs_resumed,
+                    result.inputs_added, campaign.corpus.string(), suite.summary));
   }
   return suite;
 }

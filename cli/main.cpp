@@ -1,9 +1,13 @@
 // The command line. This is the only file that includes CLI11, which is slow to compile.
 #include "cli/options.h"
+#include "cli/reports/reports.h"
 #include "cli/terminal.h"
 #include "support/errors.h"
+#include "support/files.h"
 
 #include <CLI/CLI.hpp>
+
+#include <csignal>
 
 using namespace sendcheck;
 using namespace sendcheck::cli;
@@ -16,6 +20,7 @@ public:
     app_.set_version_flag("--version", "sendcheck " SENDCHECK_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer(
+        "Example: sendcheck check\n`sendcheck COMMAND --help` lists a command's flags.\n\n"
         "Exit codes: 0 all agree or proved; 1 a finding, a failed expectation or a refuted\n"
         "proof; 2 bad usage or input; 3 undecided.");
     add_check();
@@ -25,6 +30,7 @@ public:
     add_export();
     add_props();
     add_prove();
+    add_corpus();
   }
 
   int run(int argc, char** argv) {
@@ -32,22 +38,59 @@ public:
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : exit_code(Status::bad_input);
+    } catch (const InputError& error) {
+      stop(Status::bad_input, error.what());
+    } catch (const std::exception& error) {
+      stop(Status::undecided, std::string("sendcheck: ") + error.what());
     }
     clear_progress();
     if (app_.get_subcommands().empty()) {
       complain(app_.help());
       return exit_code(Status::bad_input);
     }
-    if (!junit_.empty()) {
-      write_junit(junit_, suites_);
+    const Outcome outcome{app_.get_subcommands().front()->get_name(), subject(),
+                          std::move(suites_)};
+    Status status = worst(outcome.suites);
+    for (const ReportFile& report : reports_) {
+      try {
+        if (!report.file.empty()) {
+          report.write(report.file, report.render(outcome));
+        }
+      } catch (const EnvironmentError& error) {
+        complain(std::string("sendcheck: ") + error.what());
+        status = std::max(status, Status::undecided);
+      }
     }
-    return exit_code(worst(suites_));
+    return exit_code(status);
   }
 
 private:
+  struct ReportFile {
+    const char *flag, *help;
+    std::string (*render)(const Outcome&);
+    void (*write)(const std::filesystem::path&, std::string_view) = write_file;
+    std::filesystem::path file = {};
+  };
+
+  /// Reports are still written, or CI would show those of an earlier run, which may have passed.
+  void stop(Status status, const std::string& cause) {
+    complain(cause);
+    const std::string name = app_.get_subcommands().front()->get_name();
+    suites_ = {{name, {{"run", status, cause}}, cause.substr(0, cause.find('\n'))}};
+  }
+
+  [[nodiscard]] std::string subject() const {
+    const CLI::Option* runtime = app_.get_subcommands().front()->get_option_no_throw("--runtime");
+    return !prove_.binary.empty()                       ? prove_.binary.string()
+           : runtime != nullptr && runtime->count() > 0 ? runtime->results().back()
+                                                        : "builtin";
+  }
+
+  [[nodiscard]] bool wants_html() const { return !reports_.back().file.empty(); }
+
   CLI::App* command(const char* name, const char* purpose, const char* example,
-                    std::string& runtime) {
-    CLI::App* added = app_.add_subcommand(name, purpose);
+                    std::string& runtime, CLI::App* parent = nullptr) {
+    CLI::App* added = (parent != nullptr ? *parent : app_).add_subcommand(name, purpose);
     added->footer(std::string("Example: ") + example);
     added
         ->add_option(
@@ -58,7 +101,12 @@ private:
   }
 
   CLI::App* checking(CLI::App* added) {
-    added->add_option("--junit", junit_, "Also write the results as JUnit XML")->type_name("FILE");
+    for (ReportFile& report : reports_) {
+      added->add_option(report.flag, report.file)
+          ->description(report.help)
+          ->type_name("FILE")
+          ->group("Reports");
+    }
     return added;
   }
 
@@ -77,7 +125,10 @@ private:
     added->add_option("--out", check_.out, "Where findings go, if any (default sendcheck-out)")
         ->type_name("DIR");
     add_known(added, check_.known);
-    added->callback([this] { suites_ = check(check_); });
+    added->callback([this] {
+      check_.with_evidence = wants_html();
+      suites_ = check(check_);
+    });
   }
 
   void add_replay() {
@@ -88,7 +139,10 @@ private:
         ->type_name("");
     added->add_flag("--explain", replay_.explain, "Show the way that each lookup takes");
     add_known(added, replay_.known);
-    added->callback([this] { suites_ = {replay(replay_)}; });
+    added->callback([this] {
+      replay_.with_evidence = wants_html();
+      suites_ = {replay(replay_)};
+    });
   }
 
   void add_fuzz() {
@@ -103,7 +157,7 @@ private:
     added->add_option("--seed", fuzz_.seed, "Random seed (default: a new one, which is printed)");
     added->add_option("--jobs", fuzz_.jobs, "Fuzzing processes (default 1)")
         ->check(CLI::Range(1U, 256U).description(""));
-    added->add_option("--out", fuzz_.out, "Findings and report.json (default sendcheck-out)")
+    added->add_option("--out", fuzz_.out, "Findings and reports (default sendcheck-out)")
         ->type_name("DIR");
     added
         ->add_option("--corpus", fuzz_.corpus,
@@ -113,7 +167,7 @@ private:
                     "Leave out the seed corpus that comes with sendcheck");
     added->add_flag("--stop-at-first", fuzz_.stop_at_first, "End the run at its first finding");
     add_known(added, fuzz_.known);
-    added->callback([this] { suites_ = {fuzz(fuzz_)}; });
+    added->callback([this] { suites_ = {cli::fuzz(fuzz_)}; });
   }
 
   void add_minimize() {
@@ -169,6 +223,34 @@ private:
     added->callback([this] { suites_ = {prove(prove_)}; });
   }
 
+  void add_corpus() {
+    CLI::App* corpus = app_.add_subcommand("corpus", "Merge corpora, or keep a finding");
+    corpus->require_subcommand(1);
+    corpus->footer("Example: sendcheck corpus merge corpus laptop/corpus server/corpus");
+
+    CLI::App* merge = command("merge", "Join corpora, and prune what adds no coverage",
+                              "sendcheck corpus merge corpus laptop/corpus server/corpus",
+                              merge_.runtime, corpus);
+    merge->add_option("OUT", merge_.out, "The corpus to add to and prune")
+        ->required()
+        ->type_name("");
+    merge->add_option("IN", merge_.inputs, "Corpora to take from, which are not changed")
+        ->type_name("");
+    merge->callback([this] { merge_corpora(merge_); });
+
+    CLI::App* keep = corpus->add_subcommand("keep", "Make a finding a regression");
+    keep->footer(
+        "Example: sendcheck corpus keep sendcheck-out/findings/wrong-duplicate regressions");
+    keep->add_option("FINDING", keep_.finding,
+                     "A finding's folder, a folder of those, or a scenario")
+        ->required()
+        ->type_name("");
+    keep->add_option("DIR", keep_.folder, "The folder of regressions, for `replay`")
+        ->required()
+        ->type_name("");
+    keep->callback([this] { keep_finding(keep_); });
+  }
+
   CLI::App app_{"Checks Objective-C message dispatch against a reference model.", "sendcheck"};
   CheckOptions check_;
   ReplayOptions replay_;
@@ -177,18 +259,24 @@ private:
   ExportOptions export_;
   PropsOptions props_;
   ProveOptions prove_;
-  std::filesystem::path junit_;
+  MergeOptions merge_;
+  KeepOptions keep_;
+  std::array<ReportFile, 4> reports_{{
+      {"--junit", "Write the results as JUnit XML", junit_report},
+      {"--json", "Write the results as JSON", json_report},
+      {"--markdown", "Append a summary, as to $GITHUB_STEP_SUMMARY", markdown_report, append_file},
+      {"--html", "Write a report that is one self-contained page", html_report},
+  }};
   std::vector<Suite> suites_;
 };
 
 } // namespace
 
 int main(int argc, char** argv) {
+  // Past a limit on file size, a write then fails as it does on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return CommandLine().run(argc, argv);
-  } catch (const InputError& error) {
-    complain(error.what());
-    return exit_code(Status::bad_input);
   } catch (const std::exception& error) {
     complain(std::string("sendcheck: ") + error.what());
     return exit_code(Status::undecided);

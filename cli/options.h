@@ -16,6 +16,7 @@ struct ReplayOptions {
   bool explain = false;
   bool skip_inapplicable = false; ///< Leave out what the runtime lacks or does differently.
   bool quiet = false;             ///< Print only what fails.
+  bool with_evidence = false;     ///< Draw and reproduce failures, for a report that shows them.
 };
 
 struct FuzzOptions {
@@ -44,6 +45,17 @@ struct ExportOptions {
   std::filesystem::path output = {};
 };
 
+struct MergeOptions {
+  std::string runtime = "builtin";
+  std::filesystem::path out = {};
+  std::vector<std::filesystem::path> inputs = {};
+};
+
+struct KeepOptions {
+  std::filesystem::path finding = {};
+  std::filesystem::path folder = {};
+};
+
 struct PropsOptions {
   std::string runtime = "builtin";
   std::uint64_t seed = 1;
@@ -66,6 +78,7 @@ struct CheckOptions {
   std::uint64_t runs = 15'000; ///< A count, so that a slow machine checks as much as a fast one.
   std::filesystem::path out = "sendcheck-out";
   std::vector<std::filesystem::path> known = {};
+  bool with_evidence = false; ///< As for replay.
 };
 
 // A command prints as it goes, and returns what it checked.
@@ -76,5 +89,7 @@ Suite prove(const ProveOptions& options);
 std::vector<Suite> check(const CheckOptions& options);
 void minimize(const MinimizeOptions& options);
 void export_scenario(const ExportOptions& options);
+void merge_corpora(const MergeOptions& options);
+void keep_finding(const KeepOptions& options);
 
 } // namespace sendcheck::cli

@@ -29,7 +29,11 @@ Case judge(const ProveOptions& options, const proofs::Report& report) {
   if (!report.queries.empty()) {
     write_queries(options.smt2, report);
   }
-  return {report.subject, status, render(report), report.seconds};
+  Case result{report.subject, status, render(report), report.seconds, report.summary};
+  for (const auto& [claim, discharged_by] : report.assumptions) {
+    result.assumptions.push_back({claim, discharged_by});
+  }
+  return result;
 }
 
 } // namespace

@@ -1,19 +1,25 @@
 #include "fuzz/replay.h"
+#include "cli/exhibit.h"
 #include "cli/known.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/scenario_files.h"
 #include "reference/explain.h"
+#include "scenario/parts.h"
 
 #include <fmt/core.h>
 
 namespace sendcheck::cli {
 namespace {
 
+// One defect can fail a whole corpus. Later failures get one line, and no compiler is run for them.
+constexpr std::size_t most_shown_in_full = 10;
+constexpr std::size_t most_steps_drawn = 500;
+
 class Replayer {
 public:
   explicit Replayer(const ReplayOptions& options)
-      : options_(options), triage_(fuzz::RuntimeChoice::parse(options.runtime)),
+      : options_(options), runtime_(fuzz::RuntimeChoice::parse(options.runtime)), triage_(runtime_),
         known_(options.known, triage_) {}
 
   Suite run() {
@@ -32,6 +38,9 @@ public:
       }
       if (result.status == Status::bad_input) {
         complain(result.detail);
+      } else if (result.status != Status::passed && ++problems_ > most_shown_in_full &&
+                 !options_.explain) {
+        say(result.detail.substr(0, result.detail.find('\n')) + '\n');
       } else if (result.status != Status::passed || !options_.quiet) {
         say(result.detail);
       }
@@ -71,7 +80,14 @@ private:
     const Status status = replay.passed()                                        ? Status::passed
                           : replay.differs_by_design && !replay.verdict.failed() ? Status::undecided
                                                                                  : Status::failed;
-    return {file.string(), status, replay.problems};
+    Case result{file.string(), status, replay.problems};
+    if (options_.with_evidence && replay.verdict.failed() && problems_ < most_shown_in_full &&
+        count_steps(scenario) <= most_steps_drawn) {
+      const fuzz::evidence::Failure failure{result.name, scenario, replay.verdict};
+      result.exhibit =
+          exhibit(file, options_.runtime, failure, gather(failure, runtime_, triage_.profile()));
+    }
+    return result;
   } catch (const InputError& error) {
     return {file.string(), Status::bad_input, error.what()};
   } catch (const fuzz::LackingStep& error) {
@@ -79,9 +95,11 @@ private:
   }
 
   const ReplayOptions& options_;
+  fuzz::RuntimeChoice runtime_;
   fuzz::Triage triage_;
   fuzz::KnownFindings known_;
   std::size_t matched_ = 0;
+  std::size_t problems_ = 0;
 };
 
 } // namespace

@@ -1,8 +1,14 @@
 #include "cli/results.h"
 
 #include <algorithm>
+#include <array>
 
 namespace sendcheck::cli {
+
+std::string_view name_of(Status status) {
+  static constexpr std::array names{"passed", "undecided", "failed", "refused"};
+  return names.at(static_cast<std::size_t>(status));
+}
 
 Status Suite::status() const {
   Status status = cases.empty() ? Status::undecided : Status::passed;

@@ -38,7 +38,12 @@ std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
 }
 
 Scenario load_scenario(const fs::path& file, const reference::Profile& profile) {
-  auto parsed = parse(read_file(file, limits::file_bytes));
+  return load_scenario(file, read_file(file, limits::file_bytes), profile);
+}
+
+Scenario load_scenario(const fs::path& file, std::string_view text,
+                       const reference::Profile& profile) {
+  auto parsed = parse(text);
   if (const auto* refusal = std::get_if<Refusal>(&parsed)) {
     throw InputError(locate(file, refusal->position) + ": " + refusal->cause);
   }

@@ -21,6 +21,10 @@ std::vector<std::filesystem::path> find_scenarios(const std::vector<std::filesys
 scenario::Scenario load_scenario(const std::filesystem::path& file,
                                  const reference::Profile& profile);
 
+/// Likewise, for a file that has been read.
+scenario::Scenario load_scenario(const std::filesystem::path& file, std::string_view text,
+                                 const reference::Profile& profile);
+
 /// "file:line:column".
 std::string locate(const std::filesystem::path& file, scenario::Position position);
 

@@ -4,9 +4,12 @@
 
 #include <array>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <memory>
+#include <sys/file.h>
 #include <unistd.h>
 
 namespace sendcheck {
@@ -15,10 +18,25 @@ namespace {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-bool write_all(const fs::path& file, std::string_view content) {
-  const File stream(std::fopen(file.c_str(), "wb"), std::fclose);
+bool write_all(const fs::path& file, const char* mode, std::string_view content) {
+  File stream(std::fopen(file.c_str(), mode), std::fclose);
+  // A network file system reports a full disk only on closing.
   return stream && std::fwrite(content.data(), 1, content.size(), stream.get()) == content.size() &&
-         std::fflush(stream.get()) == 0;
+         std::fclose(stream.release()) == 0;
+}
+
+// Not the process id, which two containers on one volume may share.
+std::string draft_name() {
+  std::uint64_t number = 0;
+  getentropy(&number, sizeof number);
+  return ".draft-" + std::to_string(number);
+}
+
+fs::path make_folder(std::string pattern) {
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw EnvironmentError("cannot create " + pattern + ": " + std::strerror(errno));
+  }
+  return pattern;
 }
 
 } // namespace
@@ -47,9 +65,9 @@ void write_file(const fs::path& file, std::string_view content) {
   // A device, pipe or link such as /dev/stdout is written through, never replaced.
   const fs::file_status status = fs::symlink_status(file, ignored);
   const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path draft =
-      in_place ? file : file.parent_path() / (".draft-" + std::to_string(getpid()));
-  if (write_all(draft, content) && (in_place || std::rename(draft.c_str(), file.c_str()) == 0)) {
+  const fs::path draft = in_place ? file : file.parent_path() / draft_name();
+  if (write_all(draft, in_place ? "wb" : "wbx", content) &&
+      (in_place || std::rename(draft.c_str(), file.c_str()) == 0)) {
     return;
   }
   const std::string cause = std::strerror(errno);
@@ -59,13 +77,53 @@ void write_file(const fs::path& file, std::string_view content) {
   throw EnvironmentError("cannot write " + file.string() + ": " + cause);
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = (fs::temp_directory_path() / "sendcheck-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw EnvironmentError("cannot create " + pattern + ": " + std::strerror(errno));
+void append_file(const fs::path& file, std::string_view content) {
+  std::error_code ignored; // The write below reports the cause.
+  fs::create_directories(file.parent_path(), ignored);
+  if (!write_all(file, "ab", content)) {
+    throw EnvironmentError("cannot write " + file.string() + ": " + std::strerror(errno));
   }
-  path_ = pattern;
 }
+
+bool holds(const fs::path& file, std::string_view content) try {
+  return read_file(file, content.size()) == content;
+} catch (const InputError&) {
+  return false;
+}
+
+void create_folder(const fs::path& folder) {
+  std::error_code error;
+  if (fs::create_directories(folder, error); error) {
+    const std::string message = "cannot create " + folder.string() + ": " + error.message();
+    if (error == std::errc::no_space_on_device) {
+      throw EnvironmentError(message);
+    }
+    throw InputError(message);
+  }
+}
+
+FolderLock::FolderLock(const fs::path& folder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ < 0) {
+    throw InputError(folder.string() + ": " + std::strerror(errno));
+  }
+  if (TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX)) != 0) {
+    const std::string cause = std::strerror(errno);
+    close(descriptor_);
+    throw EnvironmentError("cannot lock " + folder.string() + ": " + cause);
+  }
+}
+
+FolderLock::~FolderLock() {
+  flock(descriptor_, LOCK_UN); // A fork may still hold a copy of the descriptor.
+  close(descriptor_);
+}
+
+TemporaryFolder::TemporaryFolder()
+    : path_(make_folder(fs::temp_directory_path() / "sendcheck-XXXXXX")) {}
+
+TemporaryFolder::TemporaryFolder(const fs::path& parent)
+    : path_(make_folder(parent / ".draft-XXXXXX")) {}
 
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;

@@ -14,9 +14,33 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit = std
 /// old content or the new, never a part. Throws EnvironmentError.
 void write_file(const std::filesystem::path& file, std::string_view content);
 
+/// Adds to the end of the file, and creates what is missing. Throws EnvironmentError.
+void append_file(const std::filesystem::path& file, std::string_view content);
+
+/// Whether the file can be read, and has just this content.
+bool holds(const std::filesystem::path& file, std::string_view content);
+
+/// With its parents. Throws InputError, or EnvironmentError if the disk is full.
+void create_folder(const std::filesystem::path& folder);
+
+/// Waits until no other process holds the folder. The kernel frees the lock of one that is killed.
+class FolderLock {
+public:
+  /// Throws InputError if there is no such folder.
+  explicit FolderLock(const std::filesystem::path& folder);
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock();
+
+private:
+  int descriptor_;
+};
+
 class TemporaryFolder {
 public:
   TemporaryFolder();
+  /// A hidden one, from which files can be renamed to elsewhere below `parent`.
+  explicit TemporaryFolder(const std::filesystem::path& parent);
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -33,7 +33,7 @@ TEST_F(Commands, BadInputIsExit2) {
 TEST_F(Commands, NamesStayTextInJUnit) {
   const std::string scenario = file("a.scn", "class <b>&\xff -m=f\nsend <b>&\xff -m => g\n");
   EXPECT_EQ(sendcheck({"replay", scenario, "--junit", path("junit.xml")}).exit_code, 1);
-  EXPECT_NE(read_file(path("junit.xml")).find("send &lt;b&gt;&amp; -m"), std::string::npos);
+  EXPECT_NE(read_file(path("junit.xml")).find("send &lt;b&gt;&amp;\\xff -m"), std::string::npos);
 }
 
 TEST_F(Commands, AnInterruptedRunIsUndecidedAndStillReports) {

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/campaign.h"
 
+#include "fuzz/campaign/corpus.h"
 #include "fuzz/campaign/finding_store.h"
 #include "fuzz/campaign/target.h"
 #include "fuzz/scenario_files.h"
@@ -58,17 +59,18 @@ public:
            const std::function<void(const CampaignResult&)>& progress)
       : options_(options), progress_(progress), triage_(options.runtime),
         store_(options.out, options.runtime, triage_.profile()),
-        in_process_(options.runtime.open()->can_reset()) {}
+        in_process_(options.runtime.open()->can_reset()), corpus_(options.corpus, scratch_.path()) {
+  }
 
   CampaignResult run() && {
     result_.known = KnownFindings(options_.known, triage_);
-    std::error_code error;
-    if (fs::create_directories(options_.corpus, error); error) {
-      throw InputError("cannot create " + options_.corpus.string() + ": " + error.message());
-    }
     started_ = Clock::now();
     for (unsigned index = 0; index < options_.jobs; ++index) {
-      start(add_job(index));
+      add_job(index);
+    }
+    resume_triage();
+    for (JobSlot& job : jobs_) {
+      start(job);
     }
     for (bool running = true; running;) {
       running = false;
@@ -78,6 +80,10 @@ public:
       }
       report_progress();
     }
+    store([&] { corpus_.collect(); });
+    sample_coverage();
+    result_.inputs_resumed = corpus_.resumed();
+    result_.inputs_added = corpus_.added();
     result_.interrupted = Interruption::happened();
     if (result_.tally.scenarios == 0) {
       result_.troubles.emplace_back("no scenario was run");
@@ -87,12 +93,21 @@ public:
 
 private:
   [[nodiscard]] bool is_over() const {
-    return Interruption::happened() ||
+    return Interruption::happened() || cannot_store_ ||
            (options_.stop_at_first && !result_.findings.all().empty()) ||
            (options_.time && Clock::now() - started_ >= *options_.time);
   }
 
-  JobSlot& add_job(unsigned index) {
+  /// A write that fails ends the run, which still reports what it found.
+  void store(const std::function<void()>& write) try {
+    write();
+  } catch (const std::runtime_error& error) {
+    if (!std::exchange(cannot_store_, true)) {
+      result_.troubles.emplace_back(error.what());
+    }
+  }
+
+  void add_job(unsigned index) {
     const fs::path folder = scratch_.path() / std::to_string(index);
     fs::create_directory(folder);
     JobSlot& job = jobs_.emplace_back(folder, SharedMemory(folder / "state", sizeof(JobState)));
@@ -104,7 +119,6 @@ private:
         job.state().found.add(*known.signature);
       }
     }
-    return job;
   }
 
   void start(JobSlot& job) {
@@ -121,18 +135,20 @@ private:
     // libFuzzer takes seed 0 to mean "from the clock".
     const std::uint64_t seed = (options_.seed + 1'000'003 * launches_++) % 0x7fffffff + 1;
     auto& arguments = command.arguments;
-    arguments.insert(arguments.end(),
-                     {"-seed=" + std::to_string(seed), "-max_len=8192", "-mutate_depth=3",
-                      "-reduce_inputs=0", options_.jobs > 1 ? "-reload=5" : "-reload=0",
-                      // A job that forks for each case watches for hangs itself.
-                      in_process_ ? "-timeout=5" : "-timeout=0"});
+    arguments.insert(arguments.end(), {"-seed=" + std::to_string(seed), "-max_len=8192",
+                                       "-mutate_depth=3", "-verbosity=1", "-reduce_inputs=0",
+                                       options_.jobs > 1 ? "-reload=5" : "-reload=0",
+                                       // A job that forks for each case watches for hangs itself.
+                                       in_process_ ? "-timeout=5" : "-timeout=0"});
     if (job.runs) {
       arguments.push_back("-runs=" + std::to_string(std::min(*job.runs - inputs, 0x7fffffffUL)));
     } else {
       // Favours quick inputs, at the price of a run that the seed no longer fixes.
       arguments.emplace_back("-entropic_scale_per_exec_time=1");
     }
-    arguments.push_back(fs::absolute(options_.corpus));
+    for (std::string& folder : corpus_.folders()) {
+      arguments.push_back(std::move(folder));
+    }
     if (options_.use_seeds) {
       arguments.push_back(installation::corpus("seeds"));
     }
@@ -157,7 +173,9 @@ private:
       return;
     }
     job.child.reset();
-    const std::string log = read_file(job.folder / "log");
+    std::string log = read_file(job.folder / "log");
+    coverage_.read(log);
+    log = without_status_lines(log);
     bool left_artifact = false;
     for (const fs::path& artifact : files_in(job.folder / "artifacts")) {
       if (job.examined.insert(artifact).second) {
@@ -185,12 +203,11 @@ private:
   void examine(const fs::path& file, const Death& death) {
     const std::string input = read_file(file);
     // On disk before triage begins, so that a kill during triage loses nothing.
-    const fs::path kept = options_.out / "untriaged" / (content_hash(input) + ".scn");
-    write_file(kept, input);
+    const fs::path kept = store_.untriaged_file(input);
+    store([&] { store_.hold(input); });
     auto parsed = scenario::parse(input);
     auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-    if (scenario == nullptr ||
-        !reference::predict(*scenario, triage_.profile()).undefined.empty()) {
+    if (scenario == nullptr || !is_defined(*scenario)) {
       result_.troubles.push_back("a job stopped (" + death.fault + ") on " + kept.string() +
                                  ", which is no scenario:\n" + death.log);
       return;
@@ -210,9 +227,32 @@ private:
           Signature::of(Symptom::crash, traits_of(*scenario, triage_.profile()).all);
       keep({signature, std::move(*scenario), verdict, true, death.log});
     }
-    std::error_code others_remain;
-    fs::remove(kept);
-    fs::remove(kept.parent_path(), others_remain);
+    release(input);
+  }
+
+  /// Takes up the inputs that a killed run left. One that does not fail here stays where it is.
+  void resume_triage() {
+    for (const std::string& input : store_.untriaged()) {
+      const auto parsed = scenario::parse(input);
+      const auto* scenario = std::get_if<scenario::Scenario>(&parsed);
+      if (scenario == nullptr || !is_defined(*scenario) || is_over()) {
+        continue;
+      }
+      if (auto finding = triage_.examine(*scenario, [this] { report_progress(); })) {
+        keep(std::move(*finding));
+        release(input);
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_defined(const scenario::Scenario& scenario) const {
+    return reference::predict(scenario, triage_.profile()).undefined.empty();
+  }
+
+  void release(const std::string& input) {
+    if (!cannot_store_) {
+      store([&] { store_.release(input); });
+    }
   }
 
   void keep(Finding finding) {
@@ -222,7 +262,9 @@ private:
     triage_.confirm(finding);
     const FindingList::Change change = result_.findings.add(finding);
     if (change.kept) {
-      store_.save(finding, change.superseded);
+      const std::string signature = finding.signature.text();
+      result_.evidence.erase(signature);
+      store([&] { result_.evidence[signature] = store_.save(finding, change.superseded); });
     }
     for (const JobSlot& job : jobs_) {
       if (!finding.flaky) {
@@ -244,7 +286,26 @@ private:
       result_.tally.reach.merge(tally.reach);
     }
     result_.seconds = std::chrono::duration<double>(Clock::now() - started_).count();
+    if (result_.seconds >= next_collection_) {
+      next_collection_ = result_.seconds + 1;
+      store([&] { corpus_.collect(); });
+    }
+    // Coverage grows fastest at the start. A day's run gets about 500 samples.
+    if (result_.seconds >= std::max(coverage_.seconds + 0.25, coverage_.seconds * 1.02)) {
+      sample_coverage();
+    }
     progress_(result_);
+  }
+
+  void sample_coverage() {
+    for (const JobSlot& job : jobs_) {
+      if (job.child && fs::exists(job.folder / "log")) {
+        coverage_.read(read_file(job.folder / "log"));
+      }
+    }
+    coverage_.seconds = result_.seconds;
+    coverage_.scenarios = result_.tally.scenarios;
+    result_.coverage.push_back(coverage_);
   }
 
   const CampaignOptions& options_;
@@ -254,6 +315,10 @@ private:
   bool in_process_;
   Interruption interruption_;
   TemporaryFolder scratch_;
+  WorkingCorpus corpus_;
+  double next_collection_ = 0;
+  bool cannot_store_ = false;
+  CoverageSample coverage_;
   std::list<JobSlot> jobs_;
   Clock::time_point started_ = Clock::now();
   std::uint64_t launches_ = 0;

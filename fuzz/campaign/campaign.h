@@ -1,9 +1,13 @@
 // A fuzz run: libFuzzer jobs, restarted when they die, and the triage of what killed them.
 #pragma once
 
+#include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/finding_list.h"
 #include "fuzz/campaign/job.h"
 #include "fuzz/campaign/known.h"
+#include "fuzz/evidence/evidence.h"
+
+#include <map>
 
 namespace sendcheck::fuzz {
 
@@ -24,9 +28,12 @@ struct CampaignResult {
   Tally tally;
   double seconds = 0;
   bool interrupted = false;
-  FindingList findings; ///< Those that are not known.
+  FindingList findings;                               ///< Those that are not known.
+  std::map<std::string, evidence::Evidence> evidence; ///< Of those that were saved, by signature.
   KnownFindings known;
-  std::vector<std::string> troubles; ///< What kept the run from being a clean pass.
+  std::vector<CoverageSample> coverage;
+  std::size_t inputs_resumed = 0, inputs_added = 0; ///< From and to the corpus.
+  std::vector<std::string> troubles;                ///< What kept the run from being a clean pass.
 };
 
 /// `progress` is called a few times a second with the result so far.

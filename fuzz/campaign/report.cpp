@@ -26,6 +26,13 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                      {"still_fails", signature.has_value()},
                      {"signature", signature ? Json(signature->text()) : Json()}});
   }
+  Json coverage = Json::array();
+  for (const CoverageSample& sample : result.coverage) {
+    coverage.push_back({{"seconds", sample.seconds},
+                        {"scenarios", sample.scenarios},
+                        {"edges", sample.edges},
+                        {"features", sample.features}});
+  }
   const Reach& reach = result.tally.reach;
   Json rules = Json::array();
   for (const auto& [number, title, out_of_reach] : rule_summaries()) {
@@ -57,6 +64,7 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
                       {"longest_duplicate_run", reach.longest_duplicate_run},
                       {"most_selectors_cached", reach.most_selectors_cached}}},
                     {"rules", rules},
+                    {"coverage", coverage},
                     {"findings", findings},
                     {"known", known},
                     {"troubles", result.troubles}};

@@ -1,6 +1,6 @@
 sendcheck_library(sendcheck_evidence
-  SOURCES class_graph.cpp diagnosis.cpp dialect.cpp evidence.cpp program.cpp reproducer.cpp
-          rule_tracker.cpp statements.cpp
+  SOURCES class_graph.cpp diagnosis.cpp dialect.cpp evidence.cpp markup.cpp program.cpp
+          reproducer.cpp rule_tracker.cpp statements.cpp
   LINK sendcheck_engine sendcheck_export)
 # It runs once per finding, and optimizing its string handling would double its build.
 target_compile_options(sendcheck_evidence PRIVATE -O0)

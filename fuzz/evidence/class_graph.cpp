@@ -1,5 +1,6 @@
 #include "fuzz/evidence/class_graph.h"
 
+#include "fuzz/evidence/markup.h"
 #include "support/child.h"
 #include "support/files.h"
 
@@ -27,13 +28,8 @@ constexpr Colours wrong{"#cf222e", "#ffebe9"};
 /// For an HTML-like label, in which Graphviz also expands backslashes, as in \N.
 std::string escaped(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    result += c == '&'    ? "&amp;"
-              : c == '<'  ? "&lt;"
-              : c == '>'  ? "&gt;"
-              : c == '"'  ? "&quot;"
-              : c == '\\' ? "\\\\"
-                          : std::string(1, c);
+  for (const char c : markup_text(text)) {
+    result.append(c == '\\' ? 2 : 1, c);
   }
   return result;
 }

@@ -32,21 +32,6 @@ std::string printable(std::string output) {
   return output;
 }
 
-std::string_view describe(Reproducer::Trial trial) {
-  switch (trial) {
-  case Reproducer::Trial::fails:
-    return "It was built and run, and fails as the scenario does:";
-  case Reproducer::Trial::fails_otherwise:
-    return "It was built and run, and fails, but not in the way that the scenario does:";
-  case Reproducer::Trial::passes:
-    return "It was built and run, and does NOT show the defect. The failure may need a sanitizer\n"
-           "or a certain layout of memory, or be the fault of sendcheck's adapter:";
-  case Reproducer::Trial::not_built:
-    break;
-  }
-  return "It is untested, as it could not be built and started here:";
-}
-
 std::string describe(const std::optional<Reproducer>& reproducer) {
   if (!reproducer) {
     return "There is no standalone reproducer: a plugin hides its runtime's headers and "
@@ -55,7 +40,8 @@ std::string describe(const std::optional<Reproducer>& reproducer) {
   }
   constexpr std::size_t most_output = 2000;
   return fmt::format("{} exits non-zero while the defect exists:\n\n    {}\n\n{}\n\n{}",
-                     reproducer->file_name, reproducer->command, describe(reproducer->trial),
+                     reproducer->file_name, reproducer->command,
+                     evidence::describe(reproducer->trial),
                      indented(printable(reproducer->output.substr(0, most_output))));
 }
 
@@ -80,27 +66,53 @@ std::string summarize(const Failure& failure, const Diagnosis& diagnosis,
 
 } // namespace
 
+std::string_view describe(Reproducer::Trial trial) {
+  switch (trial) {
+  case Reproducer::Trial::fails:
+    return "It was built and run, and fails as the scenario does:";
+  case Reproducer::Trial::fails_otherwise:
+    return "It was built and run, and fails, but not in the way that the scenario does:";
+  case Reproducer::Trial::passes:
+    return "It was built and run, and does NOT show the defect. The failure may need a sanitizer\n"
+           "or a certain layout of memory, or be the fault of sendcheck's adapter:";
+  case Reproducer::Trial::not_built:
+    break;
+  }
+  return "It is untested, as it could not be built and started here:";
+}
+
 Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
                 const reference::Profile& profile) {
   const Diagnosis diagnosis = diagnose(failure.scenario, failure.verdict, profile);
   Evidence evidence;
   evidence.reproducer = best_reproducer(failure.scenario, failure.verdict, diagnosis, runtime);
   evidence.summary = summarize(failure, diagnosis, runtime, evidence.reproducer);
+  if (diagnosis.rule) {
+    evidence.rule =
+        fmt::format("Rule {}. {}", number_of(*diagnosis.rule), wording_of(*diagnosis.rule));
+  }
   evidence.dot = class_graph(failure.scenario.names, diagnosis);
   evidence.svg = render_svg(evidence.dot);
   return evidence;
 }
 
-void write_folder(const fs::path& folder, const Failure& failure, const RuntimeChoice& runtime,
-                  const reference::Profile& profile) {
-  write_file(folder / "minimal.scn", print(failure.scenario));
-  const Evidence evidence = gather(failure, runtime, profile);
+void clear_folder(const fs::path& folder) {
   for (const char* name : {"repro.c", "repro.m"}) {
     if (fs::is_regular_file(folder / name) &&
         read_file(folder / name).starts_with(reproducer_mark)) {
       fs::remove(folder / name);
     }
   }
+  for (const char* name : {"summary.txt", "graph.dot", "graph.svg"}) {
+    fs::remove(folder / name);
+  }
+}
+
+Evidence write_folder(const fs::path& folder, const Failure& failure, const RuntimeChoice& runtime,
+                      const reference::Profile& profile) {
+  write_file(folder / "minimal.scn", print(failure.scenario));
+  clear_folder(folder);
+  Evidence evidence = gather(failure, runtime, profile);
   write_file(folder / "summary.txt", evidence.summary);
   if (evidence.reproducer) {
     write_file(folder / evidence.reproducer->file_name, evidence.reproducer->source);
@@ -108,9 +120,8 @@ void write_folder(const fs::path& folder, const Failure& failure, const RuntimeC
   write_file(folder / "graph.dot", evidence.dot);
   if (evidence.svg) {
     write_file(folder / "graph.svg", *evidence.svg);
-  } else {
-    fs::remove(folder / "graph.svg");
   }
+  return evidence;
 }
 
 } // namespace sendcheck::fuzz::evidence

@@ -15,6 +15,7 @@ struct Failure {
 
 struct Evidence {
   std::string summary;
+  std::string rule; ///< The one that is broken, with its wording; empty if none is.
   std::optional<Reproducer> reproducer; ///< Nothing for a plugin.
   std::string dot;
   std::optional<std::string> svg; ///< Nothing without Graphviz.
@@ -25,7 +26,13 @@ Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
                 const reference::Profile& profile);
 
 /// Writes minimal.scn, then the evidence, in place of any that the folder held.
-void write_folder(const std::filesystem::path& folder, const Failure& failure,
-                  const RuntimeChoice& runtime, const reference::Profile& profile);
+Evidence write_folder(const std::filesystem::path& folder, const Failure& failure,
+                      const RuntimeChoice& runtime, const reference::Profile& profile);
+
+/// Removes the evidence, and leaves the scenario and any file of the user's.
+void clear_folder(const std::filesystem::path& folder);
+
+/// What became of a reproducer, as a sentence that leads up to its output.
+std::string_view describe(Reproducer::Trial trial);
 
 } // namespace sendcheck::fuzz::evidence

@@ -1,5 +1,6 @@
 #include "fuzz/evidence/reproducer.h"
 
+#include "fuzz/evidence/markup.h"
 #include "fuzz/evidence/step_queries.h"
 #include "scenario/printer.h"
 #include "support/child.h"
@@ -9,7 +10,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <tuple>
 
 namespace sendcheck::fuzz::evidence {
@@ -18,21 +18,6 @@ namespace fs = std::filesystem;
 using namespace scenario;
 
 namespace {
-
-/// One word for a shell. No '*' touches its neighbours, so the word cannot end a C comment.
-std::string shell_word(std::string_view word) {
-  if (std::ranges::all_of(word, [](unsigned char c) {
-        return std::isalnum(c) != 0 ||
-               std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
-      })) {
-    return std::string(word);
-  }
-  std::string quoted = "'";
-  for (const char c : word) {
-    quoted += c == '\'' ? R"('\'')" : c == '*' ? R"('\*')" : std::string(1, c);
-  }
-  return quoted + '\'';
-}
 
 /// Lines of a C comment.
 std::string commented(std::string_view text, std::string_view margin) {

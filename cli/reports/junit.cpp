@@ -1,32 +1,21 @@
-#include "cli/results.h"
-#include "support/files.h"
+#include "cli/reports/reports.h"
+#include "fuzz/evidence/markup.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <pugixml.hpp>
 
-#include <algorithm>
 #include <sstream>
 
 namespace sendcheck::cli {
-namespace {
 
-// XML cannot hold control characters or invalid UTF-8, even escaped. The conversion to wide
-// characters drops invalid bytes.
-std::string xml_text(const std::string& text) {
-  std::wstring wide = pugi::as_wide(text);
-  std::erase_if(wide, [](wchar_t c) {
-    return (c < 0x20 && c != '\n' && c != '\t') || (c >= 0xd800 && c < 0xe000) || c == 0xfffe ||
-           c == 0xffff || c > 0x10ffff;
-  });
-  return pugi::as_utf8(wide);
-}
+// XML cannot hold control characters or invalid UTF-8, even escaped.
+using fuzz::evidence::legible;
 
-} // namespace
-
-void write_junit(const std::filesystem::path& file, const std::vector<Suite>& suites) {
+std::string junit_report(const Outcome& outcome) {
   pugi::xml_document document;
   pugi::xml_node root = document.append_child("testsuites");
-  for (const Suite& suite : suites) {
+  root.append_attribute("name") = ("sendcheck " + outcome.command).c_str();
+  for (const Suite& suite : outcome.suites) {
     pugi::xml_node group = root.append_child("testsuite");
     group.append_attribute("name") = suite.name.c_str();
     group.append_attribute("tests") = suite.cases.size();
@@ -37,9 +26,9 @@ void write_junit(const std::filesystem::path& file, const std::vector<Suite>& su
     for (const Case& one : suite.cases) {
       pugi::xml_node node = group.append_child("testcase");
       node.append_attribute("classname") = suite.name.c_str();
-      node.append_attribute("name") = xml_text(one.name).c_str();
+      node.append_attribute("name") = legible(one.name).c_str();
       node.append_attribute("time") = fmt::format("{:.3f}", one.seconds).c_str();
-      const std::string detail = xml_text(one.detail);
+      const std::string detail = legible(one.detail);
       if (one.status != Status::passed) {
         // Undecided is an error, not a skip: CI pages show a skip as success.
         pugi::xml_node problem =
@@ -53,7 +42,7 @@ void write_junit(const std::filesystem::path& file, const std::vector<Suite>& su
   }
   std::ostringstream text;
   document.save(text, "  ");
-  write_file(file, text.str());
+  return text.str();
 }
 
 } // namespace sendcheck::cli

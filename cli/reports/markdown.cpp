@@ -1,0 +1,100 @@
+#include "cli/reports/reports.h"
+#include "fuzz/evidence/markup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace sendcheck::cli {
+namespace {
+
+using fuzz::evidence::legible;
+
+// GitHub drops a summary of over 1 MiB.
+constexpr std::size_t most_cases = 20;
+constexpr std::size_t most_bytes = 4000;
+
+std::string shortened(std::string_view text) {
+  return legible(text.substr(0, most_bytes)) + (text.size() > most_bytes ? " ..." : "");
+}
+
+/// Longer than any run of backticks in `text`, so that the text cannot close it.
+std::string fence(std::string_view text, std::size_t shortest) {
+  std::size_t longest = 0, run = 0;
+  for (const char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  return std::string(std::max(shortest, longest + 1), '`');
+}
+
+std::string one_line(std::string_view text) {
+  std::string line = shortened(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
+}
+
+std::string code_span(std::string_view text) {
+  const std::string line = one_line(text);
+  return fmt::format("{0} {1} {0}", fence(line, 1), line);
+}
+
+std::string code_block(std::string_view text) {
+  const std::string lines = shortened(text);
+  return fmt::format("{0}text\n{1}{2}{0}\n", fence(lines, 3), lines,
+                     lines.ends_with('\n') ? "" : "\n");
+}
+
+std::string cell(std::string_view text) {
+  std::string escaped;
+  for (const char c : one_line(text)) {
+    escaped += std::string_view("\\`*_[]<>&|~$").find(c) == std::string_view::npos ? "" : "\\";
+    escaped += c;
+  }
+  return escaped;
+}
+
+std::string verdict(Status status) {
+  const char* mark = status == Status::passed ? "✅" : status == Status::undecided ? "⚠️" : "❌";
+  return fmt::format("{} {}", mark, name_of(status));
+}
+
+std::string missed_rules(const Suite& suite) {
+  std::string numbers;
+  for (const RuleRow& rule : suite.rules) {
+    if (rule.scenarios == 0 && rule.out_of_reach.empty()) {
+      numbers += (numbers.empty() ? "" : ", ") + std::to_string(rule.number);
+    }
+  }
+  return numbers.empty() ? "" : "; rules not exercised: " + numbers;
+}
+
+} // namespace
+
+std::string markdown_report(const Outcome& outcome) {
+  // The first line break parts it from what an earlier command appended.
+  std::string text =
+      fmt::format("\n## sendcheck {} on {}: {}\n\n"
+                  "| Part | Verdict | Time | Summary |\n|---|---|--:|---|\n",
+                  outcome.command, code_span(outcome.subject), verdict(worst(outcome.suites)));
+  for (const Suite& suite : outcome.suites) {
+    text += fmt::format("| {} | {} | {:.1f} s | {}{} |\n", suite.name, verdict(suite.status()),
+                        suite.seconds(), cell(suite.summary), missed_rules(suite));
+  }
+  std::size_t problems = 0;
+  for (const Suite& suite : outcome.suites) {
+    for (const Case& one : suite.cases) {
+      if (one.status != Status::passed && ++problems <= most_cases) {
+        text += fmt::format("\n### {}: {}\n\n{}", verdict(one.status), code_span(one.name),
+                            code_block(one.detail));
+      }
+    }
+  }
+  if (problems > most_cases) {
+    text += fmt::format("\n{} more did not pass. `--json`, `--junit` and `--html` list them all.\n",
+                        problems - most_cases);
+  }
+  return text;
+}
+
+} // namespace sendcheck::cli

@@ -1,0 +1,77 @@
+#include "fuzz/campaign/corpus.h"
+
+#include "fuzz/scenario_files.h"
+#include "scenario/parser.h"
+#include "scenario/printer.h"
+#include "support/files.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+namespace fs = std::filesystem;
+
+std::vector<fs::path> corpus_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    std::error_code unreadable; // Reading the file reports it.
+    if (entry->path().filename().native().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(unreadable) && !entry->is_other(unreadable)) {
+      files.push_back(entry->path());
+    }
+  }
+  if (error) {
+    throw InputError(folder.string() + ": " + error.message());
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+Stored store_scenario(const fs::path& folder, const std::string& stem, std::string_view text) {
+  for (unsigned copy = 1;; ++copy) {
+    const fs::path file = folder / (stem + (copy == 1 ? "" : '-' + std::to_string(copy)) + ".scn");
+    std::error_code ignored; // The write reports the cause.
+    if (!fs::exists(fs::symlink_status(file, ignored))) {
+      write_file(file, text);
+      return {file, true};
+    }
+    if (holds(file, text)) {
+      return {file, false};
+    }
+  }
+}
+
+WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
+    : stored_(std::move(stored)), found_(scratch / "found"), links_(scratch / "stored") {
+  create_folder(stored_);
+  fs::create_directory(found_);
+  fs::create_directory(links_);
+  for (const fs::path& file : corpus_files(stored_)) {
+    fs::create_symlink(fs::absolute(file), links_ / std::to_string(resumed_++));
+  }
+}
+
+void WorkingCorpus::collect() {
+  for (const fs::directory_entry& file : fs::directory_iterator(found_)) {
+    if (collected_.contains(file.path().filename())) {
+      continue;
+    }
+    const std::string input = read_file(file);
+    auto parsed = scenario::parse(input);
+    auto* scenario = std::get_if<scenario::Scenario>(&parsed);
+    if (!input.ends_with('\n') || scenario == nullptr || scenario->steps.empty()) {
+      continue; // A job is still writing it, or died in doing so.
+    }
+    // A `=>` that was true of the input's ancestor may not be true of it.
+    for (scenario::Step& step : scenario->steps) {
+      step.expected.reset();
+    }
+    const std::string text = print(*scenario);
+    added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
+    collected_.insert(file.path().filename());
+  }
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,47 @@
+// A corpus on disk: a folder of scenarios, each named after its content.
+//
+// libFuzzer writes and deletes files in place, so it is never given the folder itself. A file gets
+// there only whole, by a rename, and never in place of another.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace sendcheck::fuzz {
+
+/// The files below `folder`, sorted, without hidden ones. Throws InputError.
+std::vector<std::filesystem::path> corpus_files(const std::filesystem::path& folder);
+
+struct Stored {
+  std::filesystem::path file;
+  bool is_new;
+};
+
+/// Writes STEM.scn, or STEM-2.scn and so on if that holds something else. Throws EnvironmentError.
+Stored store_scenario(const std::filesystem::path& folder, const std::string& stem,
+                      std::string_view text);
+
+/// The stand-ins for a corpus folder that the jobs of one run work on.
+class WorkingCorpus {
+public:
+  /// Creates `stored` if it is missing. Throws InputError.
+  WorkingCorpus(std::filesystem::path stored, const std::filesystem::path& scratch);
+
+  /// libFuzzer's arguments: the folder that it adds to, then the one that it resumes from.
+  [[nodiscard]] std::vector<std::string> folders() const { return {found_, links_}; }
+
+  /// Stores the inputs that jobs have finished writing. Throws EnvironmentError.
+  void collect();
+
+  [[nodiscard]] std::size_t resumed() const { return resumed_; }
+  [[nodiscard]] std::size_t added() const { return added_; }
+
+private:
+  std::filesystem::path stored_, found_, links_;
+  std::set<std::string> collected_;
+  std::size_t resumed_ = 0, added_ = 0;
+};
+
+} // namespace sendcheck::fuzz
