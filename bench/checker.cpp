@@ -17,36 +17,39 @@ constexpr std::size_t scenario_count = 1'000;
 
 /// The time to predict, run and judge a generated scenario. `check` does the last two.
 template <class Check>
-double per_scenario(const Adapter& adapter, Check check) {
+double per_scenario(const Adapter& adapter, Check check, bool passing_only = false) {
   Random random(1);
-  std::vector<scenario::Scenario> scenarios;
-  while (scenarios.size() < scenario_count) {
-    scenarios.push_back(generate(random, adapter.profile()));
+  double total = 0;
+  for (std::size_t counted = 0; counted < scenario_count;) {
+    const scenario::Scenario scenario = generate(random, adapter.profile());
+    bool passed = false;
+    const double time = nanoseconds([&] {
+      passed = !check(scenario, reference::predict(scenario, adapter.profile())).failed();
+    });
+    require(passed || !adapter.can_reset());
+    if (passed || !passing_only) {
+      total += time;
+      ++counted;
+    }
   }
-  return nanoseconds([&] {
-           for (const scenario::Scenario& scenario : scenarios) {
-             check(scenario, reference::predict(scenario, adapter.profile()));
-           }
-         }) /
-         scenario_count / 1000;
+  return total / scenario_count / 1000;
 }
 
 double in_process() {
   const auto adapter = RuntimeChoice{}.open();
   require(std::freopen("/dev/null", "w", stderr) != nullptr); // The runtime logs refused disposals.
   return per_scenario(*adapter, [&](const auto& scenario, const auto& prediction) {
-    require(!check_in_process(scenario, prediction, *adapter).failed());
+    return check_in_process(scenario, prediction, *adapter);
   });
 }
 
-double forked(const RuntimeChoice& runtime) {
+double forked(const RuntimeChoice& runtime, bool passing_only = false) {
   const auto adapter = runtime.open();
   Isolation isolation(*adapter, searching_patience);
-  return per_scenario(*adapter, [&](const auto& scenario, const auto& prediction) {
-    const Verdict verdict =
-        judge(scenario, adapter->profile(), prediction, isolation.run(scenario, prediction));
-    require(!verdict.failed() || !runtime.is_shipped());
-  });
+  const auto check = [&](const auto& scenario, const auto& prediction) {
+    return judge(scenario, adapter->profile(), prediction, isolation.run(scenario, prediction));
+  };
+  return per_scenario(*adapter, check, passing_only);
 }
 
 double bare_fork() {
@@ -85,6 +88,10 @@ Rows checker_rows() {
           {"checker: GCC's runtime",
            "us each",
            {"forked", [] { return forked({"gcc"}); }},
+           {{"bare fork", bare_fork}}},
+          {"checker: GCC's runtime, passing scenarios",
+           "us each",
+           {"forked", [] { return forked({"gcc"}, true); }},
            {{"bare fork", bare_fork}}},
           {"checker: jobs",
            "us each",

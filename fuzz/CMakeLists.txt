@@ -3,6 +3,8 @@ sendcheck_library(sendcheck_engine
           verdict.cpp adapters/builtin.cpp adapters/libobjc2.cpp adapters/module_abi.cpp
           adapters/plugin.cpp adapters/plugin_table.cpp
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
+# Otherwise each scenario's fork would bind the same symbols again.
+target_link_options(sendcheck_engine INTERFACE LINKER:-z,now)
 
 configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendcheck/plugin.h COPYONLY)
 
