@@ -36,9 +36,11 @@ public:
         ++length;
       }
       in_ = Scanner(text.substr(0, length), number);
+      refuse_separator(text.substr(0, length));
       line();
       if (in_.error()) {
-        return *in_.error();
+        return Refusal{in_.error()->position,
+                       in_.error()->cause + typing_advice(text.substr(0, length))};
       }
       text.remove_prefix(length);
       text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
@@ -83,6 +85,13 @@ private:
         {"return", [](Parser& p) -> Action { return Return{p.yes_or_no()}; }},
     });
     return rules;
+  }
+
+  // An editor shows a new line there, so a comment would hide the steps after it.
+  void refuse_separator(std::string_view text) {
+    if (text.find("\u2028") != text.npos || text.find("\u2029") != text.npos) {
+      in_.fail(in_.position(), "the line holds U+2028 or U+2029; end lines with LF or CRLF");
+    }
   }
 
   void line() {

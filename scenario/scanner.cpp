@@ -21,7 +21,11 @@ std::size_t leading_space(std::string_view text) {
   if (static_cast<unsigned char>(text[0]) < 0x80) {
     return text[0] == ' ' || text[0] == '\t' || text[0] == '\f' || text[0] == '\v' ? 1 : 0;
   }
-  for (const auto space : {"\u00a0"sv, "\ufeff"sv, "\u200b"sv, "\u202f"sv, "\u3000"sv}) {
+  if (const std::string_view first = text.substr(0, 3); first >= "\u2000" && first <= "\u200b") {
+    return first.size();
+  }
+  for (const auto space :
+       {"\u00a0"sv, "\ufeff"sv, "\u202f"sv, "\u205f"sv, "\u2060"sv, "\u3000"sv}) {
     if (text.starts_with(space)) {
       return space.size();
     }

@@ -42,4 +42,16 @@ std::string suggestion(std::string_view word, const std::vector<std::string_view
   return {};
 }
 
+std::string typing_advice(std::string_view line) {
+  line = line.substr(0, line.find('#'));
+  const auto has = [&](auto... marks) { return ((line.find(marks) != line.npos) || ...); };
+  return std::ranges::count(line, '\0') > 1  ? "; the file may be UTF-16: save it as UTF-8"
+         : has("//", "/*")                   ? "; a comment starts with '#'"
+         : has("\u2013", "\u2014", "\u2212") ? "; the line has a typographic dash: type '-'"
+         : has("->", "\u2192", "\u21d2")     ? "; an expectation starts with '=>'"
+         : has("\uff1a")                     ? "; the line has a full-width colon: type ':'"
+         : has(';') && !has('{') ? "; outside braces, a step ends with its line, and has no ';'"
+                                 : "";
+}
+
 } // namespace sendcheck::scenario

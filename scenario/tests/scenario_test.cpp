@@ -41,6 +41,7 @@ TEST(Parser, ReadsFilesAsPeopleSaveThem) {
            "\ufeffSENDCHECK 1\nIMP h { Return NO; }\nClass A -m:=f\nCLASS B : A\nSend B -m:=>f(B)",
            "\n# note\nimp h{return no}\n\tclass\tA - m: = f # x\n\nclass B:A\nsend B-m: => f ( B )",
            "imp h { return no }\nclass\u00a0A\u00a0-m:=f\nclass B :A\nsend B -m: => f(B)  \n\n",
+           "imp h { return no }\nclass A\u2003-m:=f\u2009\nclass B : A\nsend B -m: => f(B)",
        }) {
     EXPECT_EQ(read(variant), clean);
   }
@@ -54,6 +55,11 @@ TEST(Parser, NamesKeepTheirCaseAndScript) {
 TEST(Parser, GivesPlaceAndCause) {
   const std::pair<std::string, std::string> cases[] = {
       {"class A\n  sned A -m", "2:3: unknown step 'sned'; did you mean 'send'?"},
+      {"class A # x\u2028send A -m",
+       "1:1: the line holds U+2028 or U+2029; end lines with LF or CRLF"},
+      {"// note", "1:1: unknown step '//'; a comment starts with '#'"},
+      {"send A \u2013m", "1:8: expected -selector or +selector, found '\u2013m'; the line has a "
+                         "typographic dash: type '-'"},
       {"class Book\r\nsend Bok -m", "2:6: unknown class 'Bok'; did you mean 'Book'?"},
       {"class Ä -m", "1:11: expected '=' and an IMP, found the end of the line"},
       {"class A\nsend A m", "2:8: expected -selector or +selector, found 'm'"},
