@@ -16,7 +16,7 @@ add_dependencies(sendcheck sendcheck_objc fuzz-dispatch fuzz-hosted fuzz-parser 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)
 
-foreach(name commands gcc_runtime seeded_faults)
+foreach(name commands corpus gcc_runtime seeded_faults)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
     DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
 endforeach()

@@ -12,7 +12,8 @@
 namespace sendcheck::cli {
 namespace {
 
-// One defect can fail a whole corpus. Later failures get one line, and no compiler is run for them.
+// One defect can fail a whole corpus. Later failures get a line at most, and no compiler is run for
+// them.
 constexpr std::size_t most_shown_in_full = 10;
 constexpr std::size_t most_steps_drawn = 500;
 
@@ -40,11 +41,14 @@ public:
         complain(result.detail);
       } else if (result.status != Status::passed && ++problems_ > most_shown_in_full &&
                  !options_.explain) {
-        say(result.detail.substr(0, result.detail.find('\n')) + '\n');
+        say(options_.quiet ? "" : result.detail.substr(0, result.detail.find('\n')) + '\n');
       } else if (result.status != Status::passed || !options_.quiet) {
         say(result.detail);
       }
       suite.cases.push_back(std::move(result));
+    }
+    if (options_.quiet && problems_ > most_shown_in_full) {
+      say(fmt::format("and {} more scenarios did not pass\n", problems_ - most_shown_in_full));
     }
     suite.summary =
         "scenarios: " + suite.counts() +

@@ -35,7 +35,7 @@ public:
         if (suite.name == "proofs") {
           proofs_.push_back(&one);
         } else if (one.status != Status::passed) {
-          problems_.push_back(&one);
+          (&suite == search_ ? findings_ : problems_).push_back(&one);
         }
       }
     }
@@ -44,9 +44,8 @@ public:
   std::string write() && {
     head();
     verdicts();
-    if (!problems_.empty()) {
-      page_.add("<h2 id=\"findings\">Findings</h2>\n");
-      std::ranges::for_each(problems_, [&](const Case* one) { problem(*one); });
+    if (has_findings()) {
+      findings();
     }
     if (search_ != nullptr) {
       coverage();
@@ -88,7 +87,7 @@ private:
 <p>Checked <code>{3}</code>. Exit code {4}.</p>
 <nav>)",
               outcome_.command, name_of(status), style_sheet, outcome_.subject, exit_code(status));
-    if (!problems_.empty()) {
+    if (has_findings()) {
       page_.add(R"(<a href="#findings">Findings</a> )");
     }
     if (search_ != nullptr) {
@@ -110,6 +109,24 @@ private:
                 suite.summary);
     }
     page_.add("</table></div>\n");
+  }
+
+  [[nodiscard]] bool has_findings() const { return !findings_.empty() || !problems_.empty(); }
+
+  /// The fuzzer's come first: each is small, and a defect of its own. The rest may all be one.
+  void findings() {
+    constexpr std::size_t most_unfolded = 3;
+    page_.add("<h2 id=\"findings\">Findings</h2>\n");
+    std::ranges::for_each(findings_, [&](const Case* one) { problem(*one); });
+    for (std::size_t index = 0; index < problems_.size(); ++index) {
+      if (index == most_unfolded) {
+        page_.add("<details><summary>{} more did not pass</summary>\n", problems_.size() - index);
+      }
+      problem(*problems_[index]);
+    }
+    if (problems_.size() > most_unfolded) {
+      page_.add("</details>\n");
+    }
   }
 
   void problem(const Case& one) {
@@ -197,7 +214,7 @@ private:
     page_.add("<section class=\"card\"><h3><span class=\"badge {}\">{}</span> {}</h3><p>{}</p>\n",
               name_of(one.status), word, one.name, one.claim);
     if (!one.assumptions.empty()) {
-      page_.add(R"(<table class="halves"><tr><th>Assumes</th><th>Which rests on</th></tr>)");
+      page_.add(R"(<table class="halves"><tr><th>Assumes</th><th>Grounds</th></tr>)");
       for (const auto& [claim, discharged_by] : one.assumptions) {
         page_.add("<tr><td>{}</td><td class=\"soft\">{}</td></tr>\n", claim, discharged_by);
       }
@@ -232,7 +249,7 @@ private:
   }
 
   const Outcome& outcome_;
-  std::vector<const Case*> problems_, proofs_;
+  std::vector<const Case*> findings_, problems_, proofs_;
   const Suite* search_ = nullptr; ///< The fuzz run, if there was one.
   Page page_;
 };

@@ -38,6 +38,8 @@ Json to_json(const Suite& suite) {
   }
   for (const RuleRow& rule : suite.rules) {
     if (rule.out_of_reach.empty()) {
+      json.emplace("rules_exercised", Json::array());
+      json.emplace("rules_not_exercised", Json::array());
       json[rule.scenarios > 0 ? "rules_exercised" : "rules_not_exercised"].push_back(rule.number);
     }
   }

@@ -23,6 +23,9 @@ std::string junit_report(const Outcome& outcome) {
     group.append_attribute("errors") =
         suite.count(Status::undecided) + suite.count(Status::bad_input);
     group.append_attribute("time") = fmt::format("{:.3f}", suite.seconds()).c_str();
+    pugi::xml_node format = group.append_child("properties").append_child("property");
+    format.append_attribute("name") = "sendcheck-format";
+    format.append_attribute("value") = 1;
     for (const Case& one : suite.cases) {
       pugi::xml_node node = group.append_child("testcase");
       node.append_attribute("classname") = suite.name.c_str();

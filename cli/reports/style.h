@@ -39,8 +39,8 @@ mark { background: var(--bad-fill); color: var(--bad) }
 .halves { table-layout: fixed } .trace td { color: var(--soft) }
 .trace .passed, .trace .failed { background: var(--fill); color: var(--ink); font-weight: 600 }
 img { max-width: 100%; max-height: 640px; padding: 6px; border-radius: 6px; background: #fff }
-details { margin-top: 8px } summary { color: var(--accent); cursor: pointer }
-figure { max-width: 520px; margin: 0 } figcaption b { color: var(--text); font-size: 20px }
+details { margin-top: 8px } details .card { margin-top: 14px } summary { color: var(--accent); cursor: pointer }
+figure { max-width: 420px; margin: 0 } figcaption b { color: var(--text); font-size: 20px }
 svg text { fill: var(--soft); font-size: 11px } .grid { stroke: var(--rule) }
 .area { fill: var(--accent); opacity: .12 } .line { fill: none; stroke: var(--accent); stroke-width: 2; stroke-linejoin: round }
 .rules { margin: 10px 0 0; padding: 0; columns: 420px; column-gap: 28px; list-style: none; font-size: 14px }

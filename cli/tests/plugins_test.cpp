@@ -10,7 +10,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr const char* tool = BUILD_DIR "/bin/sendcheck";
 constexpr const char* hosted = BUILD_DIR "/libexec/sendcheck/fuzz-hosted";
 constexpr const char* tiny = "plugin:" BUILD_DIR "/plugins/tiny.so";
 constexpr const char* unruly = "plugin:" BUILD_DIR "/plugins/unruly.so";

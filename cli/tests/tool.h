@@ -15,6 +15,8 @@ struct Result {
   std::string output;
 };
 
+inline const std::string tool = BUILD_DIR "/bin/sendcheck";
+
 class ToolTest : public testing::Test {
 protected:
   Result run(std::vector<std::string> command) const {
@@ -24,7 +26,7 @@ protected:
   }
 
   Result sendcheck(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.begin(), BUILD_DIR "/bin/sendcheck");
+    arguments.insert(arguments.begin(), tool);
     return run(std::move(arguments));
   }
 

@@ -111,6 +111,8 @@ public:
     return false;
   }
 
+  [[nodiscard]] const std::vector<std::string>& notices() const { return merged_.notices; }
+
   Merged finish() && {
     // Small inputs are quick to run and to read, so they get the first claim to a feature.
     std::sort(candidates_.begin(), candidates_.end(), [](const auto& a, const auto& b) {
@@ -208,19 +210,20 @@ Merged merge_corpora(const fs::path& out, const std::vector<fs::path>& inputs,
   const FolderLock lock(out);
   const std::vector<fs::path> present = corpus_files(out);
   all += present.size();
-  const auto consider = [&](const std::vector<fs::path>& files, bool is_in_out) {
-    return std::count_if(files.begin(), files.end(), [&](const fs::path& file) {
+  const auto consider = [&](const fs::path& source, const std::vector<fs::path>& files,
+                            bool is_out) {
+    const auto scenarios = std::count_if(files.begin(), files.end(), [&](const fs::path& file) {
       progress(++done, all);
-      return merge.consider(file, is_in_out);
+      return merge.consider(file, is_out);
     });
-  };
-  if (consider(present, true) == 0 && sources.empty()) {
-    throw InputError(out.string() + ": holds no scenario");
-  }
-  for (const auto& [input, files] : sources) {
-    if (consider(files, false) == 0) {
-      throw InputError(input.string() + ": holds no scenario");
+    if (scenarios == 0 && (!is_out || sources.empty())) {
+      throw InputError((files.empty() ? "" : merge.notices().back() + '\n') + source.string() +
+                       ": holds no scenario");
     }
+  };
+  consider(out, present, true);
+  for (const auto& [input, files] : sources) {
+    consider(input, files, false);
   }
   return std::move(merge).finish();
 }

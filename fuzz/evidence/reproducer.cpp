@@ -23,7 +23,7 @@ namespace {
 std::string commented(std::string_view text, std::string_view margin) {
   std::string lines;
   char last = '\n';
-  for (const char c : text) {
+  for (const char c : legible(text)) {
     lines += last == '\n' ? margin : "";
     const bool is_token =
         (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
