@@ -1,7 +1,6 @@
-# One library per patch, for tests that show the checkers failing. A patch changes one source
-# file, so the rest of each library is the real runtime's objects.
+# One library per patch, built only on demand. A patch changes a copy of one source file, and the
+# rest of each library is the real runtime's objects.
 file(GLOB patches CONFIGURE_DEPENDS *.patch)
-add_custom_target(sendcheck_mutants)
 foreach(patch IN LISTS patches)
   get_filename_component(name ${patch} NAME_WE)
   file(STRINGS ${patch} header REGEX "^--- a/")
@@ -14,17 +13,25 @@ foreach(patch IN LISTS patches)
   add_custom_command(OUTPUT ${name}-${file}
     COMMAND patch --silent --fuzz=0 --output=${name}-${file} ${PROJECT_SOURCE_DIR}/${source} ${patch}
     DEPENDS ${PROJECT_SOURCE_DIR}/${source} ${patch})
-  add_library(mutant-${name} MODULE ${CMAKE_CURRENT_BINARY_DIR}/${name}-${file}
+  add_library(mutant-${name} MODULE EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${name}-${file}
     $<FILTER:$<TARGET_OBJECTS:sendcheck_objc>,EXCLUDE,/${file}\\.o$>)
   target_include_directories(mutant-${name} PRIVATE ${folder})
+  target_compile_options(mutant-${name} PRIVATE -w) # A fault often leaves something unused.
   target_link_libraries(mutant-${name} PRIVATE sendcheck_objc_headers)
   target_link_options(mutant-${name} PRIVATE $<TARGET_PROPERTY:sendcheck_objc,LINK_OPTIONS>)
   set_target_properties(mutant-${name} PROPERTIES
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mutants
     CXX_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
   add_dependencies(mutant-${name} sendcheck_objc)
-  add_dependencies(sendcheck_mutants mutant-${name})
+  if(name MATCHES "^race-")
+    list(APPEND races mutant-${name})
+  endif()
 endforeach()
+
+# The few that tests use. ci/mutants builds the others.
+add_custom_target(sendcheck_mutants)
+add_dependencies(sendcheck_mutants ${races} mutant-category-does-not-flush
+  mutant-failed-add-keeps-lock mutant-replace-assumes-own-method mutant-search-does-not-rewind)
 
 # Preloading a mutant puts it in the real runtime's place. The check must name what it swapped.
 function(expect_convention_fails name register)
