@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <memory>
 #include <sys/file.h>
+#include <tuple>
 #include <unistd.h>
 
 namespace sendcheck {
@@ -28,7 +29,7 @@ bool write_all(const fs::path& file, const char* mode, std::string_view content)
 // Not the process id, which two containers on one volume may share.
 std::string draft_name() {
   std::uint64_t number = 0;
-  getentropy(&number, sizeof number);
+  std::ignore = getentropy(&number, sizeof number); // The draft is opened exclusively in any case.
   return ".draft-" + std::to_string(number);
 }
 

@@ -207,7 +207,7 @@ private:
     store([&] { store_.hold(input); });
     auto parsed = scenario::parse(input);
     auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-    if (scenario == nullptr || !is_defined(*scenario)) {
+    if (scenario == nullptr || scenario->steps.empty() || !is_defined(*scenario)) {
       result_.troubles.push_back("a job stopped (" + death.fault + ") on " + kept.string() +
                                  ", which is no scenario:\n" + death.log);
       return;

@@ -72,6 +72,10 @@ void WorkingCorpus::collect() {
     added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
     collected_.insert(file.path().filename());
   }
+  // libFuzzer goes on in silence when it cannot write.
+  if (const fs::space_info space = fs::space(found_); space.capacity > 0 && space.available == 0) {
+    throw EnvironmentError("cannot write in " + found_.string() + ": no space left on device");
+  }
 }
 
 } // namespace sendcheck::fuzz
