@@ -79,8 +79,7 @@ jobs:
         run: >
           sendcheck fuzz --runtime "$RUNTIME" ${KNOWN:+--known "$KNOWN"}
           --time "$FUZZ_SECONDS" --jobs "$(nproc)" --corpus sendcheck-corpus --out sendcheck-out
-          --junit sendcheck-out/junit.xml --html sendcheck-out/report.html
-          --markdown "$GITHUB_STEP_SUMMARY"
+          --junit sendcheck-out/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
       - name: Prune the corpus
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
         run: sendcheck corpus merge --runtime "$RUNTIME" sendcheck-corpus

@@ -75,8 +75,7 @@ jobs:
         name: Fuzz
         run: >
           sendcheck fuzz --time "$FUZZ_SECONDS" --jobs "$(nproc)" --corpus corpus
-          --out sendcheck-out/fuzz --junit sendcheck-out/fuzz.xml
-          --html sendcheck-out/fuzz.html --markdown "$GITHUB_STEP_SUMMARY"
+          --out sendcheck-out/fuzz --junit sendcheck-out/fuzz.xml --markdown "$GITHUB_STEP_SUMMARY"
       - name: Prune the corpus
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
         run: sendcheck corpus merge corpus

@@ -12,6 +12,8 @@ if(NOT SENDCHECK_TOOLKIT)
   set(instrumented "")
   set(parser_instrumented "")
   separate_arguments(engine UNIX_COMMAND "${SENDCHECK_FUZZING_ENGINE}")
+  # Adapters and IMPs use opaque types in place of a runtime's own, on purpose.
+  target_compile_options(sendcheck_engine PRIVATE -fno-sanitize=function)
 endif()
 
 option(SENDCHECK_LINE_COVERAGE "Record line coverage of the runtime in fuzz-dispatch" OFF)
