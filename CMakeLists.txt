@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(sendcheck VERSION 0.1.0 LANGUAGES C CXX ASM)
+project(sendcheck LANGUAGES C CXX ASM)
+# Not in project(), from where a parent project that has no version would take it.
+set(PROJECT_VERSION 0.1.0)
 
 include(cmake/Settings.cmake)
 

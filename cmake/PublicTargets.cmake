@@ -13,8 +13,12 @@ function(sendcheck_publish target name)
   endif()
 endfunction()
 
+set(lib $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib>)
+
 sendcheck_publish(sendcheck_objc_headers headers)
 sendcheck_publish(sendcheck_objc runtime)
+# CMake gives no run path to what it links as OBJC on Linux.
+target_link_options(sendcheck_objc INTERFACE "$<$<LINK_LANGUAGE:OBJC,OBJCXX>:LINKER:-rpath,${lib}>")
 
 # The flags of runtime/image/sendcheck-objc.pc.in. A project that has not enabled OBJC compiles its
 # .m files as language C.
@@ -23,10 +27,7 @@ foreach(language C CXX OBJC OBJCXX)
   target_compile_options(sendcheck_objc_program INTERFACE
     $<$<COMPILE_LANG_AND_ID:${language},Clang>:-fobjc-runtime=macosx-10.9>)
 endforeach()
-target_link_libraries(sendcheck_objc_program INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib/sendcheck-objc-image.o>
-  $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/sendcheck-objc-image.o>
-  sendcheck_objc)
+target_link_libraries(sendcheck_objc_program INTERFACE ${lib}/sendcheck-objc-image.o sendcheck_objc)
 target_link_options(sendcheck_objc_program INTERFACE LINKER:-z,nostart-stop-gc,-z,nodelete)
 sendcheck_publish(sendcheck_objc_program objc)
 

@@ -1,6 +1,6 @@
 # A user's project. It fetches sendcheck from SENDCHECK_URL, or else finds the installed package.
 cmake_minimum_required(VERSION 3.25)
-project(consumer C)
+project(consumer C ${MORE_LANGUAGES})
 enable_testing()
 
 if(SENDCHECK_URL)
