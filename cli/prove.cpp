@@ -50,10 +50,12 @@ Suite prove(const ProveOptions& options) {
   }
   const std::filesystem::path library =
       fuzz::RuntimeChoice::parse(options.runtime).builtin_library();
-  suite.cases = {judge(options, prove_search(proofs::shipped_search(library), keep_queries)),
-                 judge(options, proofs::prove_cache_probe(library, keep_queries)),
-                 judge(options, proofs::prove_categories(keep_queries))};
-  suite.summary = "search, cache probe and categories: " + suite.counts();
+  for (const proofs::SearchTarget& search : proofs::shipped_searches(library)) {
+    suite.cases.push_back(judge(options, prove_search(search, keep_queries)));
+  }
+  suite.cases.push_back(judge(options, proofs::prove_cache_probe(library, keep_queries)));
+  suite.cases.push_back(judge(options, proofs::prove_categories(keep_queries)));
+  suite.summary = "searches, cache probe and categories: " + suite.counts();
   if (!options.quiet) {
     say(suite.summary + "\n");
   }

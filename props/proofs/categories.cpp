@@ -60,13 +60,14 @@ std::vector<Premise> category_premises() {
             (=> (and (entry l j) (entry l k) (< j k) (= (sorted l j) (sorted l k)))
                 (< (origin l j) (origin l k)))))"},
       {{"searching a list gives its first match, or null if it has none",
-        "proved of sendcheck_find_method; the scan of lists with longer entries is only tested"},
+        "proved of sendcheck_find_method and sendcheck_find_method_branchless; runtime_test tests "
+        "the scan of longer entries"},
        R"((and (forall ((l Int))
                  (=> (and (<= 0 l) (< l lists) (distinct (found l) (- 1)))
                      (and (entry l (found l)) (= (sorted l (found l)) key))))
                (forall ((l Int) (j Int))
                  (=> (and (entry l j) (= (sorted l j) key)) (<= 0 (found l) j)))))"},
-      {{"the runtime has the model's lists, and searches them newest first until one has a match",
+      {{"the runtime has the model's lists, and answers from the newest that has a match",
         "tested by the property `runtime-against-model`"},
        R"((and (or (= chosen (- 1)) (and (<= 0 chosen) (< chosen lists) (distinct (found chosen) (- 1))))
                (forall ((l Int)) (=> (and (< chosen l) (< l lists)) (= (found l) (- 1))))))"}};

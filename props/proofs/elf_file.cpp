@@ -5,6 +5,7 @@
 #include "support/files.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fmt/core.h>
 #include <gelf.h>
 #include <memory>
@@ -42,20 +43,38 @@ public:
 
   [[nodiscard]] MachineCode function(const std::string& name) const {
     const GElf_Sym symbol = find_symbol(name);
-    if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
-      throw Undecided("the function's code is chosen when it is loaded");
-    }
-    if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0) {
-      throw InputError(fmt::format("{}: {} is not a function with a size", name_, name));
-    }
-    const std::uint64_t offset =
-        header_.e_type == ET_REL ? offset_in_section(symbol) : offset_in_segment(symbol);
-    require(fits(offset, symbol.st_size, image_.size()), "it ends before the function does");
+    MachineCode code = unlinked(symbol, name);
     for (const GElf_Rela& relocation : relocations(symbol.st_shndx)) {
       refuse_if_inside(relocation, symbol.st_value, symbol.st_size);
     }
-    const auto* start = reinterpret_cast<const std::uint8_t*>(image_.data()) + offset;
-    return {header_.e_machine, symbol.st_value, {start, start + symbol.st_size}};
+    return code;
+  }
+
+  std::uint64_t link_into(Library& library, const std::string& name) const {
+    const GElf_Sym symbol = find_symbol(name);
+    const MachineCode code = unlinked(symbol, name);
+    require(header_.e_type == ET_REL && code.machine == library.machine,
+            "it is not an object file for the library");
+    const std::uint64_t start = library.bytes.size();
+    library.bytes.insert(library.bytes.end(), code.bytes.begin(), code.bytes.end());
+    library.code[start] = library.bytes.size();
+    for (const GElf_Rela& relocation : relocations(symbol.st_shndx)) {
+      const std::uint64_t within = relocation.r_offset - symbol.st_value;
+      const auto type = GELF_R_TYPE(relocation.r_info);
+      if ((type != R_X86_64_GOTPCREL && type != R_X86_64_GOTPCRELX) ||
+          !fits(within, 4, symbol.st_size)) {
+        refuse_if_inside(relocation, symbol.st_value, symbol.st_size);
+        continue;
+      }
+      const std::uint64_t cell = library.bytes.size();
+      library.bytes.resize(cell + sizeof cell);
+      library.imports.push_back(cell);
+      library.pointers[cell] = library.address_of(imported_name(GELF_R_SYM(relocation.r_info)));
+      const auto distance = static_cast<std::uint32_t>(
+          cell - start - within + static_cast<std::uint64_t>(relocation.r_addend));
+      std::memcpy(&library.bytes[start + within], &distance, sizeof distance);
+    }
+    return start;
   }
 
   [[nodiscard]] Library library() const {
@@ -141,6 +160,35 @@ private:
       throw InputError(fmt::format("{}: no symbol {} is defined", name_, name));
     }
     return *found;
+  }
+
+  /// Of an object file's undefined symbol.
+  [[nodiscard]] std::string imported_name(std::uint64_t index) const {
+    const auto table = std::ranges::find_if(
+        sections_, [](const Section& each) { return each.header.sh_type == SHT_SYMTAB; });
+    GElf_Sym symbol;
+    require(table != sections_.end() &&
+                gelf_getsym(data_of(*table), static_cast<int>(index), &symbol) != nullptr,
+            "a relocation has no symbol");
+    const char* name = elf_strptr(elf_.get(), table->header.sh_link, symbol.st_name);
+    if (name == nullptr || symbol.st_shndx != SHN_UNDEF) {
+      throw Undecided(name_ + ": the function refers to more than the library");
+    }
+    return name;
+  }
+
+  [[nodiscard]] MachineCode unlinked(const GElf_Sym& symbol, const std::string& name) const {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
+      throw Undecided("the function's code is chosen when it is loaded");
+    }
+    if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0) {
+      throw InputError(fmt::format("{}: {} is not a function with a size", name_, name));
+    }
+    const std::uint64_t offset =
+        header_.e_type == ET_REL ? offset_in_section(symbol) : offset_in_segment(symbol);
+    require(fits(offset, symbol.st_size, image_.size()), "it ends before the function does");
+    const auto* start = reinterpret_cast<const std::uint8_t*>(image_.data()) + offset;
+    return {header_.e_machine, symbol.st_value, {start, start + symbol.st_size}};
   }
 
   [[nodiscard]] std::uint64_t offset_in_section(const GElf_Sym& symbol) const {
@@ -241,6 +289,11 @@ MachineCode read_function(const std::filesystem::path& file, const std::string& 
 
 Library read_library(const std::filesystem::path& file) {
   return ElfFile(file).library();
+}
+
+std::uint64_t link_function(Library& library, const std::filesystem::path& object,
+                            const std::string& symbol) {
+  return ElfFile(object).link_into(library, symbol);
 }
 
 std::uint64_t Library::address_of(const std::string& symbol) const {

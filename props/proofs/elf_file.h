@@ -26,6 +26,7 @@ struct Library {
   std::map<std::uint64_t, std::uint64_t> code = {};     ///< The end of each range, by its start.
   std::map<std::string, std::uint64_t> symbols = {};    ///< Those whose name has one meaning.
   std::map<std::uint64_t, std::uint64_t> pointers = {}; ///< Into the library, by their place.
+  std::vector<std::uint64_t> imports = {}; ///< The places of those that `link_function` added.
 
   // These throw Undecided if there is none.
   [[nodiscard]] std::uint64_t address_of(const std::string& symbol) const;
@@ -35,5 +36,11 @@ struct Library {
 
 /// Throws as `read_function` does.
 Library read_library(const std::filesystem::path& file);
+
+/// Appends a function of an x86-64 object file, and gives its address. It may refer to the
+/// library's symbols through the global offset table, and to nothing else. Throws as
+/// `read_function` does.
+std::uint64_t link_function(Library& library, const std::filesystem::path& object,
+                            const std::string& symbol);
 
 } // namespace sendcheck::proofs

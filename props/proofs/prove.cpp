@@ -74,9 +74,12 @@ void judge(const MachineCode& code, const Layout& layout, QueryLog* log, Report&
 
 } // namespace
 
-SearchTarget shipped_search(const std::filesystem::path& runtime_library) {
-  return {runtime_library, "sendcheck_find_method", 24, 0,
-          "tested by the property `sort-stability`"};
+std::vector<SearchTarget> shipped_searches(const std::filesystem::path& runtime_library) {
+  std::vector<SearchTarget> targets;
+  for (const char* symbol : {"sendcheck_find_method", "sendcheck_find_method_branchless"}) {
+    targets.push_back({runtime_library, symbol, 24, 0, "tested by the property `sort-stability`"});
+  }
+  return targets;
 }
 
 Report prove_search(const SearchTarget& target, bool keep_queries) {

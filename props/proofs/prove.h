@@ -15,7 +15,7 @@ struct SearchTarget {
   std::string sorted_by = "trusted: the caller's duty"; ///< What vouches for the list's order.
 };
 
-SearchTarget shipped_search(const std::filesystem::path& runtime_library);
+std::vector<SearchTarget> shipped_searches(const std::filesystem::path& runtime_library);
 
 /// Proves, from its machine code, that a function with this signature finds the first entry whose
 /// 64-bit unsigned key equals `key` in a sorted list, and otherwise returns null:

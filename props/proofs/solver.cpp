@@ -10,6 +10,8 @@ namespace {
 
 /// In Z3's resource units, for each query.
 constexpr unsigned work_limit = 5'000'000;
+/// A quantified formula that holds at all is proved at once.
+constexpr unsigned quantified_work_limit = 300'000;
 
 Answer answer_of(z3::check_result result) {
   return result == z3::sat     ? Answer::satisfiable
@@ -48,22 +50,23 @@ Integer parse_integer(std::string_view text) {
 
 struct Solver::Z3 {
   z3::context context;
-  z3::solver solver = general_solver();
+  z3::solver solver = general_solver(work_limit);
 
   /// Substitutes equals first, so that the bits of two copies of one sum are never compared.
   z3::solver bit_vector_solver() {
-    z3::tactic steps(context, "simplify");
-    for (const char* name : {"propagate-values", "solve-eqs", "simplify", "propagate-values",
-                             "solve-eqs", "simplify", "smt"}) {
-      steps = steps & z3::tactic(context, name);
-    }
-    return limited(steps.mk_solver());
+    const z3::tactic simplify(context, "simplify");
+    const z3::tactic substitute =
+        z3::tactic(context, "propagate-values") & z3::tactic(context, "solve-eqs") & simplify;
+    return limited((simplify & substitute & substitute & z3::tactic(context, "smt")).mk_solver(),
+                   work_limit);
   }
 
-  z3::solver general_solver() { return limited({context, z3::solver::simple()}); }
+  z3::solver general_solver(unsigned limit) {
+    return limited({context, z3::solver::simple()}, limit);
+  }
 
-  static z3::solver limited(z3::solver result) {
-    result.set("rlimit", work_limit);
+  static z3::solver limited(z3::solver result, unsigned limit) {
+    result.set("rlimit", limit);
     return result;
   }
 
@@ -151,8 +154,9 @@ Answer Solver::check(const Formula& formula, Model* model) {
 }
 
 Answer Solver::check_script(const char* logic, const std::string& script) {
-  z3::solver solver =
-      std::string_view(logic) == "QF_UFBV" ? z3_->bit_vector_solver() : z3_->general_solver();
+  z3::solver solver = std::string_view(logic) == "QF_UFBV"
+                          ? z3_->bit_vector_solver()
+                          : z3_->general_solver(quantified_work_limit);
   solver.from_string(script.c_str());
   const Answer answer = answer_of(solver.check());
   if (log_ != nullptr) {

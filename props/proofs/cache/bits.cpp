@@ -139,7 +139,11 @@ Bits BitVectors::shift_right(const Bits& value, unsigned count) {
 }
 
 Bits BitVectors::bit_and(const Bits& a, const Bits& b, unsigned /*width*/) {
-  return are_constant(a, b) ? constant(a.offset & b.offset) : a == b ? a : apply("bvand", a, b);
+  if (are_constant(a, b)) {
+    return constant(a.offset & b.offset);
+  }
+  // Z3 rewrites the two orders differently, and is then slow to see that they are equal.
+  return a == b ? a : a.text() < b.text() ? apply("bvand", a, b) : apply("bvand", b, a);
 }
 
 Bits BitVectors::bit_or(const Bits& a, const Bits& b, unsigned /*width*/) {

@@ -27,8 +27,11 @@ Contract::Contract(const Library& library, const Entry& entry, Case which)
   }
   before_.registers.resize(register_count);
   readable_ = {address_of(symbol::flushed_slot), address_of(symbol::forward_slot)};
-  if (library.symbols.contains(symbol::vector_state)) {
+  if (convention_.has_wide_vectors) {
     readable_.push_back(address_of(symbol::vector_state));
+  }
+  for (const std::uint64_t cell : library.imports) {
+    readable_.push_back(before_[image_base] + cell);
   }
   if (which == Case::nil) {
     before_[argument(0)] = {};
@@ -67,6 +70,9 @@ std::string Contract::preamble() const {
   if (case_ == Case::receiver) {
     text += fmt::format("(assert (and valid (= table (word {})) (= mask (word {}))))\n",
                         (class_ + CLASS_CACHE_TABLE).text(), (class_ + CLASS_CACHE_MASK).text());
+    if (entry_.tries_home_first) {
+      text += "(assert (known home))\n";
+    }
     if (entry_.start == Entry::Start::object) {
       text += fmt::format("(assert (distinct {} null))\n", receiver_.text());
     }
@@ -84,6 +90,11 @@ Bits Contract::word_at(const Bits& address) const {
   for (const char* constant : {symbol::flushed_slot, symbol::forward_slot}) {
     if (address == address_of(constant)) {
       return before_[image_base] + library_.pointer_in(constant);
+    }
+  }
+  for (const std::uint64_t cell : library_.imports) {
+    if (address == before_[image_base] + cell) {
+      return before_[image_base] + library_.pointers.at(cell);
     }
   }
   return {"(word " + address.text() + ")"};
@@ -178,7 +189,7 @@ std::vector<Demand> Contract::gives_zeros(const State<Bits>& now) const {
   for (std::size_t index = 0; index < convention_.result_vector_count; ++index) {
     demands.push_back(holds(Claim::nil, now, result_vectors[index], {}));
   }
-  if (library_.symbols.contains(symbol::vector_state)) {
+  if (convention_.has_wide_vectors) {
     // Without wide vectors, the instruction that clears their upper halves does not exist.
     const Bits has_wide = BitVectors::bit_and(word_at(address_of(symbol::vector_state)),
                                               BitVectors::constant(VECTOR_STATE_YMM), 64);

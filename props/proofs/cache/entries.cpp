@@ -38,6 +38,24 @@ const char* Entry::miss_path() const {
   return is_stret ? symbol::send_miss_stret : symbol::send_miss;
 }
 
+Library read_runtime(const std::filesystem::path& file) {
+  Library library = read_library(file);
+  const std::filesystem::path image = file.parent_path() / "sendcheck-objc-image.o";
+  if (library.machine == EM_X86_64 && std::filesystem::exists(image)) {
+    library.symbols[symbol::image_send] = link_function(library, image, "objc_msgSend");
+  }
+  return library;
+}
+
+std::vector<Entry> entries_of(const Library& library) {
+  std::vector<Entry> entries = convention_of(library).entries;
+  if (library.symbols.contains(symbol::image_send)) {
+    entries.push_back(
+        {.name = symbol::image_send, .start = object, .use = send, .tries_home_first = true});
+  }
+  return entries;
+}
+
 const SendConvention& convention_of(const Library& library) {
   static const SendConvention x86_64{
       .entries = common_entries_and({{"objc_msgSend_fpret", object, send, false, 1},
@@ -54,14 +72,16 @@ const SendConvention& convention_of(const Library& library) {
       .cursor = Register{11},
       .cursor_is_address = true,
       .results = {Register{0}, Register{2}},
-      .result_vector_count = 2};
+      .result_vector_count = 2,
+      .has_wide_vectors = true};
   static const SendConvention aarch64{.entries = common_entries_and({}),
                                       .kept_by_sends = all_but(32, 9, 17),
                                       .start_class = Register{15},
                                       .cursor = Register{12},
                                       .cursor_is_address = false,
                                       .results = {Register{0}, Register{1}},
-                                      .result_vector_count = 4};
+                                      .result_vector_count = 4,
+                                      .has_wide_vectors = false};
   const SendConvention& convention = library.machine == EM_X86_64 ? x86_64 : aarch64;
   for (const auto& [name, place] : library.symbols) {
     const bool is_known = std::ranges::any_of(

@@ -16,8 +16,9 @@ struct Entry {
   const char* name;
   Start start;
   Use use;
-  bool is_stret = false;  ///< The method takes the address of its result first.
-  unsigned x87_zeros = 0; ///< In the result for nil.
+  bool is_stret = false;         ///< The method takes the address of its result first.
+  unsigned x87_zeros = 0;        ///< In the result for nil.
+  bool tries_home_first = false; ///< Before it comes to a loop.
 
   /// The receiver's place among the entry's arguments. The selector follows it.
   [[nodiscard]] std::size_t receiver_index() const { return is_stret && use == Use::send ? 1 : 0; }
@@ -33,13 +34,20 @@ struct SendConvention {
   bool cursor_is_address;
   std::vector<Register> results; ///< The general ones.
   std::size_t result_vector_count;
+  bool has_wide_vectors; ///< If `symbol::vector_state` says so.
 };
+
+/// The library, with the objc_msgSend that each image gets if its object file is beside it.
+Library read_runtime(const std::filesystem::path& file);
+/// The convention's entries, and that objc_msgSend.
+std::vector<Entry> entries_of(const Library& library);
 
 /// Throws Undecided if the library has a send or lookup entry that is not known here.
 const SendConvention& convention_of(const Library& library);
 
 namespace symbol {
 
+inline constexpr const char* image_send = "an image's objc_msgSend";
 inline constexpr const char* send_miss = "sendcheck_send_miss";
 inline constexpr const char* send_miss_stret = "sendcheck_send_miss_stret";
 inline constexpr const char* slow_lookup = "sendcheck_lookup_for_send";

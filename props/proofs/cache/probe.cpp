@@ -13,8 +13,8 @@ namespace {
 
 class EntryProver {
 public:
-  EntryProver(const Library& library, const Entry& entry, Solver& solver)
-      : library_(library), entry_(entry), solver_(solver) {}
+  EntryProver(const Library& library, const Entry& entry, Solver& solver, Obstacles wanted)
+      : library_(library), entry_(entry), solver_(solver), wanted_(wanted) {}
 
   EntryProof prove() && {
     const std::uint64_t start = library_.address_of(entry_.name);
@@ -43,21 +43,24 @@ private:
     return paths.returned_code;
   }
 
-  Answer check(const std::string& formula) {
-    return solver_.check_script("QF_UFBV", preamble_ + "(assert " + formula + ")");
+  [[nodiscard]] bool is_wanted(const std::string& obstacle) const {
+    return wanted_ == Obstacles::first ? proof_.holds() : obstacle.empty();
+  }
+
+  bool can_hold(const std::string& formula, const std::string& question) {
+    const Answer answer = solver_.check_script("QF_UFBV", preamble_ + "(assert " + formula + ")");
+    if (answer == Answer::gave_up) {
+      throw Undecided(fmt::format("the solver reached its work limit on whether, in {}, {}",
+                                  entry_.name, question));
+    }
+    return answer == Answer::satisfiable;
   }
 
   void discharge(const std::vector<Demand>& demands) {
     for (const Demand& demand : demands) {
       std::string& obstacle = proof_.obstacles[static_cast<std::size_t>(demand.claim)];
-      if (!obstacle.empty()) {
-        continue;
-      }
-      if (const Answer answer = check("(not " + demand.formula + ")");
-          answer != Answer::unsatisfiable) {
-        obstacle =
-            fmt::format("in {}, {}{}", entry_.name, demand.otherwise,
-                        answer == Answer::gave_up ? " (the solver reached its work limit)" : "");
+      if (is_wanted(obstacle) && can_hold("(not " + demand.formula + ")", demand.otherwise)) {
+        obstacle = fmt::format("in {}, {}", entry_.name, demand.otherwise);
       }
     }
   }
@@ -69,15 +72,16 @@ private:
       any += " " + exit;
     }
     std::string& obstacle = proof_.obstacles[static_cast<std::size_t>(claim)];
-    if (obstacle.empty() &&
-        check(fmt::format("(and {} {}))", outcome, any)) != Answer::satisfiable) {
-      obstacle = fmt::format("in {}, no path is known to end that way", entry_.name);
+    if (is_wanted(obstacle) &&
+        !can_hold(fmt::format("(and {} {}))", outcome, any), "a path ends")) {
+      obstacle = fmt::format("in {}, no path ends that way", entry_.name);
     }
   }
 
   const Library& library_;
   const Entry& entry_;
   Solver& solver_;
+  Obstacles wanted_;
   std::string preamble_;
   EntryProof proof_;
 };
@@ -127,7 +131,7 @@ void try_to_prove(const Library& library, QueryLog* log, Report& report) {
   for (const char* claim : claim_texts) {
     obligations.push_back({claim, true});
   }
-  for (const Entry& entry : convention_of(library).entries) {
+  for (const Entry& entry : entries_of(library)) {
     const EntryProof proof = prove_entry(library, entry, solver);
     for (std::size_t claim = 0; claim < obligations.size(); ++claim) {
       if (obligations[claim].proved && !proof.obstacles[claim].empty()) {
@@ -150,18 +154,20 @@ void try_to_prove(const Library& library, QueryLog* log, Report& report) {
 
 } // namespace
 
-EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solver) {
-  return EntryProver(library, entry, solver).prove();
+EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solver,
+                       Obstacles wanted) {
+  return EntryProver(library, entry, solver, wanted).prove();
 }
 
 Report prove_cache_probe(const std::filesystem::path& runtime_library, bool keep_queries) {
   return timed_report("cache-probe in " + runtime_library.filename().string(), [&](Report& report) {
-    const Library library = read_library(runtime_library);
+    const Library library = read_runtime(runtime_library);
     architecture_of(library.machine);
-    try_to_prove(library, keep_queries ? &report.queries : nullptr, report);
-    if (const auto failure = find_failing_run(library, convention_of(library).entries)) {
+    if (const auto failure = find_failing_run(library, entries_of(library))) {
       report.verdict = Verdict::refuted;
       report.summary = *failure;
+    } else {
+      try_to_prove(library, keep_queries ? &report.queries : nullptr, report);
     }
   });
 }

@@ -15,7 +15,11 @@ struct EntryProof {
   [[nodiscard]] bool holds() const { return obstacles == decltype(obstacles){}; }
 };
 
+/// How many obstacles to look for.
+enum class Obstacles : bool { first, one_for_each_claim };
+
 /// Given the table's lemmas. Throws Undecided.
-EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solver);
+EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solver,
+                       Obstacles wanted = Obstacles::one_for_each_claim);
 
 } // namespace sendcheck::proofs

@@ -22,7 +22,7 @@ constexpr const char* definitions = R"(
   (and (distinct selector null) (= (bvand mask (bvadd mask (_ bv16 64))) null)))
 (define-fun inside ((j Word)) Bool (= (bvand j (bvnot mask)) null))
 (define-fun key ((j Word)) Word (word (bvadd table j)))
-(define-fun home () Word (bvand selector mask))
+(define-fun home () Word (bvand mask selector))
 (define-fun next ((j Word)) Word (bvand (bvadd j (_ bv16 64)) mask))
 (define-fun passes ((j Word)) Bool (and (distinct (key j) selector) (distinct (key j) null)))
 (define-fun known ((j Word)) Bool

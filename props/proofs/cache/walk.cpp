@@ -148,6 +148,11 @@ private:
       next_ = instruction.destination;
       break;
     case Flow::computed_jump:
+      if (const Bits code = state_[instruction.computed_destination] - state_[image_base];
+          code.is_constant()) {
+        next_ = code.offset;
+        break;
+      }
       return jump_away(state_[instruction.computed_destination]);
     case Flow::leave:
       return leave();

@@ -32,9 +32,17 @@ endforeach()
 add_custom_target(proofs_test_samples DEPENDS ${objects})
 
 sendcheck_test(proofs_test
-  SOURCES prove_test.cpp lifter_test.cpp
+  SOURCES prove_test.cpp lifter_test.cpp cache_test.cpp
   LINK sendcheck_proofs
   DEFINE
     RUNTIME_LIBRARY="$<TARGET_FILE:sendcheck_objc>"
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    CLANG="${SENDCHECK_CLANG}"
     SAMPLES="${folder}"
   NEEDS sendcheck_objc proofs_test_samples)
+
+add_executable(bit_flips bit_flips.cpp)
+set_target_properties(bit_flips PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(bit_flips PRIVATE sendcheck_proofs)
+target_compile_options(bit_flips PRIVATE -O0)
+add_test(NAME bit_flips COMMAND bit_flips $<TARGET_FILE:sendcheck_objc> 64 1)

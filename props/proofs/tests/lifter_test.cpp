@@ -1,4 +1,5 @@
 // The lifter is the weak point of a proof: check it against the processor, and its input.
+#include "props/proofs/cache/bits.h"
 #include "props/proofs/integers.h"
 #include "props/proofs/prove.h"
 #include "props/proofs/real_function.h"
@@ -71,7 +72,8 @@ protected:
       length = start + *length;
       cases.push_back({{table.machine, 0x1000, {start, length}}});
     }
-    for (std::uint8_t index = 0; index < (is_x86 ? 16 : 30); ++index) {
+    const std::uint8_t general_registers = is_x86 ? 16 : 30;
+    for (std::uint8_t index = 0; index < general_registers; ++index) {
       if (Register{index} != architecture_of(table.machine).stack_pointer) {
         compared.push_back(index);
       }
@@ -182,6 +184,33 @@ TEST_P(Lifter, IntegerBackEndAgreesWithTheProcessor) {
       return !runs.empty();
     });
     EXPECT_TRUE(runs.empty());
+  }
+}
+
+// This back end is exact, so some path must be the real run's, and give its outcome.
+TEST_P(Lifter, BitVectorBackEndAgreesWithTheProcessor) {
+  Solver solver;
+  const auto no_memory = [](const Bits&, unsigned) { return std::optional<Bits>(); };
+  for (const Case& each : cases) {
+    const Program program = pruned(each.program);
+    const RealRun run = real_runs(each, 1)[0];
+    State<Bits> before;
+    std::string script = declare_bits("entry", compared.back() + 1U) + declare_bits("any", 4);
+    for (std::size_t index = 0; index <= compared.back(); ++index) {
+      before.registers.push_back({"entry" + std::to_string(index)});
+      script += "(assert " + equals(before.registers[index], {"", run.before[index]}) + ")";
+    }
+    BitVectors::explore([&](BitVectors& path) {
+      State<Bits> state = before;
+      std::string agrees = "true";
+      if (run_to_return(program, path, no_memory, state)) {
+        for (const std::uint8_t index : compared) {
+          agrees += " " + equals(state.registers[index], {"", run.after[index]});
+        }
+      }
+      script += "(assert (not (and " + path.condition() + " " + agrees + ")))";
+    });
+    EXPECT_EQ(solver.check_script("QF_UFBV", script), Answer::unsatisfiable) << each.text();
   }
 }
 

@@ -22,7 +22,7 @@ testing::AssertionResult is(Verdict verdict, const Report& report, const std::st
 }
 
 TEST(ShippedSearch, IsProved) {
-  const Report report = prove_search(shipped_search(RUNTIME_LIBRARY));
+  const Report report = prove_search(shipped_searches(RUNTIME_LIBRARY)[0]);
   ASSERT_TRUE(is(Verdict::proved, report));
   EXPECT_TRUE(std::ranges::all_of(report.obligations, &Obligation::proved));
   ASSERT_GE(report.invariants.size(), 2U);

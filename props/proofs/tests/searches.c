@@ -143,6 +143,89 @@ SEARCH(linear_scan) {
   return NULL;
 }
 
+SEARCH(low_high_wide) {
+  size_t low = 0;
+  size_t high = count;
+  while (low != high) {
+    const size_t middle = (low + high) / 2;
+    if (key <= first[middle].key) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low != count && first[low].key == key ? &first[low] : NULL;
+}
+
+/* Signed and inclusive bounds, and a match that is remembered. */
+SEARCH(low_high_inclusive) {
+  const Entry* found = NULL;
+  int64_t low = 0;
+  int64_t high = (int64_t)count - 1;
+  while (low <= high) {
+    const int64_t middle = low + (high - low) / 2;
+    if (first[middle].key < key) {
+      low = middle + 1;
+    } else {
+      found = first[middle].key == key ? first + middle : found;
+      high = middle - 1;
+    }
+  }
+  return found;
+}
+
+/* As std::lower_bound is usually written. */
+SEARCH(base_count) {
+  const Entry* end = first + count;
+  for (size_t left = count; left > 0;) {
+    const size_t half = left / 2;
+    if (first[half].key < key) {
+      first += half + 1;
+      left -= half + 1;
+    } else {
+      left = half;
+    }
+  }
+  return first != end && first->key == key ? first : NULL;
+}
+
+/* Stops at a match if the entry before it differs. */
+SEARCH(three_way) {
+  uint32_t low = 0;
+  uint32_t high = count;
+  while (low < high) {
+    const uint32_t middle = low + ((high - low) >> 1);
+    if (first[middle].key < key) {
+      low = middle + 1;
+    } else if (first[middle].key > key || (middle > 0 && first[middle - 1].key == key)) {
+      high = middle;
+    } else {
+      return first + middle;
+    }
+  }
+  return NULL;
+}
+
+SEARCH(branchless_by_mask) {
+  if (count == 0) {
+    return NULL;
+  }
+  size_t base = 0;
+  for (size_t left = count; left > 1; left -= left / 2) {
+    base += (left / 2) & -(size_t)(first[base + left / 2].key < key);
+  }
+  base += first[base].key < key;
+  return base < count && first[base].key == key ? first + base : NULL;
+}
+
+SEARCH(scan_until_larger) {
+  const Entry* end = first + count;
+  while (first != end && first->key < key) {
+    first++;
+  }
+  return first != end && first->key == key ? first : NULL;
+}
+
 SEARCH(never_narrows) {
   uint32_t low = 0;
   uint32_t high = count;

@@ -1,0 +1,217 @@
+// Flips one bit at a time in the proved code of a runtime library. Whatever still proves must also
+// run correctly. The proofs are called without the sample runs that guard them in the product,
+// since those would turn most faults away before the solver saw them.
+//
+// Usage: bit_flips LIBRARY [ONE_IN SEED]
+#include "props/proofs/cache/probe.h"
+#include "props/proofs/cache/runs.h"
+#include "props/proofs/induction.h"
+#include "props/proofs/real_function.h"
+#include "props/proofs/undecided.h"
+#include "support/child.h"
+
+#include <cstring>
+#include <fmt/core.h>
+#include <random>
+#include <sys/resource.h>
+#include <utility>
+
+namespace sendcheck::proofs {
+namespace {
+
+constexpr Layout layout{24, 0};
+constexpr std::uint64_t longest_short_list = 12;
+
+enum class Fate : std::uint8_t { rejected, harmless, false_proof };
+
+/// A list whose keys are zero up to `tail`, so that a huge one needs little memory.
+class List {
+public:
+  List(std::uint64_t count, const std::vector<std::uint64_t>& tail, bool guard_at_end)
+      : count_(count), pages_(count * layout.stride),
+        first_(pages_.bytes().data() +
+               (guard_at_end ? pages_.bytes().size() - count * layout.stride : 0)) {
+    for (std::size_t index = 0; index < tail.size(); ++index) {
+      std::memcpy(first_ + (count - tail.size() + index) * layout.stride, &tail[index],
+                  sizeof tail[index]);
+    }
+  }
+
+  /// Whether every search that `tail` suggests gives the right answer, and keeps the registers.
+  bool is_searched_by(RealFunction& function, const Architecture& architecture,
+                      const std::vector<std::uint64_t>& tail, std::mt19937_64& random) const {
+    function.show(pages_.bytes());
+    std::vector<std::uint64_t> keys = {1, UINT64_MAX};
+    for (const std::uint64_t key : tail) {
+      keys.insert(keys.end(), {key, key + 1, key ^ std::uint64_t{1} << 40});
+    }
+    const auto first = reinterpret_cast<std::uint64_t>(first_);
+    return std::ranges::all_of(keys, [&](std::uint64_t key) {
+      Registers before;
+      std::ranges::generate(before, std::ref(random));
+      before[index_of(architecture.arguments[0])] = key;
+      before[index_of(architecture.arguments[1])] = first;
+      before[index_of(architecture.arguments[2])] = random() << 32 | count_;
+      Registers after = before;
+      const auto match = SearchInput{tail, key}.first_match();
+      const auto is_kept = [&](Register reg) {
+        // A run that returns at all had the right stack pointer and link register.
+        return reg == architecture.stack_pointer || reg == Register{30} ||
+               after[index_of(reg)] == before[index_of(reg)];
+      };
+      return !function.call(after) && std::ranges::all_of(architecture.preserved, is_kept) &&
+             after[index_of(architecture.result)] ==
+                 (match ? first + (count_ - tail.size() + *match) * layout.stride : 0);
+    });
+  }
+
+private:
+  std::uint64_t count_;
+  GuardedPages pages_;
+  std::uint8_t* first_;
+};
+
+bool search_runs_correctly(const MachineCode& code) {
+  const auto run_all = [&] {
+    constexpr rlimit seconds{10, 10};
+    setrlimit(RLIMIT_CPU, &seconds);
+    RealFunction function(code);
+    std::mt19937_64 random;
+    std::vector<std::uint64_t> counts = {300, std::uint64_t{1} << 31, UINT32_MAX};
+    for (std::uint64_t count = 0; count <= longest_short_list; ++count) {
+      counts.insert(counts.end(), 8, count);
+    }
+    for (const std::uint64_t count : counts) {
+      std::vector<std::uint64_t> tail;
+      while (tail.size() < std::min<std::uint64_t>(count, 300)) {
+        tail.push_back(!tail.empty() && random() % 2 == 0 ? tail.back() : random() | 2);
+      }
+      std::ranges::sort(tail);
+      if (!List(count, tail, random() % 2 == 0)
+               .is_searched_by(function, architecture_of(code.machine), tail, random)) {
+        return 1;
+      }
+    }
+    return 0;
+  };
+  return Child(run_all).wait().succeeded();
+}
+
+Fate judge_search(const MachineCode& code) {
+  Search search{lift(code), layout};
+  drop_dead_steps(search.program);
+  const Induction induction = prove_by_induction(search, sample(search), nullptr);
+  return !std::ranges::all_of(induction.obligations, &Obligation::proved) ? Fate::rejected
+         : search_runs_correctly(code)                                    ? Fate::harmless
+                                                                          : Fate::false_proof;
+}
+
+Fate judge_entries(const Library& library, const std::vector<Entry>& entries, Solver& solver) {
+  for (const Entry& entry : entries) {
+    if (!prove_entry(library, entry, solver, Obstacles::first).holds()) {
+      return Fate::rejected;
+    }
+    if (find_failing_run(library, {&entry, 1})) {
+      return Fate::false_proof;
+    }
+  }
+  return Fate::harmless;
+}
+
+class Flipper {
+public:
+  Flipper(std::uint64_t one_in, std::uint64_t seed) : one_in_(one_in), random_(seed) {}
+
+  void flip_each_bit(std::uint8_t& byte, std::uint64_t address,
+                     const std::function<Fate()>& judge) {
+    for (unsigned bit = 0; bit < 8; ++bit) {
+      if (random_() % one_in_ != 0) {
+        continue;
+      }
+      byte ^= static_cast<std::uint8_t>(1U << bit);
+      Fate fate = Fate::rejected;
+      try {
+        fate = judge();
+      } catch (const Undecided&) {
+        fate = Fate::rejected;
+      }
+      byte ^= static_cast<std::uint8_t>(1U << bit);
+      ++counts_[fate];
+      if (fate == Fate::false_proof) {
+        fmt::print("FALSE PROOF with bit {} of the byte at {:#x} flipped\n", bit, address);
+      }
+    }
+  }
+
+  /// Prints the counts since the last call, and gives whether they pass.
+  bool report(const char* subject) {
+    auto counts = std::exchange(counts_, {});
+    fmt::print("{}: {} flips rejected, {} proved and ran correctly, {} proved and ran wrongly\n",
+               subject, counts[Fate::rejected], counts[Fate::harmless], counts[Fate::false_proof]);
+    std::fflush(stdout);
+    return counts[Fate::false_proof] == 0 && counts[Fate::rejected] > 0;
+  }
+
+private:
+  std::uint64_t one_in_;
+  std::mt19937_64 random_;
+  std::map<Fate, int> counts_;
+};
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) {
+    throw std::runtime_error(otherwise);
+  }
+}
+
+bool flip_search(const SearchTarget& target, Flipper& flipper) {
+  MachineCode code = read_function(target.binary, target.symbol);
+  require(judge_search(code) == Fate::harmless, "the intact search does not prove and run");
+  MachineCode broken = code;
+  std::ranges::fill(broken.bytes, 0);
+  require(!search_runs_correctly(broken), "a search made of zeros runs correctly");
+  for (std::size_t index = 0; index < code.bytes.size(); ++index) {
+    flipper.flip_each_bit(code.bytes[index], code.address + index,
+                          [&] { return judge_search(code); });
+  }
+  return flipper.report(target.symbol.c_str());
+}
+
+bool flip_entries(const char* file, Flipper& flipper) {
+  Library library = read_runtime(file);
+  Solver solver(SIZE_MAX);
+  std::map<std::uint64_t, std::vector<Entry>> users;
+  for (const Entry& entry : entries_of(library)) {
+    const EntryProof proof = prove_entry(library, entry, solver);
+    require(proof.holds(), "an intact entry does not prove");
+    for (const std::uint64_t address : proof.bytes) {
+      users[address].push_back(entry);
+    }
+  }
+  for (const auto& [address, entries] : users) {
+    flipper.flip_each_bit(library.bytes[address], address, [&, &chosen = entries] {
+      return judge_entries(library, chosen, solver);
+    });
+  }
+  return flipper.report("cache probe");
+}
+
+} // namespace
+} // namespace sendcheck::proofs
+
+int main(int argc, char** argv) try {
+  using namespace sendcheck::proofs;
+  const bool is_sample = argc == 4;
+  require(argc == 2 || (is_sample && std::stoull(argv[2]) > 0),
+          "usage: bit_flips LIBRARY [ONE_IN SEED]");
+  Flipper flipper(is_sample ? std::stoull(argv[2]) : 1, is_sample ? std::stoull(argv[3]) : 0);
+  bool passes = true;
+  for (const SearchTarget& search : shipped_searches(argv[1])) {
+    passes &= flip_search(search, flipper);
+  }
+  passes &= flip_entries(argv[1], flipper);
+  return passes ? 0 : 1;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "bit_flips: {}\n", error.what());
+  return 2;
+}

@@ -1,0 +1,168 @@
+// The cache probe's proof, on the runtime's own assembly and on copies with a fault planted.
+#include "props/proofs/cache/probe.h"
+#include "props/proofs/cache/runs.h"
+#include "props/proofs/categories.h"
+#include "support/child.h"
+#include "support/errors.h"
+#include "support/files.h"
+
+#include <algorithm>
+#include <gtest/gtest.h>
+
+namespace sendcheck::proofs {
+namespace {
+
+/// Stand-ins for what the assembly takes from the rest of the runtime.
+constexpr const char* rest_of_runtime = R"(
+        .text
+        .irp name, sendcheck_lookup_for_send, sendcheck_forwarding_target
+\name:  .zero 16
+        .endr
+        .bss
+        .irp name, sendcheck_forward_handler, sendcheck_forward_stret_handler, sendcheck_vector_state_enabled, sendcheck_cpu_reports_state_in_use
+\name:  .zero 8
+        .endr
+)";
+
+struct Fault {
+  const char* entry;
+  Claim broken;
+  std::string before, after;
+  bool shows_in_a_run = true;
+};
+
+class Planted : public testing::Test {
+protected:
+  /// Throws if `before` is no longer in the source.
+  std::filesystem::path build(const std::string& architecture, const std::string& before,
+                              const std::string& after) const {
+    std::string source = read_file(SOURCE_DIR "/runtime/asm/" + architecture + ".S");
+    source.replace(source.find(before), before.size(), after);
+    write_file(folder.path() / "fault.S", source + rest_of_runtime);
+    const std::filesystem::path library = folder.path() / "fault.so";
+    const Command link{{CLANG, "--target=" + architecture + "-linux-gnu", "-shared", "-nostdlib",
+                        "-Wl,-Bsymbolic-functions", "-I", std::string(SOURCE_DIR "/runtime/asm"),
+                        folder.path() / "fault.S", "-o", library}};
+    EXPECT_TRUE(Child(link).wait().succeeded());
+    return library;
+  }
+
+  void expect_rejected(const std::string& architecture, const std::vector<Fault>& faults) {
+    const Library intact = read_library(build(architecture, "", ""));
+    const std::vector<Entry>& entries = convention_of(intact).entries;
+    ASSERT_EQ(find_failing_run(intact, entries), std::nullopt);
+    ASSERT_TRUE(prove_entry(intact, entries[0], solver).holds());
+    for (const Fault& fault : faults) {
+      SCOPED_TRACE(fault.before + " => " + fault.after);
+      const Library library = read_library(build(architecture, fault.before, fault.after));
+      const auto entry = std::ranges::find(entries, std::string_view(fault.entry), &Entry::name);
+      ASSERT_NE(entry, entries.end());
+      EXPECT_NE(
+          prove_entry(library, *entry, solver).obstacles[static_cast<std::size_t>(fault.broken)],
+          "");
+      EXPECT_EQ(find_failing_run(library, {entry, 1}).has_value(), fault.shows_in_a_run);
+    }
+  }
+
+  TemporaryFolder folder;
+  Solver solver;
+};
+
+TEST_F(Planted, FaultsInX86AssemblyAreRejected) {
+  expect_rejected(
+      "x86_64",
+      {{"objc_msgSend", Claim::order, "and     CLASS_CACHE_MASK(%r10), %r11", ""},
+       {"objc_msgSend", Claim::order, "add     $BUCKET_SIZE", "add $2 * BUCKET_SIZE"},
+       {"objc_msgSend", Claim::order, "cmpq    $0, BUCKET_SELECTOR(%r11)", "test %r11, %r11"},
+       {"objc_msgSend", Claim::hit, "cmpq    $0, BUCKET_SELECTOR", "cmpl $0, BUCKET_SELECTOR"},
+       {"objc_msgSend", Claim::reads, "mov     BUCKET_SLOT(%r11)",
+        "mov BUCKET_SLOT + BUCKET_SIZE(%r11)"},
+       {"objc_msgSend", Claim::registers, "jmp     *(%r11)", "mov (%r11), %rax; jmp *%rax"},
+       {"objc_msgSend", Claim::miss, "jmp     *(%r11)", "mov (%r11), %r10; jmp *%r10"},
+       {"objc_msgSend", Claim::nil, "xor     %edx, %edx", ""},
+       {"objc_msgLookup_fp2ret", Claim::nil, "jmp     .Lreturn_zero_fpret", "jmp .Lreturn_zero"},
+       {"objc_msgSendSuper2", Claim::reads, "mov     CLASS_SUPERCLASS(%r10), %r10", ""},
+       {"objc_msgSend_stret", Claim::hit, "je      .Lforward_stret", ""},
+       {"objc_msgLookup", Claim::miss, "je      \\miss\n        mov     (%r11), %rax",
+        "mov (%r11), %rax"},
+       // These need a table of over 4 GiB, a processor with AVX, and a slow path that uses its
+       // stack.
+       {"objc_msgSend", Claim::order, "and     CLASS_CACHE_MASK(%r10), %r11",
+        "and CLASS_CACHE_MASK(%r10), %r11d", false},
+       {"objc_msgSend", Claim::nil, "vzeroupper", "", false},
+       {"objc_msgLookup_stret", Claim::registers, "call    \\lookup",
+        "sub $8, %rsp; call \\lookup; add $8, %rsp", false}});
+}
+
+TEST_F(Planted, FaultsInAArch64AssemblyAreRejected) {
+  expect_rejected(
+      "aarch64",
+      {{"objc_msgSend", Claim::reads, "and     x12, x12, x11", ""},
+       {"objc_msgSend", Claim::order, "x12, x12, #BUCKET_SIZE", "x12, x12, #2 * BUCKET_SIZE"},
+       {"objc_msgSend", Claim::order, "mov     x12, x1", "mov x12, #0"},
+       {"objc_msgSend", Claim::order, "cbz     x9, \\miss", ""},
+       {"objc_msgSend", Claim::hit, "cbnz    x14", "cbnz w14"},
+       {"objc_msgSend", Claim::hit, "ldar    x17, [x17]", ""},
+       {"objc_msgSend", Claim::registers, "br      x17", "mov x8, x17; br x8"},
+       {"objc_msgSend", Claim::nil, "n, 0, 1, 2, 3", "n, 0, 1, 2"},
+       {"objc_msgSendSuper", Claim::registers, "ldr     x0, [x0, #SUPER_RECEIVER]", ""},
+       {"objc_msgLookup", Claim::miss, "mov     x0, x15", ""},
+       {"objc_msgLookup", Claim::registers, "ldar    x0, [x17]", "ldar x19, [x17]; mov x0, x19"},
+       // This needs a table of over 4 GiB.
+       {"objc_msgSend", Claim::order, "add     x12, x12", "add w12, w12", false}});
+}
+
+TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {
+  const std::filesystem::path file = build("x86_64", "", "");
+  const auto is_proved = [&](const std::string& before, const std::string& after) {
+    std::string source = read_file(SOURCE_DIR "/runtime/image/near_send.h");
+    write_file(folder.path() / "image.c",
+               source.replace(source.find(before), before.size(), after));
+    const Command compile{{CLANG, "-c", "-I", std::string(SOURCE_DIR "/runtime/image"),
+                           folder.path() / "image.c", "-o",
+                           folder.path() / "sendcheck-objc-image.o"}};
+    EXPECT_TRUE(Child(compile).wait().succeeded());
+    const Library library = read_runtime(file);
+    return prove_entry(library, entries_of(library).back(), solver, Obstacles::first).holds();
+  };
+  EXPECT_TRUE(is_proved("", ""));
+  EXPECT_FALSE(is_proved("jz 1f", ""));
+  EXPECT_FALSE(is_proved("jne 1f", "ja 1f"));
+  EXPECT_FALSE(is_proved("and %rsi, %r11", "or %rsi, %r11"));
+  EXPECT_FALSE(is_proved("*sendcheck_send_layout_1", "*objc_msgSendSuper"));
+}
+
+TEST_F(Planted, TheVerdictSaysWhatIsWrong) {
+  const auto expect = [&](Verdict verdict, const char* words, const char* before,
+                          const char* after) {
+    const Report report = prove_cache_probe(build("aarch64", before, after));
+    EXPECT_EQ(report.verdict, verdict) << render(report);
+    EXPECT_NE(report.summary.find(words), std::string::npos) << render(report);
+  };
+  expect(Verdict::refuted, "objc_msgSend changes x8", "br      x17", "mov x8, x17; br x8");
+  expect(Verdict::undecided, "unsupported instruction", "ldar    x0", "ldxr x0");
+  expect(Verdict::undecided, "objc_msgSend_fast", "FUNCTION method_invoke",
+         "objc_msgSend_fast: FUNCTION method_invoke");
+}
+
+TEST(CacheProbe, ADamagedLibraryIsRefused) {
+  const TemporaryFolder folder;
+  const std::string image = read_file(RUNTIME_LIBRARY);
+  write_file(folder.path() / "half.so", image.substr(0, image.size() / 2));
+  EXPECT_THROW(prove_cache_probe(folder.path() / "half.so"), InputError);
+  EXPECT_THROW(prove_cache_probe(SAMPLES "/x86_64-gcc-O2.o"), InputError);
+  EXPECT_EQ(prove_cache_probe(SAMPLES "/aarch64.so").verdict, Verdict::undecided);
+}
+
+TEST(Categories, TheStepNeedsEveryPremise) {
+  const std::vector<Premise> all = category_premises();
+  EXPECT_TRUE(std::ranges::all_of(prove_category_step(all, nullptr), &Obligation::proved));
+  for (std::size_t dropped = 0; dropped < all.size(); ++dropped) {
+    std::vector<Premise> rest = all;
+    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(dropped));
+    EXPECT_FALSE(prove_category_step(rest, nullptr)[0].proved) << all[dropped].assumption.claim;
+  }
+}
+
+} // namespace
+} // namespace sendcheck::proofs
