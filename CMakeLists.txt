@@ -42,3 +42,7 @@ endif()
 if(SENDCHECK_TESTS AND (SENDCHECK_TOOLKIT OR CMAKE_CROSSCOMPILING))
   add_subdirectory(cross)
 endif()
+
+if(SENDCHECK_TESTS AND SENDCHECK_TOOLKIT)
+  include(cmake/PrecompiledHeaders.cmake)
+endif()

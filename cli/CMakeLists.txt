@@ -21,6 +21,9 @@ foreach(name commands corpus gcc_runtime seeded_faults)
     DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
 endforeach()
 
+sendcheck_test(threads_test SOURCES tests/threads_test.cpp LINK sendcheck_support
+  DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants sendcheck_thread_tools)
+
 if(SENDCHECK_TESTS)
   sendcheck_plugin(unruly tests/unruly_plugin.c)
 endif()

@@ -59,6 +59,18 @@ std::vector<Suite> check(const CheckOptions& options) {
                     .skip_inapplicable = !is_ours,
                     .quiet = true,
                     .with_evidence = options.with_evidence}));
+  if (runtime.kind == "plugin") {
+    table.leave_out("threads", "for a plugin, replay corpus/threads and use `fuzz --threads`");
+  } else {
+    Suite threads = replay({.runtime = options.runtime,
+                            .paths = {installation::corpus("threads")},
+                            .known = options.known,
+                            .skip_inapplicable = !is_ours,
+                            .quiet = true,
+                            .with_evidence = options.with_evidence});
+    threads.name = "threads";
+    table.add(std::move(threads));
+  }
   if (is_ours) {
     table.add(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
     table.add(prove({.runtime = options.runtime, .quiet = true}));

@@ -18,9 +18,12 @@ namespace {
 using namespace sendcheck::fuzz;
 
 std::string totals(const CampaignResult& result) {
-  const double rate = static_cast<double>(result.tally.scenarios) / std::max(result.seconds, 0.001);
-  return fmt::format("{} scenarios in {:.0f} s ({:.0f}/s), {} finding{}", result.tally.scenarios,
-                     result.seconds, rate, result.findings.all().size(),
+  const std::uint64_t scenarios = result.tally.scenarios + result.races.scenarios;
+  const double rate = static_cast<double>(scenarios) / std::max(result.seconds, 0.001);
+  const std::string races =
+      result.races.scenarios == 0 ? "" : fmt::format("{} concurrent, ", result.races.scenarios);
+  return fmt::format("{} scenarios in {:.0f} s ({:.0f}/s), {}{} finding{}", scenarios,
+                     result.seconds, rate, races, result.findings.all().size(),
                      result.findings.all().size() == 1 ? "" : "s");
 }
 
@@ -31,6 +34,11 @@ std::string describe(const Reach& reach) {
                      reach.deepest_lookup, reach.longest_duplicate_run, reach.most_selectors_cached,
                      reach.changes_in_initialize, reach.changes_in_resolver, reach.resolver_due,
                      reach.resolver_remembered, reach.resolver_open);
+}
+
+std::string describe(const RaceTally& races) {
+  return fmt::format("threads: {} scenarios, {} stops at {} different instructions\n",
+                     races.scenarios, races.schedules, races.instructions);
 }
 
 std::string describe(const RuleCounts& counts) {
@@ -63,6 +71,13 @@ CampaignOptions plan(const FuzzOptions& options) {
                            .use_seeds = !options.no_seeds,
                            .known = options.known,
                            .stop_at_first = options.stop_at_first};
+  // Nothing says that a plugin's runtime is meant for threads.
+  campaign.threads =
+      options.threads == "only"   ? ThreadShare::only
+      : options.threads == "free" ? ThreadShare::free
+      : options.threads == "some" || (options.threads.empty() && campaign.runtime.kind != "plugin")
+          ? ThreadShare::some
+          : ThreadShare::none;
   if (options.time || !options.runs) {
     campaign.time = std::chrono::seconds(options.time.value_or(60));
   }
@@ -122,7 +137,9 @@ Suite fuzz(const FuzzOptions& options) {
     write_reports(campaign, result, suite);
   }
   if (!options.quiet) {
-    say(describe(result.tally.reach) + describe(result.tally.reach.rules) +
+    const Reach& reach = result.tally.reach;
+    say((campaign.threads < ThreadShare::only ? describe(reach) + describe(reach.rules) : "") +
+        describe(result.races) +
         fmt::format("corpus:  {} inputs resumed and {} added, in {}\n{}\n", result.inputs_resumed,
                     result.inputs_added, campaign.corpus.string(), suite.summary));
   }

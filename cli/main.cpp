@@ -166,6 +166,10 @@ private:
     added->add_flag("--no-seeds", fuzz_.no_seeds,
                     "Leave out the seed corpus that comes with sendcheck");
     added->add_flag("--stop-at-first", fuzz_.stop_at_first, "End the run at its first finding");
+    added
+        ->add_option("--threads", fuzz_.threads,
+                     "Concurrent scenarios (default some; none for a plugin)")
+        ->check(CLI::IsMember({"none", "some", "only", "free"}));
     add_known(added, fuzz_.known);
     added->callback([this] { suites_ = {cli::fuzz(fuzz_)}; });
   }

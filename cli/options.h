@@ -28,6 +28,7 @@ struct FuzzOptions {
   std::filesystem::path out = "sendcheck-out";
   std::filesystem::path corpus = {};
   std::vector<std::filesystem::path> known = {};
+  std::string threads = {};
   bool no_seeds = false;
   bool stop_at_first = false;
   bool quiet = false; ///< Print and write only what fails.

@@ -1,10 +1,14 @@
 #include "fuzz/executor.h"
 
 #include "fuzz/imp_pool.h"
+#include "fuzz/threads/journal.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
+#include "support/errors.h"
 
 #include <deque>
+#include <mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -40,13 +44,21 @@ public:
   }
 
   void run() {
-    for (const Step& step : scenario_.steps) {
-      entries_in_step_ = 0;
+    const std::size_t first = first_block(scenario_);
+    for (const Step& step : std::span(scenario_.steps).first(first)) {
+      entries_in_step = 0;
       run_step(step.action);
       record({Event::Kind::end_of_step});
       if (departed_) {
-        break;
+        return;
       }
+    }
+    if (first != scenario_.steps.size()) {
+      freeze_tables();
+      journal_.emplace(recorder_).run(scenario_, adapter_.code(), [this](const Action& action) {
+        entries_in_step = 0;
+        run_step(action);
+      });
     }
   }
 
@@ -68,13 +80,40 @@ private:
   // An IMP is a bare function pointer, so it finds its executor here.
   static inline Executor* running = nullptr;
 
+  static inline thread_local std::size_t entries_in_step = 0;
+  static inline thread_local std::pair<ObjectRef, SelectorRef> last_returned;
+
+  // Threads only read the tables. A lock around them would hide races, or make some.
+  void freeze_tables() {
+    for (std::size_t index = 0; index < selectors_.size(); ++index) {
+      intern(id_at<SelectorId>(index));
+    }
+    for (std::size_t index = 0; index < classes_.size(); ++index) {
+      if (classes_[index].ref != nullptr) {
+        instance_of(id_at<ClassId>(index));
+      }
+    }
+  }
+
+  // For the events that only a concurrent run has.
+  void mark(Event::Kind kind) {
+    if (journal_) {
+      journal_->record({kind});
+    }
+  }
+
   void record(const Event& event) {
+    if (journal_) {
+      journal_->record(event);
+      return;
+    }
     departed_ = departed_ || (recorded_ < certain_.size() && certain_[recorded_] != event);
     ++recorded_;
     recorder_.record(event);
   }
 
   std::uintptr_t enter(ImpId imp, ObjectRef self, SelectorRef selector, SelectorRef argument) {
+    const Stepping stepping(false);
     Event event{imp == no_imp ? Event::Kind::forwarded : Event::Kind::entered, receiver_of(self),
                 id_of(selector), no_selector, imp};
     // The argument register holds garbage unless this is a resolver's selector.
@@ -85,7 +124,7 @@ private:
     const bool resolves = event.resolving != no_selector;
     const Body* body = imp == no_imp ? nullptr : bodies_[index_of(imp)];
     bool result = true;
-    if (++entries_in_step_ <= limits::bodies_per_step && body != nullptr &&
+    if (++entries_in_step <= limits::bodies_per_step && body != nullptr &&
         is_named(event.self.of) && is_named(event.selector)) {
       for (const Step& step : body->steps) {
         if (const auto* returned = std::get_if<Return>(&step.action)) {
@@ -94,7 +133,8 @@ private:
         run_step(bound(step.action, event.self.of, resolves ? event.resolving : event.selector));
       }
     }
-    last_returned_ = {self, selector};
+    last_returned = {self, selector};
+    mark(Event::Kind::returned);
     return resolves ? static_cast<std::uintptr_t>(result) : imp_result;
   }
 
@@ -111,7 +151,8 @@ private:
     const char* name = selector == nullptr ? nullptr : adapter_.name_of(selector);
     for (std::size_t index = 0; name != nullptr && index < selectors_.size(); ++index) {
       if (scenario_.names.selectors[index] == name) {
-        return selector_ids_[selector] = id_at<SelectorId>(index);
+        return journal_ ? id_at<SelectorId>(index)
+                        : selector_ids_[selector] = id_at<SelectorId>(index);
       }
     }
     return no_selector;
@@ -137,11 +178,14 @@ private:
                                        }
                                      },
                                      [&](SelectorId id) { intern(id); }});
+    mark(Event::Kind::began);
     if (missing != no_class) {
       refuse(missing);
     } else {
+      const Stepping stepping(true);
       std::visit([this](const auto& step) { perform(step); }, action);
     }
+    mark(Event::Kind::ended);
   }
 
   void refuse(ClassId id) { record({Event::Kind::refused, {Receiver::Kind::class_object, id}}); }
@@ -207,6 +251,8 @@ private:
   }
 
   void perform(const LoadCategory& step) {
+    // A dynamic linker loads one image at a time, and adapters rely on it.
+    const std::lock_guard loading(load_lock_);
     const LiveClass& target = classes_[index_of(step.target)];
     adapter_.load_category(target.ref, target.name, lists(step.entries));
   }
@@ -281,15 +327,15 @@ private:
     }
     const Side side = step.method.side;
     ObjectRef receiver = side == Side::meta ? ref(step.target) : instance_of(step.target);
-    last_returned_ = {};
+    last_returned = {};
     const std::uintptr_t result =
         adapter_.send(step.route, receiver, holder(step.target, side), selector);
     // The runtime's own empty +initialize returns nothing in particular, and leaves no event.
-    if (last_returned_ == std::pair(receiver, selector) && !is_hook(step.method.selector) &&
+    if (last_returned == std::pair(receiver, selector) && !is_hook(step.method.selector) &&
         result != imp_result) {
       record({Event::Kind::wrong_result});
     }
-    last_returned_ = {};
+    last_returned = {};
   }
 
   void perform(const Responds& step) {
@@ -307,9 +353,9 @@ private:
   std::unordered_map<SelectorRef, SelectorId> selector_ids_;
   std::deque<std::string> strings_;
   std::size_t padding_ = 0;
-  std::size_t entries_in_step_ = 0;
   std::size_t recorded_ = 0;
-  std::pair<ObjectRef, SelectorRef> last_returned_;
+  std::optional<Journal> journal_; ///< From the first concurrent block on.
+  std::recursive_mutex load_lock_;
   bool departed_ = false;
 };
 
@@ -330,6 +376,9 @@ void execute(const Scenario& scenario, Events certain, Adapter& adapter, Recorde
 
 Verdict check_in_process(const Scenario& scenario, const reference::Prediction& prediction,
                          Adapter& adapter) {
+  if (is_concurrent(scenario)) {
+    throw InputError("a scenario with a concurrent block needs a process of its own");
+  }
   TraceRecorder recorder;
   recorder.run.trace.reserve(prediction.trace.size());
   execute(scenario, Events(prediction.trace).first(prediction.certain), adapter, recorder);

@@ -1,7 +1,9 @@
 #include "fuzz/isolation.h"
 
+#include "fuzz/threads/schedules.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -31,12 +33,16 @@ struct Log {
   std::atomic<std::size_t> size;
   std::atomic<bool> finished;
   std::atomic<bool> left_strays;
+  std::size_t path_size;
   Event events[log_capacity];
+  std::uint32_t path[limits::stop];
 };
 
 class LogRecorder final : public Recorder {
 public:
-  LogRecorder(Log& log, std::size_t most) : log_(log), most_(most) {}
+  LogRecorder(Log& log, std::size_t most, std::chrono::nanoseconds patience,
+              std::optional<Waypoint> waypoint)
+      : log_(log), most_(most), patience_(patience), waypoint_(waypoint) {}
 
   void record(const Event& event) override {
     const std::size_t size = log_.size.load(std::memory_order_relaxed);
@@ -50,10 +56,15 @@ public:
   void tick() override {
     log_.ticks.store(log_.ticks.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
+  [[nodiscard]] std::optional<Waypoint> waypoint() const override { return waypoint_; }
+  void passed(std::uint32_t offset) override { log_.path[log_.path_size++] = offset; }
+  [[nodiscard]] std::chrono::nanoseconds patience() const override { return patience_; }
 
 private:
   Log& log_;
   std::size_t most_;
+  std::chrono::nanoseconds patience_;
+  std::optional<Waypoint> waypoint_;
 };
 
 std::chrono::nanoseconds cpu_time(pid_t pid) {
@@ -171,12 +182,19 @@ std::byte* Isolation::room_for(const TargetCounters& counters) {
 
 Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction,
                    const TargetCounters& counters) {
+  return is_concurrent(scenario) ? run_schedules(*this, scenario, prediction, every_stop)
+                                 : run_once(scenario, prediction, counters);
+}
+
+Run Isolation::run_once(const Scenario& scenario, const reference::Prediction& prediction,
+                        const TargetCounters& counters, std::optional<Waypoint> waypoint) {
   Log& log = log_.as<Log>();
-  log.ticks = log.size = 0;
+  log.ticks = log.size = log.path_size = 0;
   log.finished = log.left_strays = false;
   prepare_to_execute(scenario);
   std::byte* const carried = room_for(counters);
 
+  const auto patience = patience_ + allowance_for_size(scenario);
   std::optional<Ending> ending;
   {
     const Enclosure enclosure;
@@ -186,21 +204,23 @@ Run Isolation::run(const Scenario& scenario, const reference::Prediction& predic
       madvise(&log, sizeof log, MADV_DONTFORK);
       dup2(output_, STDOUT_FILENO);
       dup2(output_, STDERR_FILENO);
-      LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536));
+      LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536),
+                           patience, waypoint);
       execute(scenario, Events(prediction.trace).first(prediction.certain), adapter_, recorder);
       save(counters, carried);
       log.left_strays = Enclosure::has_strays();
       log.finished = true;
       return 0;
     });
-    ending = watch(child, log, output_, patience_ + allowance_for_size(scenario));
+    ending = watch(child, log, output_, patience);
   }
 
   if (log.finished) {
     restore(counters, carried);
   }
   Run run{.trace = {log.events, log.events + std::min(log.size.load(), log_capacity)},
-          .output = take_output(output_)};
+          .output = take_output(output_),
+          .path = {log.path, log.path + std::min(log.path_size, limits::stop)}};
   if (!ending) {
     run.ending = Symptom::hang;
   } else if (ending->signal == SIGKILL) {

@@ -21,8 +21,14 @@ public:
   ~Isolation();
 
   /// If the run finishes, `counters` take the values that they reached in the fork.
+  Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+               const TargetCounters& counters = {}, std::optional<Waypoint> waypoint = {});
+
+  /// The same, but a concurrent scenario runs under each of its schedules until one fails.
   Run run(const scenario::Scenario& scenario, const reference::Prediction& prediction,
           const TargetCounters& counters = {});
+
+  [[nodiscard]] const reference::Profile& profile() const { return adapter_.profile(); }
 
   /// Predicts, runs and judges. The scenario must have no undefined step.
   Verdict check(const scenario::Scenario& scenario);

@@ -1,7 +1,9 @@
 #include "fuzz/scenario_files.h"
 
+#include "fuzz/threads/stepper.h"
 #include "scenario/limits.h"
 #include "scenario/parser.h"
+#include "scenario/threads.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -59,6 +61,9 @@ Scenario load_scenario(const fs::path& file, std::string_view text,
       throw LackingStep(message);
     }
     throw InputError(message);
+  }
+  if (!can_single_step && is_scheduled(scenario)) {
+    throw LackingStep(file.string() + ": 'stop' needs the trap flag of x86-64");
   }
   return std::move(scenario);
 }

@@ -1,6 +1,8 @@
 #include "fuzz/verdict.h"
 
+#include "fuzz/threads/schedules.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 #include <array>
@@ -69,6 +71,9 @@ std::size_t Verdict::divergence() const {
 
 Verdict judge(const Scenario& scenario, const reference::Profile& profile,
               const reference::Prediction& prediction, const Run& run) {
+  if (is_concurrent(scenario)) {
+    return judge_threads(scenario, profile, run);
+  }
   if (run.ending == Symptom::none && run.trace == prediction.trace) {
     return {};
   }
@@ -115,6 +120,14 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
                                  : "";
   if (verdict.step >= scenario.steps.size()) {
     return "  " + ending + ", outside any step that could be traced\n";
+  }
+  if (!verdict.account.empty()) {
+    Step step = scenario.steps[verdict.step];
+    step.expected.reset();
+    const bool is_explored = verdict.stop != no_stop && explored_step(scenario) != nullptr;
+    return "  step:     " + print(names, step) + '\n' +
+           (is_explored ? "  schedule: stop " + std::to_string(verdict.stop) + '\n' : "") +
+           "  fault:    " + verdict.account;
   }
   const Action& action = scenario.steps[verdict.step].action;
   const std::size_t index = verdict.divergence();

@@ -43,7 +43,9 @@ struct Run {
   scenario::Trace trace;
   Symptom ending = Symptom::none; ///< `none`, `crash` or `hang`.
   std::string cause = {};
-  std::string output = {}; ///< What an isolated run printed.
+  std::string output = {};              ///< What an isolated run printed.
+  std::vector<std::uint32_t> path = {}; ///< The offset of each instruction that `stop any` passed.
+  std::uint32_t stop = scenario::no_stop; ///< What `stop any` stood for in this run.
 };
 
 /// `prediction` is the model's without a record; open choices are settled here.

@@ -1,8 +1,10 @@
 #include "reference/explain.h"
 
 #include "reference/predict.h"
+#include "reference/threads/history.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 
@@ -168,6 +170,13 @@ private:
 } // namespace
 
 std::string explain(const Scenario& scenario, const Profile& profile, Events observed) {
+  if (is_concurrent(scenario)) {
+    Scenario before = scenario;
+    before.steps.resize(first_block(scenario), {Return{}});
+    return explain(before, profile, observed) +
+           "With threads there is no one right trace to explain. This is what one run did:\n" +
+           print_timeline(scenario, observed);
+  }
   Explainer explainer(scenario.names);
   predict(scenario, profile, &explainer, observed);
   return std::move(explainer).text();

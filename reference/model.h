@@ -10,11 +10,16 @@
 
 namespace sendcheck::reference {
 
+struct Outset;
+
 class Model {
 public:
   Model(const scenario::Scenario& scenario, const Profile& profile, Observer& observer,
         scenario::Events observed);
+  /// Concurrent steps run one after another, as written.
   Prediction run() &&;
+  /// Nothing if a step is undefined. The result points into this model.
+  std::optional<Outset> run_to_first_block();
 
 private:
   struct Object {
@@ -42,7 +47,11 @@ private:
   bool enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving);
   void record(const scenario::Event& event);
 
+  // threads/admission.cpp
+  Outset admit_concurrent_steps();
+
   // steps.cpp
+  void run_top_level(std::span<const scenario::Step> steps);
   void run_step(const scenario::Step& step, const scenario::Action& action);
   bool run_body(const scenario::Body& body, Frame frame);
   void perform(const scenario::LoadClass& step);

@@ -1,8 +1,10 @@
 // What each step does. Numbers are the rules of docs/dispatch-rules.md.
 #include "reference/model.h"
 
+#include "reference/threads/links.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 #include <utility>
@@ -18,7 +20,33 @@ Model::Model(const Scenario& scenario, const Profile& profile, Observer& observe
       selector_count_(scenario.names.selectors.size() - hook_selector_count) {}
 
 Prediction Model::run() && {
-  for (const Step& step : scenario_.steps) {
+  constexpr std::size_t most_concurrent_events = 4 * limits::block_steps;
+  const std::size_t first = first_block(scenario_);
+  if (first == scenario_.steps.size()) {
+    run_top_level(scenario_.steps);
+  } else {
+    run_to_first_block();
+    const std::size_t before = prediction_.trace.size();
+    first_choice_ = first_choice_.value_or(before);
+    run_top_level(std::span(scenario_.steps).subspan(first));
+    if (prediction_.trace.size() - before > most_concurrent_events) {
+      prediction_.undefined.push_back(
+          {&scenario_.steps.back(), "more than " + std::to_string(most_concurrent_events) +
+                                        " events from the first concurrent block on"});
+    }
+  }
+  prediction_.certain = first_choice_.value_or(prediction_.trace.size());
+  return std::move(prediction_);
+}
+
+std::optional<Outset> Model::run_to_first_block() {
+  run_top_level(std::span(scenario_.steps).first(first_block(scenario_)));
+  Outset outset = admit_concurrent_steps();
+  return prediction_.undefined.empty() ? std::optional(std::move(outset)) : std::nullopt;
+}
+
+void Model::run_top_level(std::span<const Step> steps) {
+  for (const Step& step : steps) {
     entries_in_step_ = 0;
     run_step(step, step.action);
     record({Event::Kind::end_of_step});
@@ -28,8 +56,6 @@ Prediction Model::run() && {
       break;
     }
   }
-  prediction_.certain = first_choice_.value_or(prediction_.trace.size());
-  return std::move(prediction_);
 }
 
 void Model::run_step(const Step& step, const Action& action) {

@@ -11,7 +11,8 @@ function(sendcheck_add_runtime name type)
     class_table.cpp constant_cache.cpp
     diagnostics.cpp forward.cpp hierarchy.cpp initialize.cpp ivars.cpp linked_images.cpp
     load_queue.cpp loader.cpp lookup.cpp message_log.cpp method_list.cpp method_search.cpp
-    mutation.cpp protocols.cpp realize.cpp reset.cpp resolver.cpp selector.cpp type_encoding.cpp
+    mutation.cpp protocols.cpp realize.cpp reset.cpp resolver.cpp selector.cpp slots.cpp
+    type_encoding.cpp
     object/autorelease.cpp object/compiler_calls.cpp object/instance.cpp object/ns_object.cpp
     object/retain_counts.cpp
     asm/${SENDCHECK_ARCHITECTURE}.S)

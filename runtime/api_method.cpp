@@ -4,6 +4,7 @@
 #include "base.h"
 #include "mutation.h"
 #include "selector.h"
+#include "slots.h"
 
 #include <objc/runtime.h>
 
@@ -53,7 +54,7 @@ const char* method_getTypeEncoding(Method method) {
 }
 
 IMP method_getImplementation(Method method) {
-  return method ? load_acquire(entry_of(method).imp) : nullptr;
+  return method ? sendcheck_imp_of(&entry_of(method)) : nullptr;
 }
 
 IMP method_setImplementation(Method method, IMP imp) {

@@ -3,6 +3,7 @@
 #include "class.h"
 #include "class_table.h"
 #include "protocols.h"
+#include "slots.h"
 
 #include <unordered_map>
 #include <vector>
@@ -19,6 +20,7 @@ void attach_methods(Class cls, MethodList* methods) {
   if (methods == nullptr || methods->count == 0) {
     return;
   }
+  note_new_methods(cls, names_in(*methods));
   state_of(cls).methods.attach(*methods);
   flush_for_new_methods(cls, names_in(*methods));
 }

@@ -6,6 +6,7 @@
 #include "initialize.h"
 #include "protocols.h"
 #include "realize.h"
+#include "slots.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -128,7 +129,7 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
   std::vector<MethodEntry*> methods = source.methods.all();
   std::ranges::reverse(methods);
   for (const MethodEntry* method : methods) {
-    state.methods.add(name_of(*method), method->imp, method->types ? method->types : "");
+    state.methods.add(name_of(*method), *slot_of(*method), method->types ? method->types : "");
   }
   copy_adoptions(original, cls);
   publish_name(cls);
@@ -150,6 +151,8 @@ void objc_disposeClassPair(Class cls) {
          name_of(subclass));
   }
   detach(cls);
+  forget_slots(cls);
+  forget_slots(meta);
   forget_initialization(cls);
   forget_adoptions(cls);
   forget_adoptions(meta);

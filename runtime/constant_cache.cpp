@@ -4,6 +4,7 @@
 #include "class_table.h"
 #include "message_log.h"
 #include "realize.h"
+#include "slots.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -24,7 +25,7 @@ std::optional<Methods> methods_below(Class cls, Class fallback) {
     }
     const MethodLists& lists = state_of(cls).methods;
     for (const MethodEntry* method : lists.all()) {
-      methods.emplace(name_of(*method), &lists.find(name_of(*method))->imp);
+      methods.emplace(name_of(*method), slot_of(*lists.find(name_of(*method))));
     }
   }
   return methods;

@@ -2,6 +2,7 @@
 
 #include "realize.h"
 #include "selector.h"
+#include "slots.h"
 
 #include <utility>
 #include <vector>
@@ -23,8 +24,8 @@ struct LoadQueue {
 // Only `own_list` is searched: +load is neither inherited nor overridden (rule 13).
 void enqueue(std::vector<LoadCall>& calls, Class cls, MethodList* own_list) {
   const MethodEntry* load = own_list ? find_in_list(*own_list, builtin_selectors().load) : nullptr;
-  if (load != nullptr && load->imp != nullptr) {
-    calls.push_back({cls, load->imp});
+  if (load != nullptr && *slot_of(*load) != nullptr) {
+    calls.push_back({cls, *slot_of(*load)});
   }
 }
 

@@ -69,7 +69,7 @@ Slot search_hierarchy(Class cls, SEL selector) {
       }
       cls = constant->fallback;
     } else if (const MethodEntry* method = state.methods.find(selector)) {
-      return &method->imp;
+      return slot_of(*method);
     } else {
       cls = cls->superclass;
     }

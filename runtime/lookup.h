@@ -2,8 +2,7 @@
 // runtime lock, and may run +initialize and resolvers, so the caller must not hold it.
 #pragma once
 
-#include "cache.h"
-#include "method_list.h"
+#include "slots.h"
 
 namespace sendcheck::runtime {
 
@@ -16,13 +15,6 @@ MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags);
 // The exception: this needs the lock and a realized class, and runs nothing. The forward slot on a
 // miss.
 Slot search_hierarchy(Class cls, SEL selector);
-
-// Null for the forward slot.
-inline MethodEntry* method_of(Slot slot) {
-  return slot == &sendcheck_forward_slot
-             ? nullptr
-             : reinterpret_cast<MethodEntry*>(reinterpret_cast<std::uintptr_t>(slot) - METHOD_IMP);
-}
 
 // What the assembly calls after its own probe has missed.
 extern "C" IMP sendcheck_lookup_for_send(Class cls, SEL selector);

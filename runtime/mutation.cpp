@@ -3,6 +3,7 @@
 #include "class.h"
 #include "hierarchy.h"
 #include "realize.h"
+#include "slots.h"
 
 namespace sendcheck::runtime {
 namespace {
@@ -10,15 +11,15 @@ namespace {
 // The helpers require the runtime lock.
 
 void add_new_method(Class cls, SEL selector, IMP imp, const char* types) {
+  note_new_methods(cls, {&selector, 1});
   state_of(cls).methods.add(selector, imp, types);
   flush_for_new_methods(cls, {&selector, 1});
 }
 
-// Caches point at the method's IMP field, so they follow without a flush. A nil IMP changes
-// nothing (rule 34).
+// Caches follow without a flush. A nil IMP changes nothing (rule 34).
 IMP swap_in(MethodEntry& method, IMP imp) {
-  IMP old_imp = method.imp;
-  store_release(method.imp, imp != nullptr ? imp : old_imp);
+  IMP old_imp = *slot_of(method);
+  change_imp(method, imp != nullptr ? imp : old_imp);
   return imp != nullptr ? old_imp : nullptr;
 }
 
@@ -32,7 +33,7 @@ void flush_both_sides(Class cls) {
 bool add_method(Class cls, SEL selector, IMP imp, const char* types) {
   const Lock lock(runtime_lock);
   if (const MethodEntry* existing = realize(cls).methods.find(selector)) {
-    return existing->imp == nullptr; // Rule 35.
+    return *slot_of(*existing) == nullptr; // Rule 35.
   }
   add_new_method(cls, selector, imp, types);
   return true;
@@ -54,14 +55,14 @@ IMP set_implementation(MethodEntry& method, IMP imp) {
 
 void exchange_implementations(MethodEntry& first, MethodEntry& second) {
   const Lock lock(runtime_lock);
-  IMP first_imp = first.imp;
-  store_release(first.imp, second.imp);
-  store_release(second.imp, first_imp);
+  IMP first_imp = *slot_of(first);
+  change_imp(first, *slot_of(second));
+  change_imp(second, first_imp);
 }
 
 Class set_superclass(Class cls, Class superclass) {
   const Lock lock(runtime_lock);
-  realize(cls);
+  note_new_superclass(realize(cls).self);
   realize(superclass);
   Class old_superclass = cls->superclass;
   relink(cls, superclass);

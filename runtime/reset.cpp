@@ -7,6 +7,7 @@
 #include "protocols.h"
 #include "realize.h"
 #include "selector.h"
+#include "slots.h"
 
 using namespace sendcheck::runtime;
 
@@ -21,6 +22,7 @@ void sendcheck_reset() {
   reset_load_queue();
   reset_protocols();
   reset_message_log();
+  reset_slots();
   reset_selectors();
   objc_setForwardHandler(nullptr, nullptr);
 }

@@ -45,7 +45,7 @@ objc_selector* reserve_arena() {
 
 struct Name {
   const char* text;
-  std::size_t hash;
+  std::uint32_t hash;
 
   bool operator==(const Name& other) const {
     return hash == other.hash && std::strcmp(text, other.text) == 0;
@@ -68,7 +68,7 @@ public:
 
   SEL intern(const char* name) {
     const std::string_view text = name;
-    const std::size_t hash = std::hash<std::string_view>()(text);
+    const auto hash = static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
     if (SEL known = index_.find({name, hash})) {
       return known;
     }
@@ -94,6 +94,7 @@ public:
     }
     index_ = {};
     for (std::size_t index = 0; index < count_; ++index) {
+      arena_[index] = {arena_[index].name, arena_[index].hash};
       index_.put(&arena_[index]);
     }
   }

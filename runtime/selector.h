@@ -5,10 +5,14 @@
 #include <objc/objc.h>
 
 #include <cstddef>
+#include <cstdint>
 
 struct objc_selector {
   const char* name;
-  std::size_t hash;
+  std::uint32_t hash;
+  // See slots.h.
+  bool is_contested = false; // A method of this name was overridden after sends could reach it.
+  bool has_moved_method = false;
 };
 
 namespace sendcheck::runtime {

@@ -70,6 +70,16 @@ void rename_canonically(Scenario& scenario) {
   };
   rename(scenario.steps);
 
+  std::vector<std::uint32_t> threads{0};
+  for (Step& step : scenario.steps) {
+    const auto known = std::ranges::find(threads, step.thread);
+    const auto number = static_cast<std::uint32_t>(known - threads.begin());
+    if (known == threads.end()) {
+      threads.push_back(step.thread);
+    }
+    step.thread = number;
+  }
+
   // Renaming a body may reach further ones.
   std::vector<Body> bodies;
   for (std::size_t next = 0; next != reached.size();) {

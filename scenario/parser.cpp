@@ -105,7 +105,8 @@ private:
     } else if (is_keyword(word, "imp")) {
       body(start);
     } else {
-      Step step{action(word, start), {}, start};
+      Step step = is_keyword(word, "thread") ? concurrent_step(start)
+                                             : Step{action(word, start), {}, start};
       if (in_.accept("=>")) {
         step.expected = outcome();
       }
@@ -116,6 +117,40 @@ private:
       in_.fail_expecting("the end of the step");
     }
     past_first_step_ = true;
+  }
+
+  // thread N [stop N | stop any]: STEP
+  Step concurrent_step(Position start) {
+    const std::uint32_t thread = ordinal("a thread's number", limits::threads);
+    std::uint32_t stop = no_stop;
+    if (accept_keyword("stop")) {
+      stop = accept_keyword("any") ? any_stop : ordinal("an instruction's number", limits::stop);
+    }
+    if (stop == any_stop && std::exchange(explores_, true)) {
+      in_.fail(start, "only one step of a scenario can have 'stop any'");
+    } else if (!in_.accept(":")) {
+      in_.fail_expecting("':' and the thread's step");
+    }
+    const Position where = in_.position();
+    return {action(in_.word(), where), {}, start, thread, stop};
+  }
+
+  std::uint32_t ordinal(const std::string& what, std::size_t most) {
+    const Position where = in_.position();
+    const std::uint64_t value = number(what);
+    if (value < 1 || value > most) {
+      in_.fail(where, what + " must be from 1 to " + std::to_string(most));
+    }
+    return static_cast<std::uint32_t>(value);
+  }
+
+  bool accept_keyword(std::string_view keyword) {
+    Scanner ahead = in_;
+    const bool is_next = is_keyword(ahead.word(), keyword);
+    if (is_next) {
+      in_ = ahead;
+    }
+    return is_next;
   }
 
   void format(Position start) {
@@ -139,10 +174,11 @@ private:
     }
     if (word.empty()) {
       in_.fail_expecting("a step");
-    } else if (is_keyword(word, "imp") || is_keyword(word, "sendcheck")) {
-      in_.fail(start, quote(word) + " cannot stand inside a body");
+    } else if (is_keyword(word, "imp") || is_keyword(word, "sendcheck") ||
+               is_keyword(word, "thread")) {
+      in_.fail(start, quote(word) + " cannot stand inside a " + (in_body_ ? "body" : "thread"));
     } else {
-      std::vector<std::string_view> known{"imp", "sendcheck"};
+      std::vector<std::string_view> known{"imp", "sendcheck", "thread"};
       for (const Rule& rule : grammar()) {
         known.push_back(rule.first);
       }
@@ -381,14 +417,11 @@ private:
 
   bool yes_or_no() {
     require_body(in_.position(), "return");
-    Scanner ahead = in_;
-    const std::string_view word = ahead.word();
-    if (is_keyword(word, "yes") || is_keyword(word, "no")) {
-      in_ = ahead;
-    } else {
+    const bool is_yes = accept_keyword("yes");
+    if (!is_yes && !accept_keyword("no")) {
       in_.fail_expecting("yes or no");
     }
-    return is_keyword(word, "yes");
+    return is_yes;
   }
 
   void require_body(Position where, std::string_view word) {
@@ -447,6 +480,7 @@ private:
   std::size_t entry_count_ = 0;
   bool past_first_step_ = false;
   bool in_body_ = false;
+  bool explores_ = false;
 };
 
 } // namespace

@@ -28,6 +28,13 @@ void append(std::string& text, const Names& names, const Action& action) {
 }
 
 void append(std::string& text, const Names& names, const Step& step) {
+  if (step.thread != 0) {
+    text += "thread " + std::to_string(step.thread);
+    if (step.stop != no_stop) {
+      text += " stop " + (step.stop == any_stop ? "any" : std::to_string(step.stop));
+    }
+    text += ": ";
+  }
   append(text, names, step.action);
   if (step.expected) {
     text += step.expected->empty() ? "  =>" : "  => " + print(names, *step.expected);

@@ -29,6 +29,9 @@ Outcome outcome_of(const Action& action, Events step) {
   const bool answers = std::holds_alternative<Add>(action) ||
                        std::holds_alternative<Responds>(action) ||
                        (std::holds_alternative<Send>(action) && target_of(action) == no_class);
+  if (!step.empty() && step.back().kind == Event::Kind::ended) {
+    step = step.first(step.size() - 1);
+  }
   if (answers && !step.empty()) {
     const Event::Kind last = step.back().kind;
     if (last == Event::Kind::yes || last == Event::Kind::no) {

@@ -25,10 +25,28 @@ TEST_F(Commands, CheckPasses) {
   EXPECT_EQ(result.output.find('\033'), std::string::npos);
   EXPECT_TRUE(has("r.xml", "first-duplicate-wins.scn"));
   EXPECT_TRUE(has("r.json", "\"discharged_by\": \"tested by"));
+  // The proofs' assumptions name these.
+  for (const std::string property :
+       {"sort-stability", "cache-invariants", "runtime-against-model"}) {
+    EXPECT_TRUE(has("r.json", "`" + property + "`"));
+    EXPECT_TRUE(has("r.xml", "name=\"" + property));
+  }
   EXPECT_TRUE(has("r.md", "| proofs | ✅ passed |"));
   for (const char* part : {"</b> features", "</b> edges of the runtime", "Category order",
                            "<td>the keys are sorted"}) {
     EXPECT_TRUE(has("r.html", part));
+  }
+}
+
+TEST_F(Commands, ProveWritesItsQueries) {
+  const Result result = sendcheck({"prove", "--smt2", path("queries")});
+  ASSERT_TRUE(ends(result, 0, "4 passed"));
+#ifdef __x86_64__
+  EXPECT_TRUE(ends(result, 0, "an image's objc_msgSend"));
+#endif
+  for (const std::string name :
+       {"sendcheck_find_method", "sendcheck_find_method_branchless", "cache-probe", "categories"}) {
+    EXPECT_TRUE(has("queries/" + name + ".smt2", "(set-info :status unsat)"));
   }
 }
 

@@ -153,6 +153,7 @@ static uint64_t send_super(sendcheck_handle receiver, sendcheck_handle isa,
 }
 
 static const sendcheck_plugin_quirk quirks[] = {
+    {"no-threads", "it has no lock"},
     {"never-resolves", "a miss goes straight to forwarding"},
     {"initialize-only-if-present", "a class without +initialize needs none"},
 };

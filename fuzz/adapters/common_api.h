@@ -36,6 +36,8 @@ public:
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
 
+  [[nodiscard]] const void* code() const override { return library_.find("sel_registerName"); }
+
   SelectorRef selector(const char* name) override { return register_name_(name); }
   const char* name_of(SelectorRef selector) override { return get_name_(selector); }
   ClassRef allocate(const char* name, ClassRef superclass) override {

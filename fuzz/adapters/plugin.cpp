@@ -41,6 +41,7 @@ public:
   }
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
+  [[nodiscard]] const void* code() const override { return std::bit_cast<void*>(plugin_.send); }
   void start(Imp forward_handler) override { plugin_.start(to_plugin(forward_handler)); }
 
   void finish() override {

@@ -11,6 +11,7 @@ find_package(nlohmann_json REQUIRED)
 sendcheck_library(sendcheck_campaign
   SOURCES campaign.cpp corpus.cpp coverage.cpp finding_list.cpp finding_store.cpp known.cpp
           merge.cpp report.cpp triage.cpp
+          ../threads/race_generator.cpp ../threads/race_minimizer.cpp ../threads/race_search.cpp
   LINK sendcheck_job sendcheck_evidence nlohmann_json::nlohmann_json)
 # These wait for the disk or for other processes, and optimizing them would only slow the build.
 set_source_files_properties(finding_store.cpp merge.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -4,7 +4,9 @@
 #include "fuzz/campaign/finding_store.h"
 #include "fuzz/campaign/target.h"
 #include "fuzz/scenario_files.h"
+#include "fuzz/threads/stepper.h"
 #include "scenario/parser.h"
+#include "scenario/printer.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
@@ -59,13 +61,25 @@ public:
            const std::function<void(const CampaignResult&)>& progress)
       : options_(options), progress_(progress), triage_(options.runtime),
         store_(options.out, options.runtime, triage_.profile()),
-        in_process_(options.runtime.open()->can_reset()), corpus_(options.corpus, scratch_.path()) {
-  }
+        in_process_(options.runtime.open()->can_reset()),
+        races_(triage_.quick_isolation(), options.seed,
+               can_single_step && options.threads != ThreadShare::free),
+        corpus_(options.corpus, scratch_.path()) {}
 
   CampaignResult run() && {
+    const auto* no_threads = triage_.profile().has(reference::Quirk::no_threads);
+    if (no_threads != nullptr && options_.threads >= ThreadShare::only) {
+      throw LackingStep("this runtime cannot run concurrent scenarios: " + no_threads->reason);
+    }
     result_.known = KnownFindings(options_.known, triage_);
+    for (const KnownFinding& known : result_.known.all()) {
+      if (known.signature) {
+        found_.push_back(*known.signature);
+      }
+    }
     started_ = Clock::now();
-    for (unsigned index = 0; index < options_.jobs; ++index) {
+    for (unsigned index = 0; index < options_.jobs && options_.threads < ThreadShare::only;
+         ++index) {
       add_job(index);
     }
     resume_triage();
@@ -79,13 +93,17 @@ public:
         running = running || job.child.has_value();
       }
       report_progress();
+      if (no_threads == nullptr && is_race_due()) {
+        search_for_race();
+        running = true;
+      }
     }
     store([&] { corpus_.collect(); });
     sample_coverage();
     result_.inputs_resumed = corpus_.resumed();
     result_.inputs_added = corpus_.added();
     result_.interrupted = Interruption::happened();
-    if (result_.tally.scenarios == 0) {
+    if (result_.tally.scenarios + result_.races.scenarios == 0) {
       result_.troubles.emplace_back("no scenario was run");
     }
     return std::move(result_);
@@ -96,6 +114,31 @@ private:
     return Interruption::happened() || cannot_store_ ||
            (options_.stop_at_first && !result_.findings.all().empty()) ||
            (options_.time && Clock::now() - started_ >= *options_.time);
+  }
+
+  [[nodiscard]] bool is_race_due() const {
+    constexpr std::uint64_t inputs_per_race = 500;
+    constexpr int time_share = 10;
+    if (is_over() || options_.threads == ThreadShare::none) {
+      return false;
+    }
+    if (options_.threads != ThreadShare::some) {
+      return !options_.runs || result_.races.scenarios < *options_.runs;
+    }
+    return options_.runs ? result_.races.scenarios < result_.tally.inputs / inputs_per_race
+                         : time_share * time_in_races_ < Clock::now() - started_;
+  }
+
+  void search_for_race() {
+    const Clock::time_point start = Clock::now();
+    const auto failure = races_.try_one(found_);
+    result_.races = races_.tally();
+    if (failure) {
+      const fs::path file = scratch_.path() / "race";
+      write_file(file, print(failure->scenario));
+      examine(file, {}, &failure->verdict);
+    }
+    time_in_races_ += Clock::now() - start;
   }
 
   /// A write that fails ends the run, which still reports what it found.
@@ -114,10 +157,8 @@ private:
     if (options_.runs) {
       job.runs = *options_.runs / options_.jobs + (index < *options_.runs % options_.jobs);
     }
-    for (const KnownFinding& known : result_.known.all()) {
-      if (known.signature) {
-        job.state().found.add(*known.signature);
-      }
+    for (const Signature signature : found_) {
+      job.state().found.add(signature);
     }
   }
 
@@ -200,7 +241,8 @@ private:
     std::string fault, log;
   };
 
-  void examine(const fs::path& file, const Death& death) {
+  /// `race` is how a concurrent scenario failed in this process.
+  void examine(const fs::path& file, const Death& death, const Verdict* race = nullptr) {
     const std::string input = read_file(file);
     // On disk before triage begins, so that a kill during triage loses nothing.
     const fs::path kept = store_.untriaged_file(input);
@@ -214,8 +256,12 @@ private:
     }
     if (auto finding = triage_.examine(*scenario, [this] { report_progress(); })) {
       keep(std::move(*finding));
-    } else if (file.filename().native().starts_with("hang-")) {
-      // The job's short patience ran out, and a longer one did not.
+    } else if (file.filename().native().starts_with("hang-") ||
+               (race != nullptr && race->symptom == Symptom::hang)) {
+      // A short patience ran out, and a longer one did not.
+    } else if (race != nullptr) {
+      const Signature signature = Signature::of(*scenario, *race, triage_.profile());
+      keep({signature, std::move(*scenario), *race, true});
     } else if (death.fault == "timeout" || death.fault == "out-of-memory") {
       result_.troubles.push_back("a job stopped (" + death.fault + ") on " + kept.string() +
                                  ", which passes in a new process");
@@ -266,8 +312,9 @@ private:
       result_.evidence.erase(signature);
       store([&] { result_.evidence[signature] = store_.save(finding, change.superseded); });
     }
-    for (const JobSlot& job : jobs_) {
-      if (!finding.flaky) {
+    if (!finding.flaky && !any_covers(found_, finding.signature)) {
+      found_.push_back(finding.signature);
+      for (const JobSlot& job : jobs_) {
         job.state().found.add(finding.signature);
       }
     }
@@ -313,6 +360,9 @@ private:
   Triage triage_;
   FindingStore store_;
   bool in_process_;
+  RaceSearch races_;
+  Clock::duration time_in_races_{};
+  std::vector<Signature> found_; ///< The known defects, and the new ones that are not flaky.
   Interruption interruption_;
   TemporaryFolder scratch_;
   WorkingCorpus corpus_;

@@ -6,10 +6,14 @@
 #include "fuzz/campaign/job.h"
 #include "fuzz/campaign/known.h"
 #include "fuzz/evidence/evidence.h"
+#include "fuzz/threads/race_search.h"
 
 #include <map>
 
 namespace sendcheck::fuzz {
+
+/// How much of a run goes to concurrent scenarios. `free` is `only`, without stops.
+enum class ThreadShare : std::uint8_t { none, some, only, free };
 
 struct CampaignOptions {
   RuntimeChoice runtime;
@@ -22,10 +26,12 @@ struct CampaignOptions {
   bool use_seeds = true;
   std::vector<std::filesystem::path> known = {};
   bool stop_at_first = false; ///< End with the first finding that is not known.
+  ThreadShare threads = ThreadShare::none;
 };
 
 struct CampaignResult {
   Tally tally;
+  RaceTally races;
   double seconds = 0;
   bool interrupted = false;
   FindingList findings;                               ///< Those that are not known.

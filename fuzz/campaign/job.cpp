@@ -7,6 +7,7 @@
 #include "fuzz/scenario_files.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 #include <algorithm>
@@ -62,6 +63,11 @@ bool Job::test(std::string_view input) {
     return false;
   }
   Reach reach;
+  // A campaign runs concurrent scenarios itself, as they are too slow for coverage to guide.
+  const bool has_threads = is_concurrent(scenario);
+  if (has_threads && !folder_.empty()) {
+    return false;
+  }
   const reference::Prediction prediction =
       reference::predict(scenario, profile_, observe_features(counters_, reach).get());
   if (!prediction.undefined.empty()) {
@@ -70,7 +76,7 @@ bool Job::test(std::string_view input) {
   ++tally.scenarios;
   tally.reach.merge(reach);
   state().in_scenario = true;
-  const Verdict verdict = runtime_.adapter->can_reset()
+  const Verdict verdict = runtime_.adapter->can_reset() && !has_threads
                               ? check_in_process(scenario, prediction, *runtime_.adapter)
                               : judge(scenario, profile_, prediction,
                                       isolation_.run(scenario, prediction, runtime_.counters));

@@ -5,6 +5,7 @@
 #include "fuzz/replay.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/limits.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 #include <algorithm>
@@ -142,6 +143,9 @@ private:
     const scenario::Scenario scenario = load_scenario(candidate.file, candidate.text, profile);
     if (candidate.text.size() > most_bytes_measured) {
       return "is too long to measure";
+    }
+    if (is_concurrent(scenario)) {
+      return "has threads, so its coverage is not measured";
     }
     return replay(candidate.file, scenario, profile, isolation_).passed() ? "" : "fails";
   } catch (const LackingStep&) {

@@ -21,11 +21,19 @@ Command target_command(std::string_view name, const fs::path& folder) {
           folder / "log"};
 }
 
-Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& folder) {
-  Command command = target_command(runtime.is_shipped() ? "dispatch" : "hosted", folder);
+Command hosted_target_command(const RuntimeChoice& runtime, const fs::path& folder) {
+  Command command = target_command("hosted", folder);
   // A heap on huge pages is quicker to fork.
   command.environment = {std::string(runtime_variable) + '=' + runtime.text(),
                          "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  return command;
+}
+
+Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& folder) {
+  Command command = hosted_target_command(runtime, folder);
+  if (runtime.is_shipped()) {
+    command.arguments.front() = installation::fuzz_target("dispatch");
+  }
   return command;
 }
 

@@ -12,6 +12,9 @@ Command target_command(std::string_view name, const std::filesystem::path& folde
 /// Likewise, for the target that runs scenarios on `runtime`.
 Command scenario_target_command(const RuntimeChoice& runtime, const std::filesystem::path& folder);
 
+/// The same, but never the sanitized target, whose instructions are other ones.
+Command hosted_target_command(const RuntimeChoice& runtime, const std::filesystem::path& folder);
+
 /// The finished files in a folder that another process writes to.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 

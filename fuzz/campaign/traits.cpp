@@ -1,6 +1,7 @@
 #include "fuzz/campaign/traits.h"
 
 #include "scenario/parts.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 #include <array>
@@ -256,8 +257,8 @@ std::string spell(Traits traits) {
       "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
       "lookup",     "call",         "responds",         "beforeuse",  "nil",
       "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-      "deep",       "movedmethod",  "constant"};
-  static_assert(Traits{1} << (names.size() - 1) == constant);
+      "deep",       "movedmethod",  "constant",         "threads"};
+  static_assert(Traits{1} << (names.size() - 1) == threads);
   std::string text;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((traits >> bit & 1) != 0) {
@@ -270,7 +271,9 @@ std::string spell(Traits traits) {
 ScenarioTraits traits_of(const Scenario& scenario, const Profile& profile) {
   TraitObserver observer(scenario);
   predict(scenario, profile, &observer);
-  return std::move(observer).result();
+  ScenarioTraits traits = std::move(observer).result();
+  traits.all |= when(is_concurrent(scenario), threads);
+  return traits;
 }
 
 bool shares_an_imp(const Scenario& minimal) {

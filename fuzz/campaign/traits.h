@@ -42,6 +42,7 @@ enum Trait : std::uint64_t {
   deep = 1U << 30,         ///< A lookup climbs more than three classes.
   moved_method = 1U << 31, ///< The answer lies in a class that was reparented, or below it.
   constant = 1ULL << 32,
+  threads = 1ULL << 33, ///< Only in `all`.
 };
 using Traits = std::uint64_t;
 

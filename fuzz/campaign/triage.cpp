@@ -2,7 +2,9 @@
 
 #include "fuzz/campaign/target.h"
 #include "fuzz/replay.h"
+#include "fuzz/threads/race_minimizer.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 namespace sendcheck::fuzz {
@@ -39,6 +41,9 @@ Triage::Triage(RuntimeChoice runtime)
 std::optional<Finding> Triage::examine(const Scenario& scenario,
                                        const std::function<void()>& executed) {
   Verdict verdict = patient_.check(scenario);
+  if (is_concurrent(scenario)) {
+    return verdict.failed() ? examine_race(scenario, verdict, executed) : std::nullopt;
+  }
   // A memory error may do no visible harm in the plain library.
   const bool needs_sanitizer = !verdict.failed() && runtime_.is_shipped();
   if (needs_sanitizer) {
@@ -53,9 +58,31 @@ std::optional<Finding> Triage::examine(const Scenario& scenario,
   });
 
   drop_partial_expectation(minimized.scenario, minimized.verdict, profile());
+  return rerun(std::move(minimized), needs_sanitizer);
+}
+
+// A defect that needs no threads is reported without them.
+std::optional<Finding> Triage::examine_race(const Scenario& scenario, const Verdict& verdict,
+                                            const std::function<void()>& executed) {
+  const auto examine_serially = [&](const Scenario& failing) {
+    const std::optional<Scenario> serial = without_threads(failing, quick_);
+    return serial ? examine(*serial, executed) : std::nullopt;
+  };
+  if (auto finding = examine_serially(scenario)) {
+    return finding;
+  }
+  Minimized minimized = minimize_race(scenario, verdict, quick_, executed);
+  if (auto finding = examine_serially(minimized.scenario)) {
+    return finding;
+  }
+  return rerun(std::move(minimized), false);
+}
+
+Finding Triage::rerun(Minimized minimized, bool needs_sanitizer) {
   const Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile());
   Finding finding{signature, std::move(minimized.scenario), minimized.verdict};
   finding.executions = minimized.executions;
+  Verdict verdict;
   if (needs_sanitizer) {
     verdict = check_sanitized(finding.minimal);
     finding.output = sanitizer_output_;
@@ -75,13 +102,27 @@ void Triage::confirm(Finding& finding) const {
   for (int repeat = 0; repeat < repeats && !finding.flaky; ++repeat) {
     finding.flaky = !fails_in_new_process(finding.minimal);
   }
+  // A runtime that hashes addresses runs a few instructions more or fewer in each process.
+  if (finding.flaky && is_scheduled(finding.minimal) && explored_step(finding.minimal) == nullptr) {
+    Scenario open = finding.minimal;
+    std::find_if(open.steps.rbegin(), open.steps.rend(), [](const Step& step) {
+      return step.stop != no_stop;
+    })->stop = any_stop;
+    if (fails_in_new_process(open)) {
+      finding.minimal = std::move(open);
+      finding.flaky = false;
+    }
+  }
 }
 
 bool Triage::fails_in_new_process(const Scenario& scenario) const {
   const TemporaryFolder folder;
   write_file(folder.path() / "input", print(scenario));
-  Command command = scenario_target_command(runtime_, folder.path());
-  command.arguments.insert(command.arguments.end(), {"-timeout=10", folder.path() / "input"});
+  const bool has_threads = is_concurrent(scenario);
+  Command command =
+      (has_threads ? hosted_target_command : scenario_target_command)(runtime_, folder.path());
+  command.arguments.insert(command.arguments.end(),
+                           {has_threads ? "-timeout=0" : "-timeout=10", folder.path() / "input"});
   command.environment.emplace_back("ASAN_OPTIONS=symbolize=0");
   command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
   return !Child(command).wait().succeeded();

@@ -26,6 +26,9 @@ public:
   /// For runs whose verdict is shown to the user.
   [[nodiscard]] Isolation& isolation() { return patient_; }
 
+  /// For runs that are one of many in a search.
+  [[nodiscard]] Isolation& quick_isolation() { return quick_; }
+
   /// Marks the finding as flaky unless it fails in each of several newly started programs, which
   /// unlike forks get new addresses.
   void confirm(Finding& finding) const;
@@ -35,6 +38,9 @@ public:
                                  const std::function<void()>& executed);
 
 private:
+  std::optional<Finding> examine_race(const scenario::Scenario& scenario, const Verdict& verdict,
+                                      const std::function<void()>& executed);
+  Finding rerun(Minimized minimized, bool needs_sanitizer);
   Verdict check_sanitized(const scenario::Scenario& scenario);
   [[nodiscard]] bool fails_in_new_process(const scenario::Scenario& scenario) const;
 

@@ -2,6 +2,7 @@
 
 #include "fuzz/evidence/class_graph.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 #include <fmt/core.h>
@@ -64,6 +65,16 @@ std::string summarize(const Failure& failure, const Diagnosis& diagnosis,
   return failure.output.empty() ? text : text + "\nOutput:\n" + printable(failure.output);
 }
 
+std::string summarize_race(const Failure& failure, const RuntimeChoice& runtime) {
+  return fmt::format(
+      "{} on {}\n\n{}\n{}{}\nThere is no standalone reproducer or picture: the failure needs a "
+      "schedule of threads.\nRun minimal.scn with `sendcheck replay` and the same --runtime.\n{}",
+      failure.title, runtime.text(), indented(print(failure.scenario)),
+      fuzz::describe(failure.scenario, failure.verdict),
+      failure.flaky ? "  flaky:    it does not fail in every new process\n" : "",
+      failure.output.empty() ? "" : "\nOutput:\n" + printable(failure.output));
+}
+
 } // namespace
 
 std::string_view describe(Reproducer::Trial trial) {
@@ -83,8 +94,12 @@ std::string_view describe(Reproducer::Trial trial) {
 
 Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
                 const reference::Profile& profile) {
-  const Diagnosis diagnosis = diagnose(failure.scenario, failure.verdict, profile);
   Evidence evidence;
+  if (is_concurrent(failure.scenario)) {
+    evidence.summary = summarize_race(failure, runtime);
+    return evidence;
+  }
+  const Diagnosis diagnosis = diagnose(failure.scenario, failure.verdict, profile);
   evidence.reproducer = best_reproducer(failure.scenario, failure.verdict, diagnosis, runtime);
   evidence.summary = summarize(failure, diagnosis, runtime, evidence.reproducer);
   if (diagnosis.rule) {
@@ -117,7 +132,11 @@ Evidence write_folder(const fs::path& folder, const Failure& failure, const Runt
   if (evidence.reproducer) {
     write_file(folder / evidence.reproducer->file_name, evidence.reproducer->source);
   }
-  write_file(folder / "graph.dot", evidence.dot);
+  if (evidence.dot.empty()) {
+    fs::remove(folder / "graph.dot");
+  } else {
+    write_file(folder / "graph.dot", evidence.dot);
+  }
   if (evidence.svg) {
     write_file(folder / "graph.svg", *evidence.svg);
   }

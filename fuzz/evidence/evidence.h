@@ -16,9 +16,9 @@ struct Failure {
 struct Evidence {
   std::string summary;
   std::string rule; ///< The one that is broken, with its wording; empty if none is.
-  std::optional<Reproducer> reproducer; ///< Nothing for a plugin.
-  std::string dot;
-  std::optional<std::string> svg; ///< Nothing without Graphviz.
+  std::optional<Reproducer> reproducer; ///< Nothing for a plugin, or with threads.
+  std::string dot;                      ///< Empty with threads.
+  std::optional<std::string> svg;       ///< Nothing without Graphviz.
 };
 
 /// Runs a compiler, the reproducer and Graphviz, each with a time limit. None has to be installed.

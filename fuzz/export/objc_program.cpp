@@ -7,6 +7,8 @@
 #include "reference/predict.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
+#include "support/errors.h"
 
 #include <fmt/core.h>
 
@@ -97,6 +99,10 @@ std::string body_functions(const Scenario& scenario, const Spelling& spelling, S
 } // namespace
 
 std::string objc_program(const Scenario& scenario) {
+  if (is_concurrent(scenario)) {
+    throw InputError("a scenario with a concurrent block cannot be exported: a program has no "
+                     "oracle for threads. Run it with `sendcheck replay`");
+  }
   const Spelling spelling(scenario);
   const Plan plan(scenario, spelling);
   StepWriter writer(scenario.names, spelling, plan);

@@ -2,6 +2,7 @@
 
 #include "fuzz/minimize/history.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 #include <bit>
@@ -179,7 +180,8 @@ void drop_classes(Search& search) {
 void drop_steps(Search& search) {
   drop_in_halving_chunks(search, [](Scenario& scenario, Chunk& chunk) {
     // A definition would take every subclass with it, and without the last step nothing fails.
-    const Step* const last = &scenario.steps.back();
+    // With threads, the step that fails need not be the last.
+    const Step* const last = is_concurrent(scenario) ? nullptr : &scenario.steps.back();
     erase_steps_if(scenario, [&](const Step& step) {
       return &step != last && defined_by(step.action) == no_class &&
              !lays_out_selectors(step.action) && chunk.takes_next();

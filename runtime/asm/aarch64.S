@@ -107,8 +107,11 @@ END objc_msgSendSuper2
 
 // x0 = receiver; x1 = method, which is replaced by its selector.
 FUNCTION method_invoke
+        ldr     x9, [x1, #METHOD_NAME]
+        ldrb    w10, [x9, #SELECTOR_HAS_MOVED_METHOD]
+        cbnz    w10, sendcheck_invoke_moved
         add     x17, x1, #METHOD_IMP
-        ldr     x1, [x1, #METHOD_NAME]
+        mov     x1, x9
         JUMP_TO_IMP
 END method_invoke
 
@@ -196,6 +199,17 @@ INTERNAL_FUNCTION sendcheck_send_miss
         RESTORE_ARGUMENTS
         br      x17
 END sendcheck_send_miss
+
+// method_invoke, for a method whose IMP may be elsewhere (slots.h). x1 = method.
+INTERNAL_FUNCTION sendcheck_invoke_moved
+        SAVE_ARGUMENTS
+        mov     x0, x1
+        bl      sendcheck_imp_of
+        mov     x17, x0                         // x17 = IMP
+        RESTORE_ARGUMENTS
+        ldr     x1, [x1, #METHOD_NAME]
+        br      x17
+END sendcheck_invoke_moved
 
 // Sends the message again, to the receiver's forwarding target. x0 = receiver, x1 = selector.
 INTERNAL_FUNCTION sendcheck_default_forward

@@ -4,7 +4,7 @@
  * capacity is a power of two. A zero mask means one empty bucket that is never written.
  *
  * A bucket is a selector, null if the bucket is empty, and a pointer to a slot that holds an IMP:
- *   a hit              the `imp` field of the method, METHOD_IMP bytes into it
+ *   a hit              the `imp` field of the method, METHOD_IMP bytes into it, or see slots.h
  *   a remembered miss  the runtime's one forward slot, which holds _objc_msgForward
  *   flushed            the runtime's one flushed slot, which holds the miss path
  *
@@ -22,6 +22,8 @@
 #define BUCKET_SELECTOR 0
 #define BUCKET_SLOT 8
 #define BUCKET_SIZE 16
+
+#define SELECTOR_HAS_MOVED_METHOD 13
 
 #define METHOD_NAME 0
 #define METHOD_IMP 16

@@ -158,15 +158,21 @@ END objc_msgSendSuper2_stret
 
 // rdi = receiver; rsi = method, which is replaced by its selector.
 FUNCTION method_invoke
+        mov     METHOD_NAME(%rsi), %r10
+        cmpb    $0, SELECTOR_HAS_MOVED_METHOD(%r10)
+        jne     sendcheck_invoke_moved
         mov     METHOD_IMP(%rsi), %r11
-        mov     METHOD_NAME(%rsi), %rsi
+        mov     %r10, %rsi
         jmp     *%r11
 END method_invoke
 
 // rdi = result; rsi = receiver; rdx = method, which is replaced by its selector.
 FUNCTION method_invoke_stret
+        mov     METHOD_NAME(%rdx), %r10
+        cmpb    $0, SELECTOR_HAS_MOVED_METHOD(%r10)
+        jne     sendcheck_invoke_moved_stret
         mov     METHOD_IMP(%rdx), %r11
-        mov     METHOD_NAME(%rdx), %rdx
+        mov     %r10, %rdx
         JUMP_TO_STRET_METHOD
 END method_invoke_stret
 
@@ -366,6 +372,28 @@ INTERNAL_FUNCTION sendcheck_send_miss_stret
         RESTORE_ARGUMENTS
         JUMP_TO_STRET_METHOD
 END sendcheck_send_miss_stret
+
+// method_invoke, for a method whose IMP may be elsewhere (slots.h). rsi = method.
+INTERNAL_FUNCTION sendcheck_invoke_moved
+        SAVE_ARGUMENTS
+        mov     %rsi, %rdi
+        call    sendcheck_imp_of
+        mov     %rax, %r11                      // r11 = IMP
+        RESTORE_ARGUMENTS
+        mov     METHOD_NAME(%rsi), %rsi
+        jmp     *%r11
+END sendcheck_invoke_moved
+
+// The same, with rdx = method.
+INTERNAL_FUNCTION sendcheck_invoke_moved_stret
+        SAVE_ARGUMENTS
+        mov     SAVED_RDX, %rdi
+        call    sendcheck_imp_of
+        mov     %rax, %r11                      // r11 = IMP
+        RESTORE_ARGUMENTS
+        mov     METHOD_NAME(%rdx), %rdx
+        JUMP_TO_STRET_METHOD
+END sendcheck_invoke_moved_stret
 
 // Sends the message again, to the receiver's forwarding target. rdi = receiver, rsi = selector.
 INTERNAL_FUNCTION sendcheck_default_forward

@@ -4,6 +4,7 @@
 #include "../initialize.h"
 #include "../realize.h"
 #include "../selector.h"
+#include "../slots.h"
 #include "retain_counts.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ void run_structor(id object, Class cls, const char* name) {
   Lock lock(runtime_lock);
   SEL selector = register_selector(name);
   if (const MethodEntry* method = realize(cls).methods.find(selector)) {
-    IMP imp = method->imp;
+    IMP imp = *slot_of(*method);
     lock.unlock();
     reinterpret_cast<void (*)(id, SEL)>(imp)(object, selector);
   }

@@ -1,0 +1,40 @@
+# Shares precompiled headers among the toolkit's libraries and tests, which spend much of their
+# compile time in the standard library. Only a test build does this: the default one still shows a
+# missing include.
+file(GENERATE OUTPUT empty.cpp CONTENT "")
+function(add_header_owner name)
+  add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_precompile_headers(${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common_headers.h ${ARGN})
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+# A precompiled header fits one optimization level.
+add_header_owner(optimized_headers)
+add_header_owner(unoptimized_headers <gtest/gtest.h>)
+target_compile_options(unoptimized_headers PRIVATE -O0)
+target_link_libraries(unoptimized_headers PRIVATE GTest::gtest)
+
+get_property(targets GLOBAL PROPERTY SENDCHECK_CXX_TARGETS)
+foreach(target IN LISTS targets ITEMS sendcheck)
+  if(NOT TARGET ${target})
+    continue()
+  endif()
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  if(options MATCHES "-fsanitize")
+    continue()
+  elseif(options MATCHES "-O0")
+    target_precompile_headers(${target} REUSE_FROM unoptimized_headers)
+  else()
+    target_precompile_headers(${target} REUSE_FROM optimized_headers)
+  endif()
+
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${folder})
+    get_source_file_property(own_options ${source} DIRECTORY ${folder} COMPILE_OPTIONS)
+    if(own_options OR NOT source MATCHES "\\.cpp$")
+      set_source_files_properties(${source} DIRECTORY ${folder} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,206 @@
+// A wrong guess that a thread is blocked only changes the schedule, and the oracle judges what
+// really happened. Only "stuck" is a verdict, and time spent waiting for a CPU never counts to it.
+#include "fuzz/threads/conductor.h"
+
+#include "fuzz/threads/worker.h"
+#include "scenario/limits.h"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <sched.h>
+#include <utility>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+using namespace std::chrono_literals;
+using std::chrono::nanoseconds;
+
+namespace {
+
+constexpr auto poll_interval = 100us;
+constexpr auto longest_spin = 5ms;
+
+struct Lane {
+  std::uint32_t thread;
+  std::vector<std::size_t> steps = {};
+  std::size_t started = 0; ///< Steps whose line the schedule has reached.
+  std::atomic<std::size_t> finished = 0;
+  std::atomic<bool> is_at_stop = false;
+  std::optional<Worker> worker = {};
+  nanoseconds cpu_at_progress{}, cpu_at_poll{}, slept{};
+};
+
+class Conductor {
+public:
+  Conductor(std::span<const Step> block, const Stage& stage) : block_(block), stage_(stage) {
+    for (std::size_t index = 0; index < block.size(); ++index) {
+      lane_of(block[index]).steps.push_back(index);
+    }
+    for (Lane& lane : lanes_) {
+      lane.worker.emplace([this, &lane](Worker& worker) { work(lane, worker); });
+    }
+  }
+
+  void run() {
+    if (stage_.is_scheduled) {
+      follow_schedule();
+    }
+    for (Lane& lane : lanes_) {
+      lane.worker->release();
+    }
+    await_end();
+  }
+
+private:
+  Lane& lane_of(const Step& step) {
+    const auto found = std::ranges::find(lanes_, step.thread, &Lane::thread);
+    return found != lanes_.end() ? *found : lanes_.emplace_back(step.thread);
+  }
+
+  void work(Lane& lane, Worker& worker) {
+    if (!stage_.is_scheduled) {
+      for (++arrived_; arrived_ < lanes_.size();) {
+        sched_yield();
+      }
+    }
+    for (const std::size_t index : lane.steps) {
+      if (stage_.is_scheduled) {
+        worker.await_turn();
+      }
+      std::optional<Stepper> stepper;
+      if (std::uint32_t stop = block_[index].stop; stop != no_stop && !worker.is_released()) {
+        std::optional<std::uint32_t> only;
+        if (stop == any_stop && stage_.waypoint) {
+          only = stage_.waypoint->offset;
+          stop = stage_.waypoint->visit;
+        }
+        stepper.emplace(stage_.code, only, [&, stop, count = 0U](std::uint32_t offset) mutable {
+          return before_instruction(lane, worker, offset, ++count == stop) && count < limits::stop;
+        });
+      }
+      stage_.perform(index);
+      stepper.reset();
+      ++lane.finished;
+      worker.hand_back();
+    }
+  }
+
+  bool before_instruction(Lane& lane, Worker& worker, std::uint32_t offset, bool is_stop) {
+    if (worker.is_released()) {
+      return false;
+    }
+    ++instructions_;
+    stage_.passed(offset);
+    if (is_stop) {
+      stage_.stopped();
+      lane.is_at_stop = true;
+      worker.hand_back();
+      worker.await_turn();
+      lane.is_at_stop = false;
+    }
+    return !is_stop;
+  }
+
+  [[nodiscard]] std::uint64_t progress() const { return stage_.clock + instructions_; }
+
+  // Lets one thread run until its step ends, stops or blocks.
+  void take_turn(Worker& worker) {
+    std::uint64_t seen = progress();
+    nanoseconds cpu_at_progress = worker.cpu_time();
+    worker.give_turn();
+    while (!worker.has_handed_back(poll_interval)) {
+      stage_.tick();
+      if (seen != progress()) {
+        seen = progress();
+        cpu_at_progress = worker.cpu_time();
+      } else if (worker.activity() != Worker::Activity::running ||
+                 worker.cpu_time() - cpu_at_progress > longest_spin) {
+        worker.interrupt();
+      }
+    }
+    stage_.tick();
+  }
+
+  void catch_up(Lane& lane) {
+    for (std::size_t before = lane.finished; before < lane.started; ++before) {
+      take_turn(*lane.worker);
+      if (lane.finished == before) {
+        return;
+      }
+    }
+  }
+
+  void follow_schedule() {
+    for (const Step& step : block_) {
+      Lane& lane = lane_of(step);
+      ++lane.started;
+      catch_up(lane);
+    }
+    // Blocked threads go first: one that was woken too early then gets through.
+    for (std::uint64_t seen = 0; seen != progress();) {
+      seen = progress();
+      for (const bool is_at_stop : {false, true}) {
+        for (Lane& lane : lanes_) {
+          if (lane.is_at_stop == is_at_stop) {
+            catch_up(lane);
+          }
+        }
+      }
+    }
+  }
+
+  void await_end() {
+    bool all_waited = false;
+    for (std::uint64_t seen = ~progress();; stage_.tick()) {
+      const bool has_progressed = std::exchange(seen, progress()) != progress();
+      bool all_ended = true;
+      bool all_wait = true;
+      bool none_ran = !has_progressed;
+      bool all_out_of_patience = true;
+      for (Lane& lane : lanes_) {
+        if (lane.worker->join(all_ended ? poll_interval : 0us)) {
+          continue;
+        }
+        all_ended = false;
+        const Worker::Activity activity = lane.worker->activity();
+        const nanoseconds cpu = lane.worker->cpu_time();
+        if (has_progressed) {
+          lane.cpu_at_progress = cpu;
+          lane.slept = {};
+        } else if (activity != Worker::Activity::running) {
+          lane.slept += poll_interval;
+        }
+        all_wait = all_wait && activity == Worker::Activity::waiting;
+        none_ran = std::exchange(lane.cpu_at_poll, cpu) == cpu && none_ran;
+        // A thread that has just been woken, and waits for a CPU, has not run out.
+        const nanoseconds spent =
+            cpu - lane.cpu_at_progress + (activity == Worker::Activity::running ? 0ns : lane.slept);
+        all_out_of_patience = all_out_of_patience && spent > stage_.patience;
+      }
+      if (all_ended) {
+        return;
+      }
+      // One look is no snapshot. Two, between which no thread has run, are.
+      if (all_out_of_patience || (all_wait && all_waited && none_ran)) {
+        stage_.stuck();
+      }
+      all_waited = all_wait;
+    }
+  }
+
+  std::span<const Step> block_;
+  const Stage& stage_;
+  std::deque<Lane> lanes_;
+  std::atomic<std::size_t> arrived_ = 0;
+  std::atomic<std::uint64_t> instructions_ = 0;
+};
+
+} // namespace
+
+void conduct(std::span<const Step> block, const Stage& stage) {
+  Conductor(block, stage).run();
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,146 @@
+#include "fuzz/threads/worker.h"
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <string_view>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace sendcheck::fuzz {
+namespace {
+
+constexpr int interrupt_signal = SIGUSR2;
+
+thread_local Worker* current = nullptr;
+
+timespec deadline_in(std::chrono::nanoseconds wait) {
+  const std::chrono::nanoseconds time = std::chrono::system_clock::now().time_since_epoch() + wait;
+  return {time.count() / std::nano::den, time.count() % std::nano::den};
+}
+
+using Text = std::array<char, 256>;
+
+// Empty if it cannot be read. It allocates nothing, since an interrupted thread may hold the
+// allocator's lock.
+Text read_task_file(pid_t thread, const char* name) {
+  Text text{};
+  std::snprintf(text.data(), text.size(), "/proc/self/task/%d/%s", thread, name);
+  const int file = open(text.data(), O_RDONLY | O_CLOEXEC);
+  text = {};
+  const bool is_read = file >= 0 && read(file, text.data(), text.size() - 1) > 0;
+  close(file);
+  return is_read ? text : Text{};
+}
+
+} // namespace
+
+Worker::Worker(std::function<void(Worker&)> work) : work_(std::move(work)) {
+  sem_init(&turn_, 0, 0);
+  sem_init(&handed_back_, 0, 0);
+  struct sigaction action = {};
+  action.sa_handler = on_interrupt;
+  action.sa_flags = SA_RESTART;
+  sigaction(interrupt_signal, &action, nullptr);
+  const auto start = [](void* worker) -> void* {
+    current = static_cast<Worker*>(worker);
+    current->id_ = gettid();
+    current->work_(*current);
+    return nullptr;
+  };
+  if (pthread_create(&thread_, nullptr, start, this) != 0) {
+    std::raise(SIGKILL); // As for a lack of memory: the machine's fault, not the runtime's.
+  }
+}
+
+Worker::~Worker() {
+  sem_destroy(&turn_);
+  sem_destroy(&handed_back_);
+}
+
+void Worker::await_turn() {
+  while (!is_released_ && sem_wait(&turn_) != 0) {
+  }
+  has_turn_ = !is_released_;
+}
+
+void Worker::hand_back() {
+  if (has_turn_.exchange(false)) {
+    sem_post(&handed_back_);
+  }
+}
+
+void Worker::on_interrupt(int /*signal*/) {
+  if (current != nullptr && current->has_turn_) {
+    const int saved_errno = errno;
+    current->hand_back();
+    current->await_turn();
+    errno = saved_errno;
+  }
+}
+
+void Worker::give_turn() {
+  sem_post(&turn_);
+}
+
+bool Worker::has_handed_back(std::chrono::nanoseconds wait) {
+  const timespec deadline = deadline_in(wait);
+  return sem_timedwait(&handed_back_, &deadline) == 0;
+}
+
+void Worker::interrupt() const {
+  pthread_kill(thread_, interrupt_signal);
+}
+
+void Worker::release() {
+  is_released_ = true;
+  give_turn();
+}
+
+bool Worker::join(std::chrono::nanoseconds wait) {
+  const timespec deadline = deadline_in(wait);
+  is_joined_ = is_joined_ || pthread_timedjoin_np(thread_, nullptr, &deadline) == 0;
+  return is_joined_;
+}
+
+Worker::Activity Worker::activity() const {
+  // A thread that is being woken on another CPU still shows its system call, but is not asleep.
+  const Text status = read_task_file(id_, "stat");
+  const char* const name_end = std::strrchr(status.data(), ')');
+  if (name_end == nullptr || !std::string_view(name_end).starts_with(") S")) {
+    return Activity::running;
+  }
+  // "running", or -1 outside a system call, or the call's number and its arguments.
+  Text text = read_task_file(id_, "syscall");
+  if (text[0] < '0' || text[0] > '9') {
+    return Activity::running;
+  }
+  std::array<unsigned long, 5> words{};
+  char* rest = text.data();
+  for (unsigned long& word : words) {
+    word = std::strtoul(rest, &rest, 0);
+  }
+  const bool has_timeout = words[4] != 0;
+  if (words[0] == SYS_futex) {
+    return has_timeout ? Activity::sleeping : Activity::waiting;
+  }
+  // The allocator's calls can wait for the kernel, which says nothing about the runtime.
+  const bool maps = words[0] == SYS_mmap || words[0] == SYS_mprotect || words[0] == SYS_munmap ||
+                    words[0] == SYS_madvise || words[0] == SYS_brk;
+  return maps ? Activity::running : Activity::sleeping;
+}
+
+std::chrono::nanoseconds Worker::cpu_time() const {
+  clockid_t clock{};
+  timespec time{};
+  if (pthread_getcpuclockid(thread_, &clock) == 0) {
+    clock_gettime(clock, &time);
+  }
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+} // namespace sendcheck::fuzz

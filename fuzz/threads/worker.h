@@ -1,0 +1,54 @@
+// One thread of a concurrent block, as its conductor sees it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <pthread.h>
+#include <semaphore.h>
+
+namespace sendcheck::fuzz {
+
+/// Each give_turn() is answered by one hand_back(), until the worker is released. After that it
+/// waits for no turn.
+class Worker {
+public:
+  enum class Activity : std::uint8_t {
+    running,  ///< Or waiting for a CPU, or for the disk.
+    sleeping, ///< In a system call that may end of its own accord.
+    waiting,  ///< Until another thread wakes it.
+  };
+
+  explicit Worker(std::function<void(Worker&)> work);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  /// The thread must have been joined.
+  ~Worker();
+
+  // For the thread itself. They may be called in a signal handler.
+  void await_turn();
+  void hand_back();
+
+  // For the conductor.
+  void give_turn();
+  bool has_handed_back(std::chrono::nanoseconds wait);
+  /// Makes the thread hand back and await another turn, wherever it is.
+  void interrupt() const;
+  void release();
+  bool join(std::chrono::nanoseconds wait);
+  [[nodiscard]] bool is_released() const { return is_released_; }
+  [[nodiscard]] Activity activity() const;
+  [[nodiscard]] std::chrono::nanoseconds cpu_time() const;
+
+private:
+  static void on_interrupt(int signal);
+
+  std::function<void(Worker&)> work_;
+  sem_t turn_{}, handed_back_{};
+  std::atomic<bool> has_turn_ = false, is_released_ = false;
+  std::atomic<pid_t> id_ = 0;
+  pthread_t thread_{};
+  bool is_joined_ = false;
+};
+
+} // namespace sendcheck::fuzz
