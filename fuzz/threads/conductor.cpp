@@ -91,7 +91,6 @@ private:
     if (worker.is_released()) {
       return false;
     }
-    ++instructions_;
     stage_.passed(offset);
     if (is_stop) {
       stage_.stopped();
@@ -103,7 +102,8 @@ private:
     return !is_stop;
   }
 
-  [[nodiscard]] std::uint64_t progress() const { return stage_.clock + instructions_; }
+  // A call into libc, stepped through, takes long enough to look like a spin.
+  [[nodiscard]] std::uint64_t progress() const { return stage_.clock + Stepper::instructions(); }
 
   // Lets one thread run until its step ends, stops or blocks.
   void take_turn(Worker& worker) {
@@ -194,7 +194,6 @@ private:
   const Stage& stage_;
   std::deque<Lane> lanes_;
   std::atomic<std::size_t> arrived_ = 0;
-  std::atomic<std::uint64_t> instructions_ = 0;
 };
 
 } // namespace

@@ -19,6 +19,7 @@ constexpr std::uint8_t breakpoint_instruction = 0xcc;
 
 std::atomic<volatile std::uint8_t*> breakpoint = nullptr;
 std::uint8_t byte_under_breakpoint = 0;
+std::atomic<std::uint64_t> watched_instructions = 0;
 
 thread_local std::atomic<Stepper*> stepper = nullptr;
 thread_local std::atomic<bool> is_watched = false;
@@ -127,7 +128,12 @@ void Stepper::end() {
   }
 }
 
+std::uint64_t Stepper::instructions() {
+  return watched_instructions;
+}
+
 void Stepper::visit(std::uintptr_t address) {
+  ++watched_instructions;
   const bool is_in_code = address >= code_.begin && address < code_.end;
   traps_elsewhere_ = is_in_code ? 0 : traps_elsewhere_ + 1;
   if (is_in_code ? !visit_(static_cast<std::uint32_t>(address - code_.begin))

@@ -33,6 +33,9 @@ public:
   Stepper& operator=(const Stepper&) = delete;
   ~Stepper();
 
+  /// Counts the watched instructions of all threads, in `code` or elsewhere.
+  static std::uint64_t instructions();
+
 private:
   friend class Stepping;
   friend struct TrapHandler;
