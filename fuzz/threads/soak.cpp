@@ -13,6 +13,7 @@
 #include <atomic>
 #include <charconv>
 #include <cstdio>
+#include <dlfcn.h>
 #include <functional>
 #include <thread>
 #include <unistd.h>
@@ -27,7 +28,11 @@ constexpr std::size_t sends_per_batch = 2048;
 // A send during which any number of changes happened could give any result.
 constexpr std::uint64_t most_changes_per_send = 64;
 
-std::size_t resident_bytes() {
+// Under ThreadSanitizer most resident memory is its own, and comes and goes by megabytes.
+std::size_t bytes_in_use() {
+  if (void* const heap_bytes = dlsym(RTLD_DEFAULT, "__sanitizer_get_current_allocated_bytes")) {
+    return reinterpret_cast<std::size_t (*)()>(heap_bytes)();
+  }
   const std::string fields = read_file("/proc/self/statm");
   return std::stoul(fields.substr(fields.find(' '))) * static_cast<std::size_t>(getpagesize());
 }
@@ -48,7 +53,7 @@ public:
     std::size_t warm_bytes = 0;
     const auto is_before = [&](std::uint64_t goal) {
       if (warm_bytes == 0 && sends_ > wanted / 10) {
-        warm_bytes = resident_bytes();
+        warm_bytes = bytes_in_use();
       }
       return sends_ < goal && invalid_ == 0;
     };
@@ -58,13 +63,13 @@ public:
     std::size_t last_bytes = 0;
     round([&] {
       const bool goes_on = is_before(wanted);
-      last_bytes = goes_on ? 0 : resident_bytes();
+      last_bytes = goes_on ? 0 : bytes_in_use();
       return goes_on;
     });
     constexpr std::size_t tolerance = std::size_t{1} << 20;
     const bool is_flat = invalid_ != 0 || last_bytes <= warm_bytes + tolerance;
     std::printf("%lu sends, %lu of them during a change; %lu changes; %lu invalid results\n"
-                "resident memory: %zu KiB after a tenth, %zu KiB at the end%s\n",
+                "memory: %zu KiB after a tenth, %zu KiB at the end%s\n",
                 sends_.load(), overlapping_.load(), changes_, invalid_.load(), warm_bytes / 1024,
                 last_bytes / 1024, is_flat ? "" : ", which is not flat");
     return invalid_ == 0 && is_flat;
