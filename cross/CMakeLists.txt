@@ -12,6 +12,8 @@ if(CMAKE_CROSSCOMPILING)
   set(sources
     fuzz/adapters/builtin.cpp fuzz/executor.cpp fuzz/imp_pool.cpp fuzz/isolation.cpp
     fuzz/replay.cpp fuzz/scenario_files.cpp fuzz/verdict.cpp
+    fuzz/threads/conductor.cpp fuzz/threads/journal.cpp fuzz/threads/schedules.cpp
+    fuzz/threads/stepper.cpp fuzz/threads/worker.cpp
     props/cache_invariants.cpp props/method_lists.cpp props/round_trip.cpp props/runtime_api.cpp
     props/steps.cpp)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -2,6 +2,7 @@
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
 #include "props/proofs/categories.h"
+#include "props/proofs/undecided.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -123,7 +124,11 @@ TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {
                            folder.path() / "sendcheck-objc-image.o"}};
     EXPECT_TRUE(Child(compile).wait().succeeded());
     const Library library = read_runtime(file);
-    return prove_entry(library, entries_of(library).back(), solver, Obstacles::first).holds();
+    try {
+      return prove_entry(library, entries_of(library).back(), solver, Obstacles::first).holds();
+    } catch (const Undecided&) {
+      return false;
+    }
   };
   EXPECT_TRUE(is_proved("", ""));
   EXPECT_FALSE(is_proved("jz 1f", ""));
