@@ -54,7 +54,8 @@ private:
   void try_shape(const Shape& shape) {
     // Large random keys and addresses cannot be mistaken for counters.
     const SearchInput input = input_of(shape, random_() >> 2);
-    if (samples_.suspects.empty() && !runs_correctly(shape, input)) {
+    // Sampling goes on after a wrong run, since the solver is slow to loosen a guess from a few.
+    if (!runs_correctly(shape, input) && samples_.suspects.empty()) {
       samples_.suspects = {input_of(shape, 1), input};
     }
   }

@@ -16,7 +16,7 @@ struct Visit {
 
 struct Samples {
   std::map<std::size_t, std::vector<Visit>> visits; ///< By node.
-  /// Inputs that may show the code to be wrong, the most readable first. If any, sampling stopped.
+  /// Inputs that may show the code to be wrong, the most readable first.
   std::vector<SearchInput> suspects;
 };
 

@@ -75,7 +75,6 @@ bool search_runs_correctly(const MachineCode& code) {
   const auto run_all = [&] {
     constexpr rlimit seconds{10, 10};
     setrlimit(RLIMIT_CPU, &seconds);
-    RealFunction function(code);
     std::mt19937_64 random;
     std::vector<std::uint64_t> counts = {300, std::uint64_t{1} << 31, UINT32_MAX};
     for (std::uint64_t count = 0; count <= longest_short_list; ++count) {
@@ -87,6 +86,8 @@ bool search_runs_correctly(const MachineCode& code) {
         tail.push_back(!tail.empty() && random() % 2 == 0 ? tail.back() : random() | 2);
       }
       std::ranges::sort(tail);
+      // A new one for each list, since the emulator is slow to unmap a huge one.
+      RealFunction function(code);
       if (!List(count, tail, random() % 2 == 0)
                .is_searched_by(function, architecture_of(code.machine), tail, random)) {
         return 1;
