@@ -106,17 +106,28 @@ private:
   [[nodiscard]] std::uint64_t progress() const { return stage_.clock + Stepper::instructions(); }
 
   // Lets one thread run until its step ends, stops or blocks.
-  void take_turn(Worker& worker) {
+  void take_turn(Lane& lane) {
+    // With no other step under way there is nobody to wait for, so a pause is most likely the
+    // machine's. Taking it for a block would cut short the path that `stop any` explores.
+    const bool is_alone = std::ranges::all_of(lanes_, [&](const Lane& other) {
+      return &other == &lane || other.finished == other.started;
+    });
+    Worker& worker = *lane.worker;
     std::uint64_t seen = progress();
     nanoseconds cpu_at_progress = worker.cpu_time();
+    nanoseconds slept{};
     worker.give_turn();
     while (!worker.has_handed_back(poll_interval)) {
       stage_.tick();
       if (seen != progress()) {
         seen = progress();
         cpu_at_progress = worker.cpu_time();
-      } else if (worker.activity() != Worker::Activity::running ||
-                 worker.cpu_time() - cpu_at_progress > longest_spin) {
+        slept = {};
+        continue;
+      }
+      slept += worker.activity() == Worker::Activity::running ? 0us : poll_interval;
+      const nanoseconds spun = worker.cpu_time() - cpu_at_progress;
+      if (is_alone ? slept + spun > stage_.patience : slept > 0ns || spun > longest_spin) {
         worker.interrupt();
       }
     }
@@ -125,7 +136,7 @@ private:
 
   void catch_up(Lane& lane) {
     for (std::size_t before = lane.finished; before < lane.started; ++before) {
-      take_turn(*lane.worker);
+      take_turn(lane);
       if (lane.finished == before) {
         return;
       }
