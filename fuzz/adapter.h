@@ -38,6 +38,8 @@ public:
   [[nodiscard]] virtual bool can_reset() const { return false; }
   virtual void start(Imp forward_handler) = 0;
   virtual void finish() {}
+  /// Called before the first concurrent block.
+  virtual void expect_threads() {}
   /// Any address in the library whose instructions `stop` counts.
   [[nodiscard]] virtual const void* code() const { return nullptr; }
 

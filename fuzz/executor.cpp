@@ -55,6 +55,7 @@ public:
     }
     if (first != scenario_.steps.size()) {
       freeze_tables();
+      adapter_.expect_threads();
       journal_.emplace(recorder_).run(scenario_, adapter_.code(), [this](const Action& action) {
         entries_in_step = 0;
         run_step(action);

@@ -114,8 +114,11 @@ public:
     (void)library_.require<void*>("__objc_uninstalled_dtable");
   }
   void start(Imp forward_handler) override { *forward_hook_ = hook_returning(forward_handler); }
+  // The runtime must be told of threads that it did not start. Until then it frees tables at once.
+  void expect_threads() override { add_thread_(); }
 
 private:
+  Function<void()> add_thread_{library_, "objc_thread_add"};
   ForwardHook* forward_hook_ = library_.require<ForwardHook*>("__objc_msg_forward2");
 };
 
