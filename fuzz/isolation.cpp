@@ -182,8 +182,9 @@ std::byte* Isolation::room_for(const TargetCounters& counters) {
 
 Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction,
                    const TargetCounters& counters) {
-  return is_concurrent(scenario) ? run_schedules(*this, scenario, prediction, every_stop)
-                                 : run_once(scenario, prediction, counters);
+  return is_concurrent(scenario)
+             ? run_schedules(*this, scenario, prediction, every_stop_coarse_first)
+             : run_once(scenario, prediction, counters);
 }
 
 Run Isolation::run_once(const Scenario& scenario, const reference::Prediction& prediction,

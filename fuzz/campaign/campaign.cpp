@@ -254,7 +254,7 @@ private:
                                  ", which is no scenario:\n" + death.log);
       return;
     }
-    if (auto finding = triage_.examine(*scenario, [this] { report_progress(); })) {
+    if (auto finding = triage_.examine_again(*scenario, [this] { report_progress(); })) {
       keep(std::move(*finding));
     } else if (file.filename().native().starts_with("hang-") ||
                (race != nullptr && race->symptom == Symptom::hang)) {

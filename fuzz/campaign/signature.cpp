@@ -22,7 +22,7 @@ Signature Signature::of(const scenario::Scenario& minimal, const Verdict& verdic
 
 std::string Signature::text() const {
   const char* start = kind == Kind::crash ? "crash" : kind == Kind::hang ? "hang" : "wrong";
-  return start + (traits == 0 ? "-send" : spell(traits));
+  return start + (traits == 0 ? "-send" : spell(needs()));
 }
 
 } // namespace sendcheck::fuzz

@@ -17,15 +17,24 @@ struct Signature {
   static Signature of(const scenario::Scenario& minimal, const Verdict& verdict,
                       const reference::Profile& profile);
 
+  /// The traits that name the defect. Those of a class's history come from one serial order, which
+  /// a race need not follow, so a race is named by its kinds of step alone.
+  [[nodiscard]] Traits needs() const {
+    constexpr Traits of_a_race =
+        threads | attach | swizzle | reparent | flush | constant | initialize | resolver;
+    return (traits & threads) != 0 ? traits & of_a_race : traits;
+  }
   /// A failure that needs all that this one needs is taken for the same defect. A stray pointer
   /// hangs as readily as it crashes, so a crash stands for a hang too.
   [[nodiscard]] bool covers(Signature other) const {
     return (kind == other.kind || (kind == Kind::crash && other.kind == Kind::hang)) &&
-           (other.traits & traits) == traits;
+           (other.traits & needs()) == needs();
   }
   /// Fit to be a folder's name, such as "wrong-swizzle-afteruse-subclass".
   [[nodiscard]] std::string text() const;
-  bool operator==(const Signature&) const = default;
+  bool operator==(const Signature& other) const {
+    return kind == other.kind && needs() == other.needs();
+  }
 };
 
 } // namespace sendcheck::fuzz

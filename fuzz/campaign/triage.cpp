@@ -32,6 +32,18 @@ void drop_partial_expectation(Scenario& minimal, const Verdict& verdict,
   }
 }
 
+// A runtime that hashes addresses runs a few instructions more or fewer in each process, and one
+// that reads freed memory fails at other stops. So a schedule that passes is tried with any stop.
+std::optional<Scenario> with_any_stop(Scenario scenario) {
+  if (!is_scheduled(scenario) || explored_step(scenario) != nullptr) {
+    return {};
+  }
+  std::find_if(scenario.steps.rbegin(), scenario.steps.rend(), [](const Step& step) {
+    return step.stop != no_stop;
+  })->stop = any_stop;
+  return scenario;
+}
+
 } // namespace
 
 Triage::Triage(RuntimeChoice runtime)
@@ -59,6 +71,13 @@ std::optional<Finding> Triage::examine(const Scenario& scenario,
 
   drop_partial_expectation(minimized.scenario, minimized.verdict, profile());
   return rerun(std::move(minimized), needs_sanitizer);
+}
+
+std::optional<Finding> Triage::examine_again(const Scenario& failed,
+                                             const std::function<void()>& executed) {
+  std::optional<Finding> finding = examine(failed, executed);
+  const std::optional<Scenario> open = finding ? std::nullopt : with_any_stop(failed);
+  return open ? examine(*open, executed) : finding;
 }
 
 // A defect that needs no threads is reported without them.
@@ -102,16 +121,10 @@ void Triage::confirm(Finding& finding) const {
   for (int repeat = 0; repeat < repeats && !finding.flaky; ++repeat) {
     finding.flaky = !fails_in_new_process(finding.minimal);
   }
-  // A runtime that hashes addresses runs a few instructions more or fewer in each process.
-  if (finding.flaky && is_scheduled(finding.minimal) && explored_step(finding.minimal) == nullptr) {
-    Scenario open = finding.minimal;
-    std::find_if(open.steps.rbegin(), open.steps.rend(), [](const Step& step) {
-      return step.stop != no_stop;
-    })->stop = any_stop;
-    if (fails_in_new_process(open)) {
-      finding.minimal = std::move(open);
-      finding.flaky = false;
-    }
+  if (auto open = finding.flaky ? with_any_stop(finding.minimal) : std::nullopt;
+      open && fails_in_new_process(*open)) {
+    finding.minimal = std::move(*open);
+    finding.flaky = false;
   }
 }
 

@@ -36,6 +36,9 @@ public:
   /// Nothing if the scenario does not fail. `executed` is called after each execution.
   std::optional<Finding> examine(const scenario::Scenario& scenario,
                                  const std::function<void()>& executed);
+  /// The same for a scenario that has been seen to fail, whose stop may since have moved.
+  std::optional<Finding> examine_again(const scenario::Scenario& failed,
+                                       const std::function<void()>& executed);
 
 private:
   std::optional<Finding> examine_race(const scenario::Scenario& scenario, const Verdict& verdict,

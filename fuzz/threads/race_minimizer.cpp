@@ -6,6 +6,7 @@
 #include "scenario/limits.h"
 #include "scenario/threads.h"
 
+#include <unordered_map>
 #include <utility>
 
 namespace sendcheck::fuzz {
@@ -14,14 +15,43 @@ using namespace scenario;
 
 namespace {
 
-std::vector<std::uint32_t> visits_of(std::uint32_t offset, std::span<const std::uint32_t> path) {
+std::vector<std::uint32_t> first_and_last_stops(std::span<const std::uint32_t> visits) {
   constexpr std::ptrdiff_t kept_at_each_end = 8;
-  std::vector<std::uint32_t> stops = every_stop(path);
-  std::erase_if(stops, [&](std::uint32_t stop) { return path[stop - 1] != offset; });
+  std::vector<std::uint32_t> stops = every_stop(visits);
   if (std::ssize(stops) > 2 * kept_at_each_end) {
     stops.erase(stops.begin() + kept_at_each_end, stops.end() - kept_at_each_end);
   }
   return stops;
+}
+
+// A race's window often holds a loop or a helper, whose visits are renumbered by each step that is
+// dropped. An instruction that runs seldom is a better landmark, so those nearby come first.
+std::vector<std::uint32_t> landmarks_near(std::uint32_t stop, std::span<const std::uint32_t> path) {
+  constexpr std::size_t most_tried = 48;
+  std::unordered_map<std::uint32_t, std::size_t> visits;
+  for (const std::uint32_t offset : path) {
+    ++visits[offset];
+  }
+  std::vector<std::uint32_t> stops = every_stop(path);
+  std::erase_if(stops, [&](std::uint32_t other) { return visits[path[other - 1]] > 2; });
+  std::ranges::sort(stops, {}, [&](std::uint32_t other) {
+    return std::pair(std::max(other, stop) - std::min(other, stop), other);
+  });
+  stops.resize(std::min(stops.size(), most_tried));
+  return stops;
+}
+
+std::vector<std::uint32_t> path_of(const Scenario& open, Isolation& isolation) {
+  return isolation.run_once(open, reference::predict(open, isolation.profile())).path;
+}
+
+std::optional<std::uint32_t> stop_at(Waypoint place, std::span<const std::uint32_t> path) {
+  for (std::uint32_t stop = 1; stop <= path.size(); ++stop) {
+    if (path[stop - 1] == place.offset && --place.visit == 0) {
+      return stop;
+    }
+  }
+  return {};
 }
 
 std::vector<std::size_t> stopped_steps(const Scenario& scenario) {
@@ -41,15 +71,55 @@ void pin(Minimized& result) {
   }
 }
 
-void shrink(Minimized& result, const Scenario& start, const reference::Profile& profile,
-            const Check& check) {
+std::optional<Minimized> shrink(const Minimized& failing, const Scenario& start,
+                                const reference::Profile& profile, const Check& check) {
   const Verdict verdict = check(start);
-  if (verdict.same_failure(result.verdict)) {
-    const std::size_t earlier = result.executions;
-    result = minimize(start, verdict, profile, check);
-    result.executions += earlier;
-    pin(result);
+  if (!verdict.same_failure(failing.verdict)) {
+    return {};
   }
+  Minimized result = minimize(start, verdict, profile, check);
+  result.executions += failing.executions;
+  return result;
+}
+
+// `open` is the failing scenario with `stop any` in place of `stop`.
+std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario& open,
+                                       std::uint32_t stop, Isolation& isolation,
+                                       const std::function<void()>& executed) {
+  const reference::Profile& profile = isolation.profile();
+  std::vector<std::uint32_t> path;
+  const Verdict nearby = judge_threads(
+      open, profile,
+      run_schedules(isolation, open, reference::predict(open, profile), [&](auto surveyed) {
+        path.assign(surveyed.begin(), surveyed.end());
+        return landmarks_near(stop, path);
+      }));
+  if (nearby.same_failure(failing.verdict) && nearby.stop != no_stop) {
+    stop = nearby.stop;
+  }
+  const bool is_reached = stop <= path.size();
+  const std::uint32_t offset = is_reached ? path[stop - 1] : path.empty() ? 0 : path.front();
+  const StopChoice choose = [&](std::span<const std::uint32_t> visits) {
+    return first_and_last_stops(visits.first(is_reached ? visits.size() : 0));
+  };
+  auto result = shrink(failing, open, profile, [&](const Scenario& candidate) {
+    if (!is_scheduled(candidate)) {
+      return Verdict{}; // It would fail by luck, if at all.
+    }
+    executed();
+    const reference::Prediction prediction = reference::predict(candidate, profile);
+    return judge_threads(candidate, profile,
+                         run_schedules(isolation, candidate, prediction, choose, offset));
+  });
+  if (result && result->verdict.stop != no_stop) {
+    const auto place =
+        stop_at({offset, result->verdict.stop}, path_of(result->scenario, isolation));
+    if (!place) {
+      return {};
+    }
+    result->verdict.stop = *place;
+  }
+  return result;
 }
 
 } // namespace
@@ -78,31 +148,21 @@ std::optional<Scenario> without_threads(const Scenario& failing, Isolation& isol
 
 Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Isolation& isolation,
                         const std::function<void()>& executed) {
-  const reference::Profile& profile = isolation.profile();
   Minimized result{failing, verdict};
   pin(result);
   if (!is_scheduled(failing)) {
-    shrink(result, failing, profile, [&](const Scenario& candidate) {
-      executed();
-      return isolation.check(candidate);
-    });
+    result = shrink(result, failing, isolation.profile(), [&](const Scenario& candidate) {
+               executed();
+               return isolation.check(candidate);
+             }).value_or(result);
   }
   for (std::size_t round = stopped_steps(result.scenario).size(); round-- > 0;) {
     Scenario open = result.scenario;
     const std::vector<std::size_t> stopped = stopped_steps(open);
     Step& step = open.steps[stopped[std::min(round, stopped.size() - 1)]];
     const std::uint32_t stop = std::exchange(step.stop, any_stop);
-    const Run survey = isolation.run_once(open, reference::predict(open, profile));
-    const std::uint32_t offset = stop <= survey.path.size() ? survey.path[stop - 1] : ~0U;
-    shrink(result, open, profile, [&](const Scenario& candidate) {
-      if (!is_scheduled(candidate)) {
-        return Verdict{}; // It would fail by luck, if at all.
-      }
-      executed();
-      const Run run = run_schedules(isolation, candidate, reference::predict(candidate, profile),
-                                    [&](auto path) { return visits_of(offset, path); });
-      return judge_threads(candidate, profile, run);
-    });
+    result = shrink_around(result, open, stop, isolation, executed).value_or(result);
+    pin(result);
   }
   // Several outcomes are right, so no `=>` can state the one that is wanted.
   for (Step& step : result.scenario.steps) {

@@ -58,7 +58,7 @@ std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_
 std::optional<RaceSearch::Failure> RaceSearch::try_one(std::vector<Signature> found) {
   for (Signature& signature : found) {
     // A race is avoided by leaving its steps out, which would hide other races if always done.
-    signature.traits &= random_.one_in(2) ? ~Traits{threads} : ~Traits{0};
+    signature.traits = signature.needs() & (random_.one_in(2) ? ~Traits{threads} : ~Traits{0});
   }
   Scenario scenario = generate(found);
   ++tally_.scenarios;

@@ -6,6 +6,7 @@
 #include "support/errors.h"
 
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace sendcheck::fuzz {
@@ -45,12 +46,21 @@ std::vector<std::uint32_t> every_stop(std::span<const std::uint32_t> path) {
   return stops;
 }
 
+std::vector<std::uint32_t> every_stop_coarse_first(std::span<const std::uint32_t> path) {
+  std::vector<std::uint32_t> stops = every_stop(path);
+  std::ranges::sort(stops, {},
+                    [](std::uint32_t stop) { return std::pair(-std::countr_zero(stop), stop); });
+  return stops;
+}
+
 Run run_schedules(Isolation& isolation, const Scenario& scenario,
-                  const reference::Prediction& prediction, const StopChoice& choose) {
+                  const reference::Prediction& prediction, const StopChoice& choose,
+                  std::optional<std::uint32_t> only) {
   const auto fails = [&](const Run& run) {
     return judge_threads(scenario, isolation.profile(), run).failed();
   };
-  Run first = isolation.run_once(scenario, prediction);
+  const auto never_reached = only ? std::optional(Waypoint{*only, UINT32_MAX}) : std::nullopt;
+  Run first = isolation.run_once(scenario, prediction, {}, never_reached);
   if (fails(first)) {
     return first;
   }
