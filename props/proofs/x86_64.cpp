@@ -62,6 +62,7 @@ public:
       result_.is_self_contained = false;
     } else if (!does_nothing(bytes_)) {
       check_prefixes();
+      check_extension();
       if (!decode_conditional() && !decode_transfer()) {
         decode_arithmetic();
       }
@@ -99,6 +100,17 @@ private:
                 legacy_prefixes.find(opcode_[0]) == std::string_view::npos,
             "prefix");
     wide_ = has_rex && (bytes_[0] & 8) != 0;
+  }
+
+  // Capstone accepts aliases that not every manual has, and that not every x86-64 machine runs.
+  void check_extension() const {
+    const auto byte = [&](std::size_t index) { return static_cast<std::uint8_t>(opcode_[index]); };
+    const auto extension = [&](std::size_t index) { return byte(index) >> 3 & 7; };
+    const int pair = byte(0) & 0xfe;
+    const bool is_test = pair == 0xf6 && extension(1) == 1;
+    const bool is_shift = (pair == 0xc0 || pair == 0xd0 || pair == 0xd2) && extension(1) == 6;
+    const bool is_set = byte(0) == 0x0f && (byte(1) & 0xf0) == 0x90 && extension(2) != 0;
+    require(!is_test && !is_shift && !is_set, "encoding");
   }
 
   [[nodiscard]] const cs_x86_op& operand(unsigned index) const {

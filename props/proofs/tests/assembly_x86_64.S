@@ -44,6 +44,9 @@ function \name
   scan overwrites_half_a_slot, before="push rbx; mov [rsp + 4], edi", after="pop rbx"
   scan writes_to_list, compare="mov [rax + 8], rdi; cmp [rax], rdi"
   scan exchange_that_looks_like_nop, after=".byte 0x41, 0x90"
+  scan alias_of_test, after=".byte 0xf6, 0xc9, 4"
+  scan alias_of_shift, after=".byte 0xd1, 0xf1"
+  scan alias_of_set, before="test edx, edx; .byte 0x0f, 0x94, 0xc9"
   scan falls_off_the_end, return=nop
   scan reads_unused_entry, before="mov rcx, [rsi]"
   scan compares_half_the_key, compare="cmp [rax], edi"

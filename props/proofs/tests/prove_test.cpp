@@ -125,6 +125,9 @@ TEST(Assembled, WhatIsNotWhitelistedIsUndecided) {
   EXPECT_TRUE(is(Verdict::undecided, assembled("fs_prefix"), "unsupported prefix"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("address_size_prefix"), "unsupported prefix"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("exchange_that_looks_like_nop"), "unsupported"));
+  for (const char* alias : {"alias_of_test", "alias_of_shift", "alias_of_set"}) {
+    EXPECT_TRUE(is(Verdict::undecided, assembled(alias), "unsupported encoding"));
+  }
   EXPECT_TRUE(is(Verdict::undecided, assembled("falls_off_the_end"), "leaves the function"));
 }
 
