@@ -39,9 +39,8 @@ Side opposite(Side side) {
 }
 
 // Prepares whatever the change needs in order to alter an answer, and returns the change.
-Action prepare_change(Writer& out, ClassId changed, Method method) {
+Action prepare_change(Writer& out, StepKind kind, ClassId changed, Method method) {
   Random& random = out.random();
-  StepKind kind = out.weights().pick(random, change_kinds);
   if (kind == StepKind::reparent && out.sketch().superclass(changed) == no_class) {
     kind = StepKind::category;
   }
@@ -69,19 +68,24 @@ Action prepare_change(Writer& out, ClassId changed, Method method) {
   return change;
 }
 
-// Messages each selector, perhaps changes one of them, and messages them again.
+void write_wide_category(Writer& out, ClassId target, Side side,
+                         const std::vector<SelectorId>& selectors) {
+  const std::size_t left_out_eighths = out.random().between(0, 4);
+  std::vector<Entry> entries;
+  for (const SelectorId selector : selectors) {
+    if (out.random().below(8) >= left_out_eighths) {
+      entries.push_back({{side, selector}, out.some_imp()});
+    }
+  }
+  out.write(LoadCategory{target, std::move(entries)});
+}
+
+// Messages each selector, perhaps changes one or most of them, and messages them again.
 void write_two_rounds(Writer& out, Side side, const std::vector<SelectorId>& selectors) {
   Random& random = out.random();
   const ClassId receiver = out.finished_class();
   const ClassId holder = out.ancestor_or_self(receiver);
-  const std::size_t miss_eighths = random.between(0, 4);
-  std::vector<Entry> entries;
-  for (const SelectorId selector : selectors) {
-    if (random.below(8) >= miss_eighths) {
-      entries.push_back({{side, selector}, out.some_imp()});
-    }
-  }
-  out.write(LoadCategory{holder, std::move(entries)});
+  write_wide_category(out, holder, side, selectors);
   if (random.one_in(3)) {
     out.write_method(receiver, {{Side::meta, side == Side::meta ? resolve_class_selector
                                                                 : resolve_instance_selector},
@@ -92,7 +96,9 @@ void write_two_rounds(Writer& out, Side side, const std::vector<SelectorId>& sel
   }
 
   const Method changed{side, random.pick(selectors)};
-  if (random.one_in(2)) {
+  if (random.one_in(4)) {
+    write_wide_category(out, out.ancestor_or_self(receiver), side, selectors);
+  } else if (random.one_in(2)) {
     out.write(out.change(random.one_in(2) ? holder : out.relative_of(receiver), changed));
   }
   // A subclass reads the full cache through the slow path's own probe.
@@ -105,9 +111,32 @@ void write_two_rounds(Writer& out, Side side, const std::vector<SelectorId>& sel
     const Method method{side, selectors[(first + offset) % selectors.size()]};
     out.write(mixes_routes ? out.message(asker, method) : Send{asker, method});
   }
+  if (random.one_in(2)) {
+    write_changes_above(out, out.ancestor_or_self(receiver), changed, {receiver});
+  }
 }
 
 } // namespace
+
+void write_changes_above(Writer& out, ClassId changed, Method method,
+                         const std::vector<ClassId>& receivers) {
+  Random& random = out.random();
+  std::vector<Action> messages;
+  for (const ClassId receiver : receivers) {
+    messages.emplace_back(Send{receiver, method});
+  }
+  StepKind kind = StepKind::category;
+  for (std::size_t round = 0, rounds = random.between(1, 5); round < rounds; ++round) {
+    // A second change of one kind meets whatever the first left behind.
+    if (round == 0 || !random.one_in(3)) {
+      kind = out.weights().pick(random, change_kinds);
+    }
+    const Action change = prepare_change(out, kind, changed, method);
+    write_all(out, messages);
+    out.write(change);
+    write_all(out, messages);
+  }
+}
 
 void write_change_between_messages(Writer& out) {
   Random& random = out.random();
@@ -119,7 +148,7 @@ void write_change_between_messages(Writer& out) {
       asked.side == Side::meta && out.sketch().superclass(changed) == no_class;
   const Method method{random.one_in(root_answers ? 2 : 12) ? opposite(asked.side) : asked.side,
                       asked.selector};
-  Action change = prepare_change(out, changed, method);
+  Action change = prepare_change(out, out.weights().pick(random, change_kinds), changed, method);
 
   std::vector<Action> messages{out.message(receiver, asked)};
   // Caches in between are read by lookups from below, and must be emptied as well.

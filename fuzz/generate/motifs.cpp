@@ -50,7 +50,7 @@ constexpr std::size_t total_weight = [] {
 std::size_t some_size(Random& random, std::size_t common, std::size_t most) {
   std::size_t low = 2;
   std::size_t high = common;
-  for (std::size_t odds = 5; high < most && random.one_in(odds); odds = 2) {
+  for (bool grows = random.one_in(5); grows && high < most; grows = !random.one_in(4)) {
     low = high;
     high = std::min(2 * high, most);
   }

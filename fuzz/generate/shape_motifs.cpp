@@ -24,47 +24,61 @@ void write_tree(Writer& out) {
 
 void write_chain(Writer& out) {
   Random& random = out.random();
-  const std::size_t length = some_size(random, 12, 160);
+  const std::size_t length = some_size(random, 12, 200);
   const ClassId parent = some_parent(out);
-  ClassId bottom = out.write_class(parent, out.some_entries(4));
-  for (std::size_t level = 1; level < length; ++level) {
-    // Few overrides, or no lookup would travel far.
-    bottom = out.write_class(bottom, out.some_entries(random.below(length) < 2 ? 2 : 0));
+  std::vector<Entry> entries = out.some_entries(4);
+  if (random.one_in(3)) {
+    entries.push_back({out.some_hook(), out.new_imp()});
   }
+  std::vector<ClassId> chain{out.write_class(parent, std::move(entries))};
+  while (chain.size() < length) {
+    // Few overrides, or no lookup would travel far.
+    chain.push_back(
+        out.write_class(chain.back(), out.some_entries(random.below(length) < 2 ? 2 : 0)));
+  }
+  const Method method = out.method_for(chain.back());
   if (random.one_in(2)) {
-    out.write(out.message(bottom, out.method_for(bottom)));
+    out.write(out.message(chain.back(), method));
+  }
+  if (random.below(length) > 4) {
+    const ClassId changed = random.one_in(3) ? random.pick(chain) : chain[random.below(2)];
+    write_changes_above(out, changed, method, {chain.back(), random.pick(chain)});
   }
 }
 
 void write_family(Writer& out) {
   Random& random = out.random();
-  const ClassId grandparent = some_parent(out);
-  const ClassId parent = out.write_class(grandparent, out.some_entries(3));
-  std::vector<ClassId> family;
-  for (std::size_t left = some_size(random, 6, 72); left != 0; --left) {
-    const ClassId above = !family.empty() && random.one_in(5) ? random.pick(family) : parent;
-    family.push_back(out.write_class(above, out.some_entries(random.one_in(4) ? 2 : 0)));
+  ClassId grandparent = some_parent(out);
+  if (grandparent == no_class && random.one_in(2)) {
+    grandparent = out.write_class(no_class, out.some_entries(3));
   }
+  const ClassId parent = out.write_class(grandparent, out.some_entries(3));
   const Method method = out.method_for(parent);
-  const auto message_all = [&] {
-    for (const ClassId member : family) {
-      out.write(Send{member, method});
-    }
-  };
-  message_all();
+  std::vector<ClassId> family;
+  for (std::size_t left = some_size(random, 10, 200); left != 0; --left) {
+    const ClassId above = !family.empty() && random.one_in(8) ? random.pick(family) : parent;
+    family.push_back(out.write_class(above, out.some_entries(random.one_in(8) ? 2 : 0)));
+  }
+  // A runtime may link a class to its siblings only when it is first used.
+  for (const ClassId member : family) {
+    out.write(Send{member, method});
+  }
   // Taking a member out of the middle tests the links between siblings, which a flush follows.
   if (random.one_in(2)) {
     const StepKind kind = random.one_in(3) ? StepKind::dispose : StepKind::reparent;
     out.write(out.step(kind, random.pick(family), method));
   }
-  out.write(out.change(out.ancestor_or_self(parent), method));
-  message_all();
+  if (family.size() > 8) {
+    family = {family.front(), random.pick(family), random.pick(family), family.back()};
+  }
+  write_changes_above(out, random.one_in(3) ? out.ancestor_or_self(parent) : parent, method,
+                      family);
 }
 
 void write_long_list(Writer& out) {
   Random& random = out.random();
   const Side side = out.some_side();
-  std::vector<SelectorId> selectors(random.one_in(4) ? 1 : some_size(random, 10, 140));
+  std::vector<SelectorId> selectors(random.one_in(4) ? 1 : some_size(random, 10, 320));
   std::vector<Entry> entries;
   for (SelectorId& selector : selectors) {
     selector = random.one_in(selectors.size()) ? out.some_selector() : out.new_selector();
