@@ -65,6 +65,13 @@ TEST_F(Threads, OnlyTheDeadlockOfRule18IsAllowed) {
                    "rule 18 does not explain it"));
 }
 
+TEST_F(Threads, TheLinkedInRuntimeIsNotStopped) {
+  const std::string scenario = file("a.scn", "class A\nthread 1 stop any: add A -m=f\n"
+                                             "thread 2: add A -m=g\n");
+  EXPECT_TRUE(ends(run({BUILD_DIR "/libexec/sendcheck/fuzz-dispatch", "-timeout=20", scenario}), 0,
+                   "Executed"));
+}
+
 TEST_F(Threads, TheCorpusCatchesEachRace) {
   EXPECT_TRUE(ends(replay_race("table-is-published-before-contents", "growth-against-senders"), 1,
                    "SIGSEGV"));

@@ -68,6 +68,10 @@ bool Job::test(std::string_view input) {
   if (has_threads && !folder_.empty()) {
     return false;
   }
+  // The sanitized runtime is linked in, so a stop could fall in the checker's own code.
+  if (runtime_.is_sanitized && is_scheduled(scenario)) {
+    return false;
+  }
   const reference::Prediction prediction =
       reference::predict(scenario, profile_, observe_features(counters_, reach).get());
   if (!prediction.undefined.empty()) {
