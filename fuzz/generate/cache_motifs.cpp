@@ -111,22 +111,23 @@ void write_two_rounds(Writer& out, Side side, const std::vector<SelectorId>& sel
     const Method method{side, selectors[(first + offset) % selectors.size()]};
     out.write(mixes_routes ? out.message(asker, method) : Send{asker, method});
   }
-  if (random.one_in(2)) {
-    write_changes_above(out, out.ancestor_or_self(receiver), changed, {receiver});
+  if (random.below(selectors.size()) > 8) {
+    write_changes_above(out, out.ancestor_or_self(receiver), changed, {receiver}, selectors.size());
   }
 }
 
 } // namespace
 
 void write_changes_above(Writer& out, ClassId changed, Method method,
-                         const std::vector<ClassId>& receivers) {
+                         const std::vector<ClassId>& receivers, std::size_t size) {
   Random& random = out.random();
   std::vector<Action> messages;
   for (const ClassId receiver : receivers) {
     messages.emplace_back(Send{receiver, method});
   }
   StepKind kind = StepKind::category;
-  for (std::size_t round = 0, rounds = random.between(1, 5); round < rounds; ++round) {
+  const std::size_t rounds = random.between(1, std::min<std::size_t>(1 + size / 10, 6));
+  for (std::size_t round = 0; round < rounds; ++round) {
     // A second change of one kind meets whatever the first left behind.
     if (round == 0 || !random.one_in(3)) {
       kind = out.weights().pick(random, change_kinds);

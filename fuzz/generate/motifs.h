@@ -25,10 +25,10 @@ void write_repeated_miss(Writer& out);
 void write_cache_growth(Writer& out);
 void write_collisions(Writer& out);
 void write_sweep(Writer& out);
-/// Several changes to `changed`, each between two messages to every receiver. A large shape is
-/// costly to build, so it is put through more than one.
+/// Changes to `changed`, each between two messages to every receiver. A large shape is costly to
+/// build, so their number grows with its `size`.
 void write_changes_above(Writer& out, scenario::ClassId changed, scenario::Method method,
-                         const std::vector<scenario::ClassId>& receivers);
+                         const std::vector<scenario::ClassId>& receivers, std::size_t size);
 
 // Code that the runtime calls.
 void write_initializers(Writer& out);

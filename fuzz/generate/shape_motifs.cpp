@@ -40,9 +40,9 @@ void write_chain(Writer& out) {
   if (random.one_in(2)) {
     out.write(out.message(chain.back(), method));
   }
-  if (random.below(length) > 4) {
+  if (random.below(length) > 8) {
     const ClassId changed = random.one_in(3) ? random.pick(chain) : chain[random.below(2)];
-    write_changes_above(out, changed, method, {chain.back(), random.pick(chain)});
+    write_changes_above(out, changed, method, {chain.back(), random.pick(chain)}, length);
   }
 }
 
@@ -54,8 +54,9 @@ void write_family(Writer& out) {
   }
   const ClassId parent = out.write_class(grandparent, out.some_entries(3));
   const Method method = out.method_for(parent);
+  const std::size_t size = some_size(random, 6, 200);
   std::vector<ClassId> family;
-  for (std::size_t left = some_size(random, 10, 200); left != 0; --left) {
+  while (family.size() < size) {
     const ClassId above = !family.empty() && random.one_in(8) ? random.pick(family) : parent;
     family.push_back(out.write_class(above, out.some_entries(random.one_in(8) ? 2 : 0)));
   }
@@ -68,11 +69,11 @@ void write_family(Writer& out) {
     const StepKind kind = random.one_in(3) ? StepKind::dispose : StepKind::reparent;
     out.write(out.step(kind, random.pick(family), method));
   }
-  if (family.size() > 8) {
+  if (size > 4) {
     family = {family.front(), random.pick(family), random.pick(family), family.back()};
   }
-  write_changes_above(out, random.one_in(3) ? out.ancestor_or_self(parent) : parent, method,
-                      family);
+  write_changes_above(out, random.one_in(3) ? out.ancestor_or_self(parent) : parent, method, family,
+                      size);
 }
 
 void write_long_list(Writer& out) {
