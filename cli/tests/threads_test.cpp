@@ -118,9 +118,11 @@ TEST_F(Threads, ThreadSanitizerReportsOnlyTheRacyRuntime) {
   EXPECT_TRUE(ends(run({with_tsan, tool, "fuzz", "--runtime", "builtin:" + tsan_runtime,
                         "--threads", "free", "--runs", "15", "--seed", "1", "--out", path("out")}),
                    0, "15 concurrent"));
-  EXPECT_TRUE(ends(run({with_tsan, tool, "replay", "--runtime", "builtin:" + tsan_racy,
-                        corpus + "free-running.scn"}),
-                   1, "ThreadSanitizer: data race"));
+  // Each add is its thread's last step, so no later lock orders the two by luck.
+  const std::string adds =
+      file("a.scn", "class A -m=f\nsend A -m\nthread 1: add A -n=g\nthread 2: add A -p=h\n");
+  EXPECT_TRUE(ends(run({with_tsan, tool, "replay", "--runtime", "builtin:" + tsan_racy, adds}), 1,
+                   "ThreadSanitizer: data race"));
 }
 
 TEST_F(Threads, AShortSoakPassesAndCanFail) {

@@ -28,9 +28,12 @@ void write_around_constant(Writer& out, ClassId receiver, const std::vector<Acti
     write_all(out, messages);
   }
   const ClassId target = random.one_in(4) ? out.relative_of(receiver) : receiver;
-  out.write(out.step(StepKind::constant, target, {}));
-  if (!random.one_in(4)) {
-    write_all(out, messages);
+  // A cache that is constant already must carry its state over too.
+  for (bool is_first = true; is_first || random.one_in(3); is_first = false) {
+    out.write(out.step(StepKind::constant, target, {}));
+    if (!random.one_in(4)) {
+      write_all(out, messages);
+    }
   }
 }
 

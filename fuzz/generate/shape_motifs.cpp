@@ -27,8 +27,12 @@ void write_chain(Writer& out) {
   const std::size_t length = some_size(random, 12, 200);
   const ClassId parent = some_parent(out);
   std::vector<Entry> entries = out.some_entries(4);
-  if (random.one_in(3)) {
-    entries.push_back({out.some_hook(), out.new_imp()});
+  // The runtime climbs the chain for these too, by walks of their own.
+  for (const SelectorId hook :
+       {initialize_selector, resolve_instance_selector, resolve_class_selector}) {
+    if (random.one_in(hook == initialize_selector ? 2 : 6)) {
+      entries.push_back({{Side::meta, hook}, out.new_imp()});
+    }
   }
   std::vector<ClassId> chain{out.write_class(parent, std::move(entries))};
   while (chain.size() < length) {
