@@ -50,6 +50,17 @@ TEST_F(GccRuntime, ANewDefectFailsAndAFixedOneIsPointedOut) {
   EXPECT_TRUE(ends(replay(known + "/gcc/new-imp-misses-subclass.scn"), 1, "departs"));
 }
 
+TEST_F(GccRuntime, AKnownDefectIsRecognizedInAMessagedClass) {
+  const std::string scenario =
+      file("a.scn", "imp f { replace self -m=g }\nclass A +resolveInstanceMethod:=f\n"
+                    "class B : A\nsend A -m\nsend B -n\n");
+  EXPECT_TRUE(ends(on_gcc({"replay", scenario}), 1, "departs"));
+  EXPECT_EQ(
+      on_gcc({"replay", scenario, "--known", known + "/gcc/replace-edits-inherited-method.scn"})
+          .exit_code,
+      0);
+}
+
 TEST_F(GccRuntime, EveryKnownDefectPassesOnTheBuiltinRuntime) {
   EXPECT_TRUE(ends(sendcheck({"replay", known}), 0, " passed"));
 }

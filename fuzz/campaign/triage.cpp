@@ -44,6 +44,30 @@ std::optional<Scenario> with_any_stop(Scenario scenario) {
   return scenario;
 }
 
+// Dropping steps leaves classes unmessaged whether or not the failure needs that. It does not, if
+// the same step fails in the same way once each class has had a message.
+bool fails_after_use(const Scenario& minimal, const Verdict& verdict, Isolation& isolation) {
+  Scenario used = minimal;
+  used.steps.clear();
+  const Method unknown{Side::instance, id_at<SelectorId>(used.names.selectors.size())};
+  used.names.selectors.emplace_back("firstMessage");
+  std::size_t failing = 0;
+  for (std::size_t index = 0; index < minimal.steps.size(); ++index) {
+    failing = index == verdict.step ? used.steps.size() : failing;
+    const Action& action = minimal.steps[index].action;
+    used.steps.push_back({action});
+    if (const auto* loaded = std::get_if<LoadClass>(&action)) {
+      used.steps.push_back({Send{loaded->target, unknown}});
+    }
+  }
+  if (!reference::predict(used, isolation.profile()).undefined.empty() ||
+      (traits_of(used, isolation.profile()).all & before_use) != 0) {
+    return false;
+  }
+  const Verdict again = isolation.check(used);
+  return again.same_failure(verdict) && again.step == failing;
+}
+
 } // namespace
 
 Triage::Triage(RuntimeChoice runtime)
@@ -98,7 +122,11 @@ std::optional<Finding> Triage::examine_race(const Scenario& scenario, const Verd
 }
 
 Finding Triage::rerun(Minimized minimized, bool needs_sanitizer) {
-  const Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile());
+  Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile());
+  if ((signature.needs() & before_use) != 0 && !needs_sanitizer &&
+      fails_after_use(minimized.scenario, minimized.verdict, quick_)) {
+    signature.traits &= ~Traits{before_use};
+  }
   Finding finding{signature, std::move(minimized.scenario), minimized.verdict};
   finding.executions = minimized.executions;
   Verdict verdict;
