@@ -4,7 +4,7 @@
 #include "support/files.h"
 #include "support/installation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::bench {
 namespace {

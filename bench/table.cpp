@@ -4,7 +4,7 @@
 #include "support/shared_memory.h"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <fstream>

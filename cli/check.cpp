@@ -5,7 +5,7 @@
 #include "support/files.h"
 #include "support/installation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "scenario/limits.h"
 #include "support/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -8,7 +8,7 @@
 #include "support/errors.h"
 #include "support/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

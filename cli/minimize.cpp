@@ -7,7 +7,7 @@
 #include "support/errors.h"
 #include "support/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::cli {
 

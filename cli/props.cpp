@@ -3,7 +3,7 @@
 #include "fuzz/runtime_choice.h"
 #include "props/properties.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::cli {
 

@@ -7,7 +7,7 @@
 #include "reference/explain.h"
 #include "scenario/parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "support/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sys/mman.h>

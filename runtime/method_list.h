@@ -4,6 +4,7 @@
 
 #include <objc/sendcheck.h>
 
+#include <cstdint>
 #include <memory>
 #include <vector>
 

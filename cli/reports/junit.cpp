@@ -1,7 +1,7 @@
 #include "cli/reports/reports.h"
 #include "fuzz/evidence/markup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pugixml.hpp>
 
 #include <sstream>

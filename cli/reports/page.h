@@ -3,7 +3,7 @@
 
 #include "fuzz/evidence/markup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::cli {
 

@@ -5,7 +5,7 @@
 #include "scenario/threads.h"
 #include "support/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "scenario/parts.h"
 #include "scenario/printer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include "support/files.h"
 #include "support/installation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

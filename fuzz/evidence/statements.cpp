@@ -2,7 +2,7 @@
 
 #include "fuzz/export/c_string.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::fuzz::evidence {
 

@@ -10,7 +10,7 @@
 #include "scenario/threads.h"
 #include "support/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

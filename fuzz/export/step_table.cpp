@@ -5,7 +5,7 @@
 #include "fuzz/export/c_string.h"
 #include "scenario/printer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

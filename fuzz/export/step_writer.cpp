@@ -3,7 +3,7 @@
 #include "fuzz/export/c_string.h"
 #include "scenario/parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

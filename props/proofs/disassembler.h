@@ -7,7 +7,7 @@
 
 #include <capstone.h>
 #include <cstdint>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <span>
 
 namespace sendcheck::proofs {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gelf.h>
 #include <memory>
 #include <optional>

@@ -2,7 +2,7 @@
 
 #include "props/proofs/undecided.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 #include <optional>
 

@@ -7,7 +7,7 @@
 #include "props/proofs/ranking.h"
 #include "props/proofs/roles.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace sendcheck::proofs {

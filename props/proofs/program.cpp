@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 #include <ranges>
 

@@ -7,7 +7,7 @@
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::proofs {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <csignal>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 #include <unistd.h>
 

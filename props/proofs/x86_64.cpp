@@ -6,7 +6,7 @@
 #include "props/proofs/undecided.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <string_view>
 
 namespace sendcheck::proofs {

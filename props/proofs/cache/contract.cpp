@@ -4,7 +4,7 @@
 #include "runtime/asm/offsets.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sendcheck::proofs {
 namespace {

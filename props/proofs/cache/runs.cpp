@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <sys/mman.h>
 

@@ -11,7 +11,7 @@
 #include "support/child.h"
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 #include <sys/resource.h>
 #include <utility>
