@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
+if(SENDCHECK_CHOOSE_CLANG AND NOT CMAKE_CXX_COMPILER)
+  include(cmake/ChooseClang.cmake)
+endif()
 project(sendcheck LANGUAGES C CXX ASM)
 # Not in project(), from where a parent project that has no version would take it.
 set(PROJECT_VERSION 0.1.0)
@@ -35,7 +38,8 @@ if(SENDCHECK_TESTS AND SENDCHECK_TOOLKIT AND SENDCHECK_INSTALL AND PROJECT_IS_TO
   add_subdirectory(cmake/tests)
 endif()
 
-if(SENDCHECK_TOOLKIT AND SENDCHECK_BENCHMARKS)
+if(SENDCHECK_TOOLKIT AND
+   (SENDCHECK_BENCHMARKS OR (SENDCHECK_TESTS AND "${SENDCHECK_BENCHMARKS}" STREQUAL "")))
   add_subdirectory(bench)
 endif()
 

@@ -16,7 +16,13 @@ set(CPACK_SYSTEM_NAME linux-${SENDCHECK_ARCHITECTURE})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-19, pkgconf") # To compile Objective-C.
+# To compile Objective-C.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  string(REGEX MATCH "^[0-9]+" major ${CMAKE_C_COMPILER_VERSION})
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${major}, pkgconf")
+else()
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, pkgconf")
+endif()
 if(SENDCHECK_TOOLKIT)
   # `--runtime gcc` opens it at run time, where dpkg-shlibdeps cannot see it.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libobjc4)

@@ -2,7 +2,9 @@
 
 option(SENDCHECK_TOOLKIT "Build the checking toolkit as well as the runtime" ON)
 option(SENDCHECK_TESTS "Build the tests" OFF)
-option(SENDCHECK_BENCHMARKS "Build sendcheck-bench" ${SENDCHECK_TESTS})
+# Not an option(), which would keep the value that SENDCHECK_TESTS had in the first run.
+set(SENDCHECK_BENCHMARKS "" CACHE STRING "Build sendcheck-bench: ON, OFF, or empty to follow the tests")
+option(SENDCHECK_CHOOSE_CLANG "Unless CMAKE_CXX_COMPILER is set, ask ci/find-clang for one" OFF)
 option(SENDCHECK_WERROR "Treat warnings as errors" OFF)
 option(SENDCHECK_INSTALL "Add sendcheck's files to `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 set(SENDCHECK_FUZZING_ENGINE "" CACHE STRING
@@ -11,8 +13,8 @@ set(SENDCHECK_FUZZING_ENGINE "" CACHE STRING
 if(SENDCHECK_TOOLKIT AND NOT
    (CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16))
   message(FATAL_ERROR
-    "sendcheck's toolkit needs a recent clang, and this build has ${CMAKE_CXX_COMPILER_ID} "
-    "${CMAKE_CXX_COMPILER_VERSION}. Configure a new build folder with CC=clang-19 CXX=clang++-19, "
+    "sendcheck's toolkit needs clang 16 or later, and this build has ${CMAKE_CXX_COMPILER_ID} "
+    "${CMAKE_CXX_COMPILER_VERSION}. Configure a new build folder with such a clang in CC and CXX, "
     "or pass -DSENDCHECK_TOOLKIT=OFF for the runtime alone.")
 endif()
 

@@ -3,6 +3,8 @@
 # It leaves the caller in an empty folder, $work, that is removed on exit.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+clang=$("$root/ci/find-clang")
+clangxx=$("$root/ci/find-clang" clang++)
 work=$(mktemp -d)
 remove_work() { chmod -R u+w "$work" && rm -rf "$work"; }
 trap remove_work EXIT
@@ -35,7 +37,7 @@ unprivileged() {
 
 # configure_consumer FOLDER [CMAKE FLAGS]
 configure_consumer() {
-  CC=clang-19 CXX=clang++-19 quietly cmake -G Ninja -S "$root/cmake/tests/consumer" -B "$@"
+  CC=$clang CXX=$clangxx quietly cmake -G Ninja -S "$root/cmake/tests/consumer" -B "$@"
 }
 
 # The program runs, a sound runtime passes its fuzz test, and a faulty one fails it.

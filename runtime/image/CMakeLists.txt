@@ -12,6 +12,16 @@ add_custom_command(OUTPUT ${object}
 add_custom_target(sendcheck_image_object DEPENDS ${object})
 add_dependencies(sendcheck_objc sendcheck_image_object)
 
+# The clang that built the runtime, by its name if the PATH has it, so that the prefix can be moved.
+set(clang clang)
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  cmake_path(GET CMAKE_C_COMPILER FILENAME clang)
+  find_program(sendcheck_clang_on_path ${clang} NO_CACHE NO_DEFAULT_PATH PATHS ENV PATH)
+  if(NOT sendcheck_clang_on_path STREQUAL CMAKE_C_COMPILER)
+    set(clang ${CMAKE_C_COMPILER})
+  endif()
+endif()
+
 set(pc_file ${PROJECT_BINARY_DIR}/lib/pkgconfig/sendcheck-objc.pc)
 configure_file(sendcheck-objc.pc.in ${pc_file} @ONLY)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/sendcheck)

@@ -1,7 +1,7 @@
 // Written by `sendcheck export --objc`. Exits 0 if the runtime does as the model and each `=>`
 // say; else prints the first difference and exits 1. The scenario follows the harness.
 //
-//   clang-19 $(pkg-config --cflags sendcheck-objc) main.m $(pkg-config --libs sendcheck-objc)
+//   clang $(pkg-config --cflags sendcheck-objc) main.m $(pkg-config --libs sendcheck-objc)
 
 #include <objc/message.h>
 #include <objc/runtime.h>

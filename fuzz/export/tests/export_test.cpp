@@ -29,7 +29,8 @@ protected:
 
   AssertionResult builds(std::string_view text, const std::string& level = "-O0") {
     write_file(path("main.m"), exported(text));
-    const char* script = "clang-19 -Wall -Wextra -Werror $1 $(pkg-config --cflags sendcheck-objc) "
+    const char* script = "$(pkg-config --variable=clang sendcheck-objc) "
+                         "-Wall -Wextra -Werror $1 $(pkg-config --cflags sendcheck-objc) "
                          "\"$2\" $(pkg-config --libs sendcheck-objc) -o \"$3\"";
     return ends({{"sh", "-c", script, "sh", level, path("main.m"), path("main")},
                  {"PKG_CONFIG_PATH=" BUILD_DIR "/lib/pkgconfig"}},

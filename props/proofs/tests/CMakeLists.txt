@@ -1,6 +1,6 @@
-# The searches are judged as each installed compiler builds them, whatever built the toolkit.
-find_program(SENDCHECK_CLANG NAMES clang-19 clang REQUIRED)
-find_program(SENDCHECK_GCC NAMES gcc-12 gcc REQUIRED)
+# The searches are judged as GCC builds them, and as the toolkit's own clang does.
+set(SENDCHECK_CLANG ${CMAKE_C_COMPILER})
+find_program(SENDCHECK_GCC NAMES gcc REQUIRED)
 find_program(SENDCHECK_AARCH64_GCC NAMES aarch64-linux-gnu-gcc REQUIRED)
 set(x86_64-clang ${SENDCHECK_CLANG})
 set(x86_64-gcc ${SENDCHECK_GCC})
