@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/results.h"
-#include "fuzz/campaign/known.h"
+#include "fuzz/findings/known.h"
 
 namespace sendcheck::cli {
 

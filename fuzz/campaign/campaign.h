@@ -4,8 +4,8 @@
 #include "fuzz/campaign/coverage.h"
 #include "fuzz/campaign/finding_list.h"
 #include "fuzz/campaign/job.h"
-#include "fuzz/campaign/known.h"
 #include "fuzz/evidence/evidence.h"
+#include "fuzz/findings/known.h"
 #include "fuzz/threads/race_search.h"
 
 #include <map>

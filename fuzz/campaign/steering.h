@@ -2,7 +2,7 @@
 // hit a shallow defect first, and a run stops at its first failure.
 #pragma once
 
-#include "fuzz/campaign/signature.h"
+#include "fuzz/findings/signature.h"
 
 #include <array>
 #include <atomic>

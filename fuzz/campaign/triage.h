@@ -1,7 +1,7 @@
 // Turns a failing scenario into a finding: confirmed in a new process, minimized and named.
 #pragma once
 
-#include "fuzz/campaign/signature.h"
+#include "fuzz/findings/signature.h"
 #include "fuzz/isolation.h"
 #include "fuzz/minimize/minimizer.h"
 #include "fuzz/runtime_choice.h"

@@ -1,7 +1,7 @@
 // Generates concurrent scenarios, and runs each under a sample of its schedules.
 #pragma once
 
-#include "fuzz/campaign/signature.h"
+#include "fuzz/findings/signature.h"
 #include "fuzz/generate/random.h"
 #include "fuzz/isolation.h"
 

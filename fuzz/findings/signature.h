@@ -1,7 +1,7 @@
 // What makes two failures one defect.
 #pragma once
 
-#include "fuzz/campaign/traits.h"
+#include "fuzz/findings/traits.h"
 #include "fuzz/verdict.h"
 
 namespace sendcheck::fuzz {

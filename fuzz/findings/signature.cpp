@@ -1,4 +1,4 @@
-#include "fuzz/campaign/signature.h"
+#include "fuzz/findings/signature.h"
 
 namespace sendcheck::fuzz {
 

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/known.h"
+#include "fuzz/findings/known.h"
 
 #include "fuzz/scenario_files.h"
 

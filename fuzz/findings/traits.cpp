@@ -1,4 +1,4 @@
-#include "fuzz/campaign/traits.h"
+#include "fuzz/findings/traits.h"
 
 #include "scenario/parts.h"
 #include "scenario/threads.h"
