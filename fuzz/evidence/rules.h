@@ -1,5 +1,6 @@
 // The dispatch rules that a scenario can exercise, a line each. docs/dispatch-rules.md has them in
-// full, under the same numbers.
+// full, under the same numbers. These say what the model requires, so they have none of the
+// conditions that only objc4's defects put on a rule.
 #pragma once
 
 #include <array>
@@ -78,12 +79,14 @@ inline constexpr auto rules = std::to_array<RuleText>({
                     "IMP; without one it adds a method and returns nil."},
     {Rule::change_is_seen,
      "A method's new IMP is used at once by every class that finds that method, and by no other."},
-    {Rule::reparent, "class_setSuperclass relinks class and metaclass, takes effect at once, and "
-                     "returns the old superclass."},
-    {Rule::flush, "_objc_flush_caches empties the caches of a class and its subclasses."},
+    {Rule::reparent, "class_setSuperclass relinks class and metaclass, realized or not, takes "
+                     "effect at once, and returns the old superclass."},
+    {Rule::flush,
+     "_objc_flush_caches empties the caches of a class, realized or not, and its subclasses."},
     {Rule::class_pair, "objc_allocateClassPair makes a class under a free name, and registering "
-                       "it makes the name visible."},
-    {Rule::dispose, "objc_disposeClassPair frees an allocated class, and releases its name."},
+                       "it makes the name visible. Lookups work before that."},
+    {Rule::dispose, "objc_disposeClassPair frees an allocated class, and releases its name. It "
+                    "refuses a compiled class, realized or not."},
     {Rule::miss_is_stored,
      "A miss is remembered, and a send that meets it forwards without resolving."},
 });
