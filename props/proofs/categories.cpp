@@ -1,6 +1,7 @@
 #include "props/proofs/categories.h"
 
 #include "props/proofs/lemmas.h"
+#include "props/proofs/prove.h"
 
 #include <array>
 
@@ -90,7 +91,7 @@ std::vector<Obligation> prove_category_step(std::span<const Premise> premises, Q
 }
 
 Report prove_categories(bool keep_queries) {
-  return timed_report("categories", [&](Report& report) {
+  return timed_report(categories_subject, [&](Report& report) {
     const std::vector<Premise> premises = category_premises();
     report.obligations = prove_category_step(premises, keep_queries ? &report.queries : nullptr);
     for (const Premise& premise : premises) {

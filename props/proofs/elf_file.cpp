@@ -1,322 +1,196 @@
 #include "props/proofs/elf_file.h"
 
+#include "props/proofs/elf/allowed.h"
+#include "props/proofs/elf/dynamic.h"
+#include "props/proofs/elf/object.h"
 #include "props/proofs/undecided.h"
 #include "support/errors.h"
-#include "support/files.h"
 
 #include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
-#include <gelf.h>
-#include <memory>
-#include <optional>
-#include <set>
 
 namespace sendcheck::proofs {
 namespace {
 
-constexpr std::uint64_t max_library_size = std::uint64_t{1} << 28;
+using elf::Range;
 
-bool fits(std::uint64_t start, std::uint64_t size, std::uint64_t limit) {
-  return start <= limit && size <= limit - start;
+constexpr std::uint64_t pointer_size = 8;
+/// The emulator reserves addresses for all of a library, gaps included.
+constexpr std::uint64_t max_library_span = std::uint64_t{1} << 36;
+constexpr std::uint64_t highest_library_address = std::uint64_t{1} << 62;
+
+[[noreturn]] void refuse_patch(const char* agent, std::uint64_t place) {
+  throw Undecided(fmt::format("the {} patches the code at {:#x}, by a relocation", agent, place));
 }
 
-class ElfFile {
-public:
-  explicit ElfFile(const std::filesystem::path& file)
-      : name_(file.string()), image_(read_file(file)) {
-    elf_version(EV_CURRENT);
-    elf_.reset(elf_memory(image_.data(), image_.size()));
-    if (!elf_ || gelf_getehdr(elf_.get(), &header_) == nullptr) {
-      throw InputError(name_ + ": not an ELF file");
-    }
-    if (header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_ident[EI_DATA] != ELFDATA2LSB) {
-      throw InputError(name_ + ": not a 64-bit little-endian ELF file");
-    }
-    require(fits(header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr), image_.size()),
-            "it ends before its section table does");
-    for (Elf_Scn* handle = nullptr; (handle = elf_nextscn(elf_.get(), handle)) != nullptr;) {
-      Section& section = sections_.emplace_back(Section{handle, {}});
-      require(gelf_getshdr(handle, &section.header) != nullptr, "a section header is unreadable");
-    }
+struct LinkedFile {
+  explicit LinkedFile(const elf::File& file)
+      : segments(file), loading(elf::loading_of(file, segments)), symbols(loading.symbols) {
+    const std::vector<elf::Symbol> others = elf::static_symbols(file);
+    symbols.insert(symbols.end(), others.begin(), others.end());
   }
 
-  [[nodiscard]] MachineCode function(const std::string& name) const {
-    const GElf_Sym symbol = find_symbol(name);
-    MachineCode code = unlinked(symbol, name);
-    for (const GElf_Rela& relocation : relocations(symbol.st_shndx)) {
-      refuse_if_inside(relocation, symbol.st_value, symbol.st_size);
-    }
-    return code;
-  }
-
-  std::uint64_t link_into(Library& library, const std::string& name) const {
-    const GElf_Sym symbol = find_symbol(name);
-    const MachineCode code = unlinked(symbol, name);
-    require(header_.e_type == ET_REL && code.machine == library.machine,
-            "it is not an object file for the library");
-    const std::uint64_t start = library.bytes.size();
-    library.bytes.insert(library.bytes.end(), code.bytes.begin(), code.bytes.end());
-    library.code[start] = library.bytes.size();
-    for (const GElf_Rela& relocation : relocations(symbol.st_shndx)) {
-      const std::uint64_t within = relocation.r_offset - symbol.st_value;
-      const auto type = GELF_R_TYPE(relocation.r_info);
-      if ((type != R_X86_64_GOTPCREL && type != R_X86_64_GOTPCRELX) ||
-          !fits(within, 4, symbol.st_size)) {
-        refuse_if_inside(relocation, symbol.st_value, symbol.st_size);
-        continue;
-      }
-      const std::uint64_t cell = library.bytes.size();
-      library.bytes.resize(cell + sizeof cell);
-      library.imports.push_back(cell);
-      library.pointers[cell] = library.address_of(imported_name(GELF_R_SYM(relocation.r_info)));
-      const auto distance = static_cast<std::uint32_t>(
-          cell - start - within + static_cast<std::uint64_t>(relocation.r_addend));
-      std::memcpy(&library.bytes[start + within], &distance, sizeof distance);
-    }
-    return start;
-  }
-
-  [[nodiscard]] Library library() const {
-    if (header_.e_type != ET_DYN) {
-      throw InputError(name_ + ": not a shared object");
-    }
-    Library library{header_.e_machine};
-    for (const GElf_Phdr& segment : loaded_segments()) {
-      map(segment, library);
-    }
-    std::set<std::string> ambiguous;
-    for (const auto& [name, symbol] : defined_symbols()) {
-      if (library.symbols.emplace(name, symbol.st_value).first->second != symbol.st_value ||
-          GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
-        ambiguous.insert(name);
+  [[nodiscard]] std::string_view unpatched_code(Range addresses) const {
+    const std::string_view bytes = segments.code(addresses);
+    for (const elf::Patch& patch : loading.patches) {
+      if (patch.overlaps(addresses)) {
+        refuse_patch("loader", patch.start);
       }
     }
-    std::erase_if(library.symbols,
-                  [&](const auto& each) { return ambiguous.contains(each.first); });
-    for (const GElf_Rela& relocation : relocations(SHN_UNDEF)) {
-      require(fits(relocation.r_offset, 8, library.bytes.size()), "a relocation is out of range");
-      for (const auto& [start, end] : library.code) {
-        refuse_if_inside(relocation, start, end - start);
-      }
-      const unsigned relative =
-          header_.e_machine == EM_X86_64 ? R_X86_64_RELATIVE : R_AARCH64_RELATIVE;
-      if (GELF_R_TYPE(relocation.r_info) == relative) {
-        library.pointers[relocation.r_offset] = static_cast<std::uint64_t>(relocation.r_addend);
-      }
-    }
-    return library;
+    return bytes;
   }
 
-private:
-  struct Section {
-    Elf_Scn* handle;
-    GElf_Shdr header;
-  };
-
-  void require(bool holds, const char* damage) const {
-    if (!holds) {
-      throw InputError(fmt::format("{}: damaged ELF file: {}", name_, damage));
-    }
-  }
-
-  [[nodiscard]] Elf_Data* data_of(const Section& section) const {
-    Elf_Data* data = elf_getdata(section.handle, nullptr);
-    require(data != nullptr, "a section is unreadable");
-    return data;
-  }
-
-  [[nodiscard]] std::vector<std::pair<const char*, GElf_Sym>> defined_symbols() const {
-    std::vector<std::pair<const char*, GElf_Sym>> symbols;
-    for (const Section& section : sections_) {
-      if (section.header.sh_type != SHT_DYNSYM && section.header.sh_type != SHT_SYMTAB) {
-        continue;
-      }
-      Elf_Data* data = data_of(section);
-      GElf_Sym symbol;
-      for (int index = 0; gelf_getsym(data, index, &symbol) != nullptr; ++index) {
-        const char* text = elf_strptr(elf_.get(), section.header.sh_link, symbol.st_name);
-        require(text != nullptr, "a symbol's name is unreadable");
-        if (symbol.st_shndx != SHN_UNDEF) {
-          symbols.emplace_back(text, symbol);
-        }
-      }
-    }
-    return symbols;
-  }
-
-  [[nodiscard]] GElf_Sym find_symbol(const std::string& name) const {
-    std::optional<GElf_Sym> found;
-    for (const auto& [text, symbol] : defined_symbols()) {
-      if (name != text) {
-        continue;
-      }
-      if (found && (found->st_value != symbol.st_value || found->st_shndx != symbol.st_shndx)) {
-        throw InputError(fmt::format("{}: {} is defined more than once", name_, name));
-      }
-      found = found.value_or(symbol);
-    }
-    if (!found) {
-      throw InputError(fmt::format("{}: no symbol {} is defined", name_, name));
-    }
-    return *found;
-  }
-
-  /// Of an object file's undefined symbol.
-  [[nodiscard]] std::string imported_name(std::uint64_t index) const {
-    const auto table = std::ranges::find_if(
-        sections_, [](const Section& each) { return each.header.sh_type == SHT_SYMTAB; });
-    GElf_Sym symbol;
-    require(table != sections_.end() &&
-                gelf_getsym(data_of(*table), static_cast<int>(index), &symbol) != nullptr,
-            "a relocation has no symbol");
-    const char* name = elf_strptr(elf_.get(), table->header.sh_link, symbol.st_name);
-    if (name == nullptr || symbol.st_shndx != SHN_UNDEF) {
-      throw Undecided(name_ + ": the function refers to more than the library");
-    }
-    return name;
-  }
-
-  [[nodiscard]] MachineCode unlinked(const GElf_Sym& symbol, const std::string& name) const {
-    if (GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC) {
-      throw Undecided("the function's code is chosen when it is loaded");
-    }
-    if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_size == 0) {
-      throw InputError(fmt::format("{}: {} is not a function with a size", name_, name));
-    }
-    const std::uint64_t offset =
-        header_.e_type == ET_REL ? offset_in_section(symbol) : offset_in_segment(symbol);
-    require(fits(offset, symbol.st_size, image_.size()), "it ends before the function does");
-    const auto* start = reinterpret_cast<const std::uint8_t*>(image_.data()) + offset;
-    return {header_.e_machine, symbol.st_value, {start, start + symbol.st_size}};
-  }
-
-  [[nodiscard]] std::uint64_t offset_in_section(const GElf_Sym& symbol) const {
-    require(symbol.st_shndx <= sections_.size(), "the function's section is missing");
-    const GElf_Shdr& section = sections_[symbol.st_shndx - 1U].header;
-    require(section.sh_type == SHT_PROGBITS && (section.sh_flags & SHF_EXECINSTR) != 0 &&
-                fits(section.sh_offset, section.sh_size, image_.size()) &&
-                fits(symbol.st_value, symbol.st_size, section.sh_size),
-            "the function lies outside its code section");
-    return section.sh_offset + symbol.st_value;
-  }
-
-  // The loader maps segments and ignores sections, so segments say which bytes run.
-  [[nodiscard]] std::vector<GElf_Phdr> loaded_segments() const {
-    std::vector<GElf_Phdr> segments;
-    for (int index = 0; index < header_.e_phnum; ++index) {
-      GElf_Phdr segment;
-      require(gelf_getphdr(elf_.get(), index, &segment) != nullptr, "a segment is unreadable");
-      if (segment.p_type == PT_LOAD) {
-        segments.push_back(segment);
-      }
-    }
-    return segments;
-  }
-
-  void map(const GElf_Phdr& segment, Library& library) const {
-    if (!fits(segment.p_vaddr, segment.p_memsz, max_library_size)) {
-      throw InputError(fmt::format("{}: it loads as over {} MiB", name_, max_library_size >> 20));
-    }
-    require(segment.p_vaddr >= library.bytes.size() && segment.p_filesz <= segment.p_memsz &&
-                fits(segment.p_offset, segment.p_filesz, image_.size()),
-            "a segment is out of order or out of range");
-    library.bytes.resize(segment.p_vaddr + segment.p_memsz);
-    std::copy_n(image_.data() + segment.p_offset, segment.p_filesz,
-                library.bytes.data() + segment.p_vaddr);
-    if ((segment.p_flags & (PF_X | PF_W)) == PF_X) {
-      library.code[segment.p_vaddr] = segment.p_vaddr + segment.p_filesz;
-    }
-  }
-
-  [[nodiscard]] std::uint64_t offset_in_segment(const GElf_Sym& symbol) const {
-    std::optional<std::uint64_t> offset;
-    for (const GElf_Phdr& segment : loaded_segments()) {
-      if (segment.p_vaddr >= symbol.st_value + symbol.st_size ||
-          segment.p_vaddr + segment.p_memsz <= symbol.st_value) {
-        continue;
-      }
-      const std::uint64_t within = symbol.st_value - segment.p_vaddr;
-      require(!offset && (segment.p_flags & PF_X) != 0 &&
-                  fits(segment.p_offset, segment.p_filesz, image_.size()) &&
-                  fits(within, symbol.st_size, segment.p_filesz),
-              "the function does not lie in one code segment");
-      offset = segment.p_offset + within;
-    }
-    require(offset.has_value(), "the function lies in no segment");
-    return *offset;
-  }
-
-  static void refuse_if_inside(const GElf_Rela& relocation, std::uint64_t start,
-                               std::uint64_t size) {
-    if (relocation.r_offset - start < size) {
-      throw Undecided(fmt::format("the linker patches the code at {:#x}", relocation.r_offset));
-    }
-  }
-
-  /// In an object file, only those of one section.
-  [[nodiscard]] std::vector<GElf_Rela> relocations(unsigned section_index) const {
-    std::vector<GElf_Rela> found;
-    const bool linked = header_.e_type != ET_REL;
-    for (const Section& section : sections_) {
-      // Of a linked file's relocations, only those that are loaded are still to be applied.
-      const bool applies = linked ? (section.header.sh_flags & SHF_ALLOC) != 0
-                                  : section.header.sh_info == section_index;
-      if (section.header.sh_type != SHT_RELA || !applies) {
-        continue;
-      }
-      Elf_Data* data = data_of(section);
-      GElf_Rela relocation;
-      for (int index = 0; gelf_getrela(data, index, &relocation) != nullptr; ++index) {
-        found.push_back(relocation);
-      }
-    }
-    return found;
-  }
-
-  std::string name_;
-  std::string image_;
-  std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
-  GElf_Ehdr header_{};
-  std::vector<Section> sections_; ///< Without the null section at index 0.
+  elf::Segments segments;
+  elf::Loading loading;
+  std::vector<elf::Symbol> symbols; ///< Of both tables, which must agree on any name that is used.
 };
+
+void add_segments(const LinkedFile& linked, Library& library) {
+  for (const Elf64_Phdr& segment : linked.segments.loaded()) {
+    if (segment.p_memsz == 0) {
+      continue;
+    }
+    if ((segment.p_flags & PF_R) == 0) {
+      throw Undecided(fmt::format("the segment at {:#x} is not readable", segment.p_vaddr));
+    }
+    const Range in_file{segment.p_vaddr, segment.p_filesz};
+    const bool is_code = (segment.p_flags & PF_X) != 0 && in_file.size > 0;
+    const std::string_view bytes =
+        is_code ? linked.unpatched_code(in_file) : linked.segments.bytes(in_file, "a segment");
+    library.segments[segment.p_vaddr] = {
+        segment.p_memsz, {bytes.begin(), bytes.end()}, is_code, (segment.p_flags & PF_W) != 0};
+  }
+  if (library.segments.empty() || library.end() - library.start() > max_library_span ||
+      library.end() > highest_library_address) {
+    throw Undecided(
+        fmt::format("the library's segments are missing, too high, or over {} GiB apart",
+                    max_library_span >> 30));
+  }
+}
+
+void add_symbols(const LinkedFile& linked, Library& library) {
+  for (const elf::Symbol& symbol : linked.symbols) {
+    if (!symbol.has_place()) {
+      continue;
+    }
+    const std::string name(symbol.unversioned_name());
+    try {
+      elf::allow_symbol(name, symbol);
+    } catch (const Undecided& obstacle) {
+      library.unusable.emplace(name, obstacle.what());
+    }
+    if (library.symbols.emplace(name, symbol.st_value).first->second != symbol.st_value) {
+      library.unusable.emplace(name, name + " is defined more than once");
+    }
+    if (linked.segments.holding({symbol.st_value, std::max(symbol.st_size, 1UL)}) == nullptr) {
+      library.unusable.emplace(name, name + " is in no segment");
+    }
+  }
+  std::erase_if(library.symbols,
+                [&](const auto& each) { return library.unusable.contains(each.first); });
+  for (const elf::Symbol& symbol : linked.loading.symbols) {
+    if (symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL) {
+      library.exports.emplace(symbol.name);
+    }
+  }
+}
+
+/// A pointer is known only if nothing else writes any of its bytes.
+void add_patches(std::vector<elf::Patch> patches, Library& library) {
+  std::erase_if(patches, [](const elf::Patch& patch) { return patch.size == 0; });
+  std::ranges::sort(patches, {}, &elf::Patch::start);
+  std::uint64_t written_up_to = 0;
+  for (auto patch = patches.begin(); patch != patches.end(); ++patch) {
+    const bool is_alone =
+        written_up_to <= patch->start && (patch + 1 == patches.end() || !patch->overlaps(patch[1]));
+    if (patch->target && is_alone) {
+      library.pointers[patch->start] = *patch->target;
+    } else {
+      library.unresolved.emplace(patch->start, patch->size);
+    }
+    written_up_to = std::max(written_up_to, patch->start + patch->size);
+  }
+}
+
+/// `jmp *symbol@GOTPCREL(%rip)`, whose opcode starts at `jump`.
+bool is_import_jump(const elf::UnlinkedFunction& function, const Elf64_Rela& relocation,
+                    std::uint64_t jump) {
+  const auto type = ELF64_R_TYPE(relocation.r_info);
+  return (type == R_X86_64_GOTPCREL || type == R_X86_64_GOTPCRELX) && relocation.r_addend == -4 &&
+         elf::fits(jump, Library::import_jump_size, function.bytes.size()) &&
+         function.bytes.substr(jump, 2) == "\xff\x25";
+}
 
 } // namespace
 
 MachineCode read_function(const std::filesystem::path& file, const std::string& symbol) {
-  return ElfFile(file).function(symbol);
+  const elf::File opened(file);
+  if (opened.header().e_type == ET_REL) {
+    const elf::UnlinkedFunction function = elf::unlinked_function(opened, symbol);
+    if (!function.relocations.empty()) {
+      refuse_patch("linker", function.relocations[0].r_offset);
+    }
+    return {opened.machine(), function.offset, {function.bytes.begin(), function.bytes.end()}};
+  }
+  const LinkedFile linked(opened);
+  const elf::Symbol function = elf::function_named(opened, linked.symbols, symbol);
+  const std::string_view bytes = linked.unpatched_code({function.st_value, function.st_size});
+  return {opened.machine(), function.st_value, {bytes.begin(), bytes.end()}};
 }
 
 Library read_library(const std::filesystem::path& file) {
-  return ElfFile(file).library();
+  const elf::File opened(file);
+  if (opened.header().e_type != ET_DYN) {
+    throw InputError(opened.name() + ": not a shared object");
+  }
+  const LinkedFile linked(opened);
+  Library library{opened.machine()};
+  add_segments(linked, library);
+  add_symbols(linked, library);
+  add_patches(linked.loading.patches, library);
+  return library;
 }
 
 std::uint64_t link_function(Library& library, const std::filesystem::path& object,
                             const std::string& symbol) {
-  return ElfFile(object).link_into(library, symbol);
-}
-
-std::uint64_t Library::address_of(const std::string& symbol) const {
-  if (!symbols.contains(symbol)) {
-    throw Undecided("the library has no symbol " + symbol + "; it may have been stripped");
-  }
-  return symbols.at(symbol);
-}
-
-std::uint64_t Library::pointer_in(const std::string& symbol) const {
-  if (!pointers.contains(address_of(symbol))) {
-    throw Undecided("no relocation says what " + symbol + " holds");
-  }
-  return pointers.at(address_of(symbol));
-}
-
-std::span<const std::uint8_t> Library::code_from(std::uint64_t address) const {
-  for (const auto& [start, end] : code) {
-    if (start <= address && address < end) {
-      return std::span(bytes).subspan(address, end - address);
+  const elf::File opened(object);
+  opened.require(opened.header().e_type == ET_REL && opened.machine() == EM_X86_64 &&
+                     library.machine == EM_X86_64,
+                 "it is not an object file for the library");
+  const elf::UnlinkedFunction function = elf::unlinked_function(opened, symbol);
+  const std::vector<elf::Symbol> symbols = elf::static_symbols(opened);
+  // The gap keeps the library's last instruction from running on into the function.
+  const std::uint64_t start = library.end() + pointer_size;
+  const std::uint64_t cells = start + function.bytes.size();
+  std::vector<std::uint8_t> bytes(function.bytes.begin(), function.bytes.end());
+  std::uint64_t cell = cells;
+  for (const Elf64_Rela& relocation : function.relocations) {
+    const std::uint64_t field = relocation.r_offset - function.offset, jump = field - 2;
+    const auto next = library.imports.lower_bound(start + jump - (Library::import_jump_size - 1));
+    if (!is_import_jump(function, relocation, jump) ||
+        (next != library.imports.end() && next->first < start + jump + Library::import_jump_size)) {
+      refuse_patch("linker", relocation.r_offset);
     }
+    const std::uint64_t index = ELF64_R_SYM(relocation.r_info);
+    opened.require(index < symbols.size(), "a relocation has no symbol");
+    const std::string name(symbols[index].name);
+    if (symbols[index].st_shndx != SHN_UNDEF || !library.exports.contains(name)) {
+      throw Undecided(fmt::format("{}: {} refers to {}, which the library does not export to it",
+                                  opened.name(), symbol, name));
+    }
+    library.imports[start + jump] = cell;
+    library.pointers[cell] = library.address_of(name);
+    const auto distance =
+        static_cast<std::uint32_t>(cell - (start + jump + Library::import_jump_size));
+    std::memcpy(&bytes[field], &distance, sizeof distance);
+    cell += pointer_size;
   }
-  throw Undecided(fmt::format("there is no code at {:#x}", address));
+  library.segments[start] = {.size = cell - start,
+                             .bytes = std::move(bytes),
+                             .is_code = true,
+                             .is_of_another_image = true};
+  return start;
 }
 
 } // namespace sendcheck::proofs

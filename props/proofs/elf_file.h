@@ -1,8 +1,10 @@
+// The bytes that run, from an ELF file. elf/allowed.h lists what such a file may contain.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,26 +21,48 @@ struct MachineCode {
 /// or lacks the function, and Undecided if the bytes that run may differ from those in the file.
 MachineCode read_function(const std::filesystem::path& file, const std::string& symbol);
 
-/// A shared object as the loader maps it, at address 0.
+/// A shared object as the loader maps it, at the addresses that it was linked for.
 struct Library {
+  struct Segment {
+    std::uint64_t size;              ///< In memory, where zeros follow the bytes.
+    std::vector<std::uint8_t> bytes; ///< Before relocation.
+    bool is_code = false;
+    bool is_writable = false;
+    bool is_of_another_image = false; ///< So its distance from the rest means nothing.
+  };
+
   unsigned machine = 0;
-  std::vector<std::uint8_t> bytes = {};
-  std::map<std::uint64_t, std::uint64_t> code = {};     ///< The end of each range, by its start.
+  std::map<std::uint64_t, Segment> segments = {};       ///< By their addresses.
   std::map<std::string, std::uint64_t> symbols = {};    ///< Those whose name has one meaning.
+  std::map<std::string, std::string> unusable = {};     ///< The other names, each with the reason.
+  std::set<std::string> exports = {};                   ///< The names that other images can use.
   std::map<std::uint64_t, std::uint64_t> pointers = {}; ///< Into the library, by their place.
-  std::vector<std::uint64_t> imports = {}; ///< The places of those that `link_function` added.
+  /// The size of each range that the loader fills with something else, by its start.
+  std::multimap<std::uint64_t, std::uint64_t> unresolved = {};
+  /// The place of each pointer that `link_function` added, by the address of the jump through it.
+  std::map<std::uint64_t, std::uint64_t> imports = {};
+  static constexpr std::uint64_t import_jump_size = 6;
 
   // These throw Undecided if there is none.
   [[nodiscard]] std::uint64_t address_of(const std::string& symbol) const;
   [[nodiscard]] std::uint64_t pointer_in(const std::string& symbol) const;
   [[nodiscard]] std::span<const std::uint8_t> code_from(std::uint64_t address) const;
+  [[nodiscard]] std::uint8_t& code_at(std::uint64_t address);
+
+  [[nodiscard]] const Segment* segment_at(std::uint64_t address) const;
+  /// Whether the file alone says what these bytes hold in a running program. It does not for
+  /// variables, or for what the loader takes from other files.
+  [[nodiscard]] bool is_settled(std::uint64_t address, std::uint64_t size) const;
+  /// The first page, and the end of the last segment.
+  [[nodiscard]] std::uint64_t start() const;
+  [[nodiscard]] std::uint64_t end() const;
 };
 
 /// Throws as `read_function` does.
 Library read_library(const std::filesystem::path& file);
 
-/// Appends a function of an x86-64 object file, and gives its address. It may refer to the
-/// library's symbols through the global offset table, and to nothing else. Throws as
+/// Appends a function of an x86-64 object file, and gives its address. It may jump to what the
+/// library exports through the global offset table, and refer to nothing else. Throws as
 /// `read_function` does.
 std::uint64_t link_function(Library& library, const std::filesystem::path& object,
                             const std::string& symbol);

@@ -32,6 +32,13 @@ bool note_refusal(uc_engine* /*engine*/, uc_mem_type /*type*/, std::uint64_t add
   return false;
 }
 
+using ReadWatcher = std::function<void(std::uint64_t, unsigned)>;
+
+void note_read(uc_engine* /*engine*/, uc_mem_type /*type*/, std::uint64_t address, int size,
+               std::int64_t /*value*/, void* watcher) {
+  (*static_cast<ReadWatcher*>(watcher))(address, static_cast<unsigned>(size));
+}
+
 std::uint64_t address_of(std::span<std::uint8_t> pages) {
   return reinterpret_cast<std::uint64_t>(pages.data());
 }
@@ -61,6 +68,13 @@ void Emulator::unmap(std::span<std::uint8_t> pages) {
   check(uc_mem_unmap(engine_.get(), address_of(pages), pages.size()));
 }
 
+void Emulator::watch(std::span<std::uint8_t> pages, ReadWatcher on_read) {
+  on_read_ = std::make_unique<ReadWatcher>(std::move(on_read));
+  uc_hook hook = 0;
+  check(uc_hook_add(engine_.get(), &hook, UC_HOOK_MEM_READ, reinterpret_cast<void*>(note_read),
+                    on_read_.get(), address_of(pages), address_of(pages) + pages.size() - 1));
+}
+
 int Emulator::id_of(std::size_t general) const {
   if (is_x86_) {
     return x86_registers[general];
@@ -88,8 +102,10 @@ Emulator::Stop Emulator::call(std::uint64_t entry, Registers& registers,
   }
   *refused_address_ = 0;
   Stop stop{};
-  if (uc_emu_start(engine, entry, return_address, 0, max_instructions) != UC_ERR_OK) {
+  if (const uc_err error = uc_emu_start(engine, entry, return_address, 0, max_instructions);
+      error != UC_ERR_OK) {
     stop.fault = *refused_address_;
+    stop.is_trap = error == UC_ERR_INSN_INVALID || error == UC_ERR_EXCEPTION;
   }
   for (std::size_t index = 0; index < count; ++index) {
     check(uc_reg_read(engine, id_of(index), &registers[index]));

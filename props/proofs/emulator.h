@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -23,9 +24,13 @@ public:
   void map(std::span<std::uint8_t> pages, int protection);
   void unmap(std::span<std::uint8_t> pages);
 
+  /// Calls `on_read(address, size)` for each read of data from `pages`.
+  void watch(std::span<std::uint8_t> pages, std::function<void(std::uint64_t, unsigned)> on_read);
+
   struct Stop {
     std::uint64_t instruction;          ///< The address of the next one.
     std::optional<std::uint64_t> fault; ///< The address that was refused, or 0 for another trap.
+    bool is_trap = false;               ///< The instruction is undefined here, or raises one.
   };
 
   /// Calls `entry` with a stack of its own, and with no limit if `max_instructions` is 0. The stack
@@ -47,6 +52,7 @@ private:
   bool is_x86_;
   std::shared_ptr<uc_struct> engine_;
   std::unique_ptr<std::uint64_t> refused_address_ = std::make_unique<std::uint64_t>();
+  std::unique_ptr<std::function<void(std::uint64_t, unsigned)>> on_read_;
 };
 
 } // namespace sendcheck::proofs

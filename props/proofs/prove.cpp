@@ -87,10 +87,10 @@ Report prove_search(const SearchTarget& target, bool keep_queries) {
   const std::string subject =
       fmt::format("{} in {}", target.symbol, target.binary.filename().string());
   return timed_report(subject, [&](Report& report) {
-    judge(read_function(target.binary, target.symbol), layout,
-          keep_queries ? &report.queries : nullptr, report);
+    const MachineCode code = read_function(target.binary, target.symbol);
+    judge(code, layout, keep_queries ? &report.queries : nullptr, report);
     if (!report.obligations.empty()) {
-      report.assumptions = Specification::assumptions(target.sorted_by);
+      report.assumptions = Specification::assumptions(code.machine, layout, target.sorted_by);
     }
   });
 }

@@ -7,6 +7,10 @@
 
 namespace sendcheck::proofs {
 
+/// The first words of their reports' subjects. A search's is its symbol.
+inline constexpr const char* cache_probe_subject = "cache-probe";
+inline constexpr const char* categories_subject = "categories";
+
 struct SearchTarget {
   std::filesystem::path binary;
   std::string symbol;

@@ -54,6 +54,11 @@ std::string render_invariant(const LoopInvariant& loop) {
 } // namespace
 
 void Report::conclude(std::string theorem) {
+  if (obligations.empty()) {
+    verdict = Verdict::undecided;
+    summary = "there was nothing to prove";
+    return;
+  }
   const auto open = std::ranges::find(obligations, false, &Obligation::proved);
   verdict = open == obligations.end() ? Verdict::proved : Verdict::undecided;
   summary = open == obligations.end()
@@ -76,7 +81,7 @@ Report timed_report(std::string subject, const std::function<void(Report&)>& jud
 
 Assumption lifter_assumption() {
   return {"the lifted instructions mean what the processor does",
-          "tested by proofs_test and ci/bit-flips; Capstone, Unicorn and Z3 are trusted"};
+          "tested by proofs_test and ci/bit-flips; libelf, Capstone, Unicorn and Z3 are trusted"};
 }
 
 std::string render(const Report& report) {

@@ -50,7 +50,7 @@ struct Report {
   std::optional<Counterexample> counterexample = {};
   std::vector<std::string> queries = {}; ///< SMT-LIB scripts, if they were asked for.
 
-  /// Proved, with `theorem` as the summary, if every obligation is.
+  /// Proved, with `theorem` as the summary, if there are obligations and every one is.
   void conclude(std::string theorem);
 };
 

@@ -1,5 +1,10 @@
 #include "props/proofs/specification.h"
 
+#include "props/proofs/assumptions.h"
+
+#include <elf.h>
+#include <fmt/format.h>
+
 namespace sendcheck::proofs {
 namespace {
 
@@ -31,15 +36,29 @@ Formula Specification::precondition() const {
   return all_of(parts);
 }
 
-std::vector<Assumption> Specification::assumptions(const std::string& sorted_by) {
-  return {
+std::vector<Assumption> Specification::assumptions(unsigned machine, const Layout& layout,
+                                                   const std::string& sorted_by) {
+  std::vector<Assumption> all = {
       {"the keys are sorted as unsigned 64-bit numbers", sorted_by},
-      {"the list is readable, outside the function's frame, and unchanged during the call",
+      {fmt::format("the arguments are the key, the first entry and a 32-bit count; an entry has {} "
+                   "bytes, and its key is at offset {}",
+                   layout.stride, layout.key_offset),
+       "trusted: the caller's duty"},
+      {"the list is ordinary readable memory, outside the function's frame; neither changes from "
+       "outside during the call",
        "trusted: the caller's duty"},
       {"the list ends below address 2^63 and, unless it is empty, starts at 4096 or above",
-       "trusted: true of user memory on Linux"},
-      {"the loader maps the function's bytes unchanged", "trusted; relocations in it are refused"},
-      lifter_assumption()};
+       machine == EM_X86_64
+           ? "trusted: true of user memory on Linux"
+           : "trusted: true of user memory on Linux, unless the pointer has a tag in its top bit"}};
+  if (const std::int64_t red_zone = architecture_of(machine).red_zone; red_zone > 0) {
+    all.push_back({fmt::format("signals and interrupts leave the {} bytes below the stack pointer "
+                               "alone",
+                               red_zone),
+                   "trusted: true of user code on Linux, but not in a kernel"});
+  }
+  std::ranges::move(platform_assumptions(machine), std::back_inserter(all));
+  return all;
 }
 
 State<Linear> Specification::entry_state() const {

@@ -40,7 +40,8 @@ public:
 
   [[nodiscard]] Formula precondition() const;
   /// The precondition in words, with what the model of the machine takes for granted.
-  static std::vector<Assumption> assumptions(const std::string& sorted_by);
+  static std::vector<Assumption> assumptions(unsigned machine, const Layout& layout,
+                                             const std::string& sorted_by);
   [[nodiscard]] State<Linear> entry_state() const;
   [[nodiscard]] Linear entry_value(Register reg) const;
 

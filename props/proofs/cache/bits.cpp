@@ -14,11 +14,23 @@ namespace {
 constexpr std::size_t max_paths = 256;
 constexpr std::size_t max_term_size = 100'000;
 
+constexpr std::string_view library_term = "library", address_start = "(library ";
+
 Bits apply(const char* operation, const Bits& a, const Bits& b) {
   if (a.term.size() + b.term.size() > max_term_size) {
     throw Undecided("the code computes a value that is too involved");
   }
   return {fmt::format("({} {} {})", operation, a.text(), b.text())};
+}
+
+/// Applies an operation to the terms and to the constants apart. An address stays in one piece.
+template <class Operation>
+Bits combine(const char* name, const Bits& a, const Bits& b, Operation operation) {
+  const auto whole = [](const Bits& value) {
+    return value.term == library_term ? Bits{value.text()} : value;
+  };
+  const Bits left = whole(a), right = whole(b);
+  return {apply(name, {left.term}, {right.term}).term, operation(left.offset, right.offset)};
 }
 
 bool are_constant(const Bits& a, const Bits& b) {
@@ -50,16 +62,23 @@ std::optional<std::string> formula_of(const Bits& value) {
 
 } // namespace
 
+Bits Bits::in_library(std::uint64_t address) {
+  return {std::string(library_term), address};
+}
+
 std::string Bits::text() const {
+  if (term == library_term) {
+    return fmt::format("{}{})", address_start, offset);
+  }
   const std::string number = fmt::format("(_ bv{} 64)", offset);
   return is_constant() ? number : offset == 0 ? term : fmt::format("(bvadd {} {})", term, number);
 }
 
 Bits operator+(const Bits& a, const Bits& b) {
-  const std::string term = a.is_constant() || b.is_constant()
-                               ? a.term + b.term
-                               : apply("bvadd", {a.term}, {b.term}).term;
-  return {term, a.offset + b.offset};
+  if (a.is_constant() || b.is_constant()) {
+    return {a.term + b.term, a.offset + b.offset};
+  }
+  return combine("bvadd", a, b, std::plus<>());
 }
 
 Bits operator+(const Bits& a, std::uint64_t offset) {
@@ -67,10 +86,10 @@ Bits operator+(const Bits& a, std::uint64_t offset) {
 }
 
 Bits operator-(const Bits& a, const Bits& b) {
-  const std::string term = a.term == b.term  ? ""
-                           : b.is_constant() ? a.term
-                                             : apply("bvsub", {a.term}, {b.term}).term;
-  return {term, a.offset - b.offset};
+  if (a.term == b.term || b.is_constant()) {
+    return {a.term == b.term ? "" : a.term, a.offset - b.offset};
+  }
+  return combine("bvsub", a, b, std::minus<>());
 }
 
 std::string equals(const Bits& a, const Bits& b) {
@@ -176,6 +195,25 @@ Bits BitVectors::equal(const Bits& a, const Bits& b) const {
 Bits BitVectors::below(const Bits& a, const Bits& b) {
   return are_constant(a, b) ? constant(a.offset < b.offset ? 1 : 0)
                             : one_if(apply("bvult", a, b).term);
+}
+
+std::string without_layout(const std::string& assertions) {
+  std::map<std::string, std::size_t> numbers;
+  std::string renamed;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; (at = assertions.find(address_start, copied)) != std::string::npos;) {
+    const std::size_t end = assertions.find(')', at) + 1;
+    const auto known = numbers.emplace(assertions.substr(at, end - at), numbers.size()).first;
+    renamed += fmt::format("{}address{}", assertions.substr(copied, at - copied), known->second);
+    copied = end;
+  }
+  std::string text = declare_bits("address", numbers.size());
+  for (std::size_t a = 0; a < numbers.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      text += fmt::format("(assert (distinct address{} address{}))\n", b, a);
+    }
+  }
+  return text + renamed + assertions.substr(copied);
 }
 
 std::string declare_bits(const char* prefix, std::size_t count) {

@@ -14,6 +14,9 @@ struct Bits {
   std::string term = {}; ///< Empty in a constant.
   std::uint64_t offset = 0;
 
+  /// An address in the library. Its number lets code find it, and is never shown to the solver.
+  static Bits in_library(std::uint64_t address);
+
   [[nodiscard]] bool is_constant() const { return term.empty(); }
   [[nodiscard]] std::string text() const;
   bool operator==(const Bits&) const = default;
@@ -67,6 +70,10 @@ private:
   /// For each exclusive or. Z3 takes minutes over what it would see at once from the equation.
   std::map<std::string, std::string> zero_when_;
 };
+
+/// Replaces the library's addresses in `assertions` by variables that are only known to differ, and
+/// declares those. What is then proved holds wherever a linker puts things, and costs the same.
+std::string without_layout(const std::string& assertions);
 
 /// Declares `prefix`0 to `prefix`(count - 1).
 std::string declare_bits(const char* prefix, std::size_t count);

@@ -26,12 +26,10 @@ Contract::Contract(const Library& library, const Entry& entry, Case which)
     before_.registers.push_back({fmt::format("entry{}", index)});
   }
   before_.registers.resize(register_count);
+  before_[image_base] = Bits::in_library(0);
   readable_ = {address_of(symbol::flushed_slot), address_of(symbol::forward_slot)};
   if (convention_.has_wide_vectors) {
     readable_.push_back(address_of(symbol::vector_state));
-  }
-  for (const std::uint64_t cell : library.imports) {
-    readable_.push_back(before_[image_base] + cell);
   }
   if (which == Case::nil) {
     before_[argument(0)] = {};
@@ -72,6 +70,9 @@ std::string Contract::preamble() const {
                         (class_ + CLASS_CACHE_TABLE).text(), (class_ + CLASS_CACHE_MASK).text());
     if (entry_.tries_home_first) {
       text += "(assert (known home))\n";
+      // True of any function. Left to itself, Z3 finds it only by comparing two sums bit by bit.
+      text += fmt::format("(assert (=> (= home place) {}))\n",
+                          equals(word_at(Bits{"table"} + Bits{"home"} + BUCKET_SLOT), slot()));
     }
     if (entry_.start == Entry::Start::object) {
       text += fmt::format("(assert (distinct {} null))\n", receiver_.text());
@@ -92,11 +93,6 @@ Bits Contract::word_at(const Bits& address) const {
       return before_[image_base] + library_.pointer_in(constant);
     }
   }
-  for (const std::uint64_t cell : library_.imports) {
-    if (address == before_[image_base] + cell) {
-      return before_[image_base] + library_.pointers.at(cell);
-    }
-  }
   return {"(word " + address.text() + ")"};
 }
 
@@ -108,6 +104,12 @@ Demand Contract::may_read(const Bits& address) const {
   Demand demand{Claim::reads, "false", "the read may be of something else"};
   if (std::ranges::find(readable_, address) != readable_.end()) {
     demand.formula = "true";
+  } else if (case_ == Case::receiver && address.term.starts_with("(word ") && address.offset == 0) {
+    // The next two cases ask for one part of the last, which costs the solver far less.
+    demand.formula = fmt::format("(and present {})", equals(address, slot()));
+  } else if (const Bits at = Bits{"table"} + Bits{"at"};
+             case_ == Case::receiver && (address == at || address == at + BUCKET_SLOT)) {
+    demand.formula = "(inside at)";
   } else if (case_ == Case::receiver) {
     // Either word of a bucket, or what the selector's own bucket points to.
     const std::string bucket =

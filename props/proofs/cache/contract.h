@@ -49,6 +49,10 @@ public:
     return case_ == Case::receiver ? Claim::hit : Claim::nil;
   }
 
+  [[nodiscard]] bool starts_in_another_image() const {
+    return entry_.name == std::string_view(symbol::image_send);
+  }
+
   [[nodiscard]] bool returns_nil_imp() const {
     return case_ == Case::nil && entry_.use == Entry::Use::lookup;
   }

@@ -40,7 +40,8 @@ const char* Entry::miss_path() const {
 
 Library read_runtime(const std::filesystem::path& file) {
   Library library = read_library(file);
-  const std::filesystem::path image = file.parent_path() / "sendcheck-objc-image.o";
+  const std::filesystem::path image = file.parent_path() / image_object;
+  library.symbols.erase(symbol::image_send);
   if (library.machine == EM_X86_64 && std::filesystem::exists(image)) {
     library.symbols[symbol::image_send] = link_function(library, image, "objc_msgSend");
   }
@@ -83,12 +84,17 @@ const SendConvention& convention_of(const Library& library) {
                                       .result_vector_count = 4,
                                       .has_wide_vectors = false};
   const SendConvention& convention = library.machine == EM_X86_64 ? x86_64 : aarch64;
-  for (const auto& [name, place] : library.symbols) {
-    const bool is_known = std::ranges::any_of(
-        convention.entries, [&wanted = name](const Entry& entry) { return wanted == entry.name; });
-    if (!is_known && (name.starts_with("objc_msgSend") || name.starts_with("objc_msgLookup"))) {
+  const auto require_known = [&](const std::string& name) {
+    if ((name.starts_with("objc_msgSend") || name.starts_with("objc_msgLookup")) &&
+        std::ranges::find(convention.entries, name, &Entry::name) == convention.entries.end()) {
       throw Undecided("nothing says what " + name + " must do");
     }
+  };
+  for (const auto& [name, place] : library.symbols) {
+    require_known(name);
+  }
+  for (const auto& [name, reason] : library.unusable) {
+    require_known(name);
   }
   return convention;
 }

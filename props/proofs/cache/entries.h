@@ -37,6 +37,8 @@ struct SendConvention {
   bool has_wide_vectors; ///< If `symbol::vector_state` says so.
 };
 
+inline constexpr const char* image_object = "sendcheck-objc-image.o";
+
 /// The library, with the objc_msgSend that each image gets if its object file is beside it.
 Library read_runtime(const std::filesystem::path& file);
 /// The convention's entries, and that objc_msgSend.

@@ -1,11 +1,14 @@
 #include "props/proofs/cache/probe.h"
 
+#include "props/proofs/assumptions.h"
 #include "props/proofs/cache/runs.h"
 #include "props/proofs/cache/table.h"
 #include "props/proofs/cache/walk.h"
+#include "props/proofs/prove.h"
 #include "props/proofs/undecided.h"
 
 #include <algorithm>
+#include <elf.h>
 #include <fmt/format.h>
 
 namespace sendcheck::proofs {
@@ -48,7 +51,8 @@ private:
   }
 
   bool can_hold(const std::string& formula, const std::string& question) {
-    const Answer answer = solver_.check_script("QF_UFBV", preamble_ + "(assert " + formula + ")");
+    const Answer answer =
+        solver_.check_script("QF_UFBV", preamble_ + without_layout("(assert " + formula + ")"));
     if (answer == Answer::gave_up) {
       throw Undecided(fmt::format("the solver reached its work limit on whether, in {}, {}",
                                   entry_.name, question));
@@ -86,25 +90,48 @@ private:
   EntryProof proof_;
 };
 
-std::vector<Assumption> assumptions() {
+std::vector<Assumption> assumptions(const Library& library) {
   const char* cache_property = "tested by the property `cache-invariants`";
-  return {
+  std::vector<Assumption> all = {
       {"the mask is 16 * (capacity - 1) for a power of two up to 2^59, and the table is that long",
        cache_property},
       {"some bucket is empty", cache_property},
       {"a selector is in one bucket at most, with no empty bucket between its home and there",
        cache_property},
-      {"a bucket's slot holds the IMP that the rules give, or it is the flushed slot",
+      {"a bucket's slot is readable and holds the IMP that the rules give, or is the flushed slot",
        "tested by the properties `cache-invariants` and `runtime-against-model`"},
       {"the slow path finds the method, and follows the calling convention",
        "tested by the property `runtime-against-model`, and by convention_test"},
       {"the selector is not null; the receiver or objc_super, and its classes, are readable",
        "trusted: the sender's duty"},
+      {"an object's first word is its class, with no tag or other bits in either pointer",
+       "tested by the property `runtime-against-model`"},
       {"no other thread changes the cache during the probe",
        "trusted: the comments in runtime/asm argue that a change causes at worst a miss"},
-      {"the loader maps the library unchanged, at a multiple of 4096, and applies its relocations",
-       "trusted"},
-      lifter_assumption()};
+      {"the loader puts the library at a multiple of 4096 and applies its relocations, packed ones "
+       "too; nothing writes to the flushed slot or the forward slot after that",
+       "trusted"}};
+  if (library.machine == EM_X86_64) {
+    all.push_back(
+        {fmt::format("{} has its YMM bit just if the processor has AVX", symbol::vector_state),
+         "tested by convention_test, on the processor that runs it"});
+    all.push_back({"the x87 stack has room for the result of a send to nil",
+                   "trusted: the convention leaves it empty at a call"});
+    all.push_back(
+        library.symbols.contains(symbol::image_send)
+            ? Assumption{fmt::format("images are linked with the {} beside the library, and "
+                                     "its jump is bound to this library",
+                                     image_object),
+                         "trusted"}
+            : Assumption{
+                  "an image's own objc_msgSend is right",
+                  fmt::format("NOT PROVED: there is no {} beside the library", image_object)});
+  } else {
+    all.push_back({"a slot's address is a multiple of 8, or the load with acquire traps",
+                   "trusted: a slot is a pointer that the compiler aligns"});
+  }
+  std::ranges::move(platform_assumptions(library.machine), std::back_inserter(all));
+  return all;
 }
 
 LoopInvariant invariant_at(const Library& library, std::string place) {
@@ -147,7 +174,7 @@ void try_to_prove(const Library& library, QueryLog* log, Report& report) {
   report.obligations.push_back(static_slots(library));
   std::ranges::move(prove_table_lemmas(log), std::back_inserter(report.obligations));
   report.legend = "i is a bucket's offset, and d(x, y) = (y - x) & mask";
-  report.assumptions = assumptions();
+  report.assumptions = assumptions(library);
   report.conclude(fmt::format("{} {} entries hit, miss, end and keep registers, for every capacity",
                               report.entries.size(), architecture_of(library.machine).name));
 }
@@ -160,7 +187,9 @@ EntryProof prove_entry(const Library& library, const Entry& entry, Solver& solve
 }
 
 Report prove_cache_probe(const std::filesystem::path& runtime_library, bool keep_queries) {
-  return timed_report("cache-probe in " + runtime_library.filename().string(), [&](Report& report) {
+  const std::string subject =
+      fmt::format("{} in {}", cache_probe_subject, runtime_library.filename().string());
+  return timed_report(subject, [&](Report& report) {
     const Library library = read_runtime(runtime_library);
     architecture_of(library.machine);
     if (const auto failure = find_failing_run(library, entries_of(library))) {

@@ -2,6 +2,7 @@
 
 #include "props/proofs/program.h"
 #include "props/proofs/real_function.h"
+#include "props/proofs/undecided.h"
 #include "runtime/asm/offsets.h"
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <fmt/format.h>
 #include <random>
 #include <sys/mman.h>
+#include <utility>
 
 namespace sendcheck::proofs {
 namespace {
@@ -61,18 +63,37 @@ void put(std::uint64_t address, std::uint64_t value) {
 class Bench {
 public:
   explicit Bench(const Library& library) : library_(library) {
-    std::ranges::copy(library.bytes, image_.bytes().begin());
+    for (const auto& [address, segment] : library.segments) {
+      std::ranges::copy(segment.bytes, &image_.bytes()[address - library.start()]);
+    }
     for (const auto& [place, target] : library.pointers) {
-      put(address_in(image_, place), address_in(image_, target));
+      put(base_ + place, base_ + target);
     }
     const bool is_x86 = library.machine == EM_X86_64;
-    for (const char* exit : symbol::send_exits) {
-      replace(exit, is_x86 ? "\x0f\x0b"sv : "\0\0\0\0"sv); // An undefined instruction.
+    for (const Entry& entry : convention_.entries) {
+      for (const char* exit :
+           {entry.miss_path(), entry.is_stret ? symbol::forward_stret : symbol::forward}) {
+        replace(exit, is_x86 ? "\x0f\x0b"sv : "\0\0\0\0"sv); // An undefined instruction.
+        exits_.insert(at(exit));
+      }
+    }
+    // The loader leaves these two for good, and a processor without AVX leaves the third at zero.
+    for (const char* slot : {symbol::flushed_slot, symbol::forward_slot}) {
+      static_cast<void>(library.pointer_in(slot));
+      constants_.insert(at(slot));
+    }
+    if (convention_.has_wide_vectors) {
+      constants_.insert(at(symbol::vector_state));
     }
     // Returns class + 2 * selector, which shows what it was asked.
     replace(symbol::slow_lookup,
             is_x86 ? "\x48\x8d\x04\x77\xc3"sv : "\x00\x04\x01\x8b\xc0\x03\x5f\xd6"sv);
     emulator_.map(image_.bytes(), PROT_READ | PROT_EXEC);
+    emulator_.watch(image_.bytes(), [this](std::uint64_t address, unsigned size) {
+      if (!constants_.contains(address) && !library_.is_settled(address - base_, size)) {
+        doubt_ = fmt::format("reads {:#x}, whose value is known only at run time", address - base_);
+      }
+    });
     emulator_.map(records_.bytes(), PROT_READ);
     emulator_.map(table_.bytes(), PROT_READ);
     put(object_ + OBJECT_ISA, class_);
@@ -81,6 +102,9 @@ public:
     put(method_slot_, method_imp);
     put(other_slot_, other_imp);
   }
+
+  /// Why the runs since the last call may not show what the loaded library does, or nothing.
+  std::string take_doubt() { return std::exchange(doubt_, ""); }
 
   /// These give what went wrong, or nothing.
   std::string run(const Entry& entry, const Cache& cache) {
@@ -148,14 +172,15 @@ private:
   static constexpr Emulator::Vector vector_value = {0x5a5a, 0xa5a5};
 
   [[nodiscard]] std::uint64_t at(const char* symbol) const {
-    return address_in(image_, library_.address_of(symbol));
+    return base_ + library_.address_of(symbol);
   }
 
   void replace(const char* symbol, std::string_view code) {
-    if (library_.symbols.contains(symbol) &&
-        library_.code_from(library_.address_of(symbol)).size() >= code.size()) {
-      std::ranges::copy(code, &image_.bytes()[library_.address_of(symbol)]);
+    const std::uint64_t address = library_.address_of(symbol);
+    if (library_.code_from(address).size() < code.size()) {
+      throw Undecided(fmt::format("{} is too short to be replaced for a run", symbol));
     }
+    std::ranges::copy(code, &image_.bytes()[address - library_.start()]);
   }
 
   [[nodiscard]] std::uint64_t slot_of(Content content) const {
@@ -200,6 +225,12 @@ private:
   std::uint64_t call(std::uint64_t entry) {
     after_ = before_;
     stop_ = emulator_.call(entry, after_, max_instructions);
+    if (stop_.is_trap && !exits_.contains(stop_.instruction) &&
+        library_.segment_at(stop_.instruction - base_) != nullptr) {
+      doubt_ = fmt::format("comes to an unsupported instruction at {:#x}, which the emulator "
+                           "does not run",
+                           stop_.instruction - base_);
+    }
     // The emulator chooses the stack pointer and the link register.
     const bool has_pushed_return =
         library_.machine == EM_X86_64 && stop_.instruction != Emulator::return_address;
@@ -240,7 +271,10 @@ private:
   const Library& library_;
   const Architecture& architecture_ = architecture_of(library_.machine);
   const SendConvention& convention_ = convention_of(library_);
-  GuardedPages image_{library_.bytes.size()};
+  GuardedPages image_{library_.end() - library_.start()};
+  const std::uint64_t base_ = address_in(image_) - library_.start();
+  std::set<std::uint64_t> exits_, constants_;
+  std::string doubt_;
   GuardedPages records_{0x600};
   GuardedPages table_{largest_capacity * BUCKET_SIZE};
   const std::uint64_t object_ = address_in(records_), super_ = object_ + 0x100,
@@ -257,14 +291,20 @@ private:
 std::optional<std::string> find_failing_run(const Library& library,
                                             std::span<const Entry> entries) {
   Bench bench(library);
+  const auto fails = [&](const Entry& entry, const std::string& wrong) {
+    if (const std::string doubt = bench.take_doubt(); !wrong.empty() && !doubt.empty()) {
+      throw Undecided(fmt::format("{} {}", entry.name, doubt));
+    }
+    return !wrong.empty();
+  };
   for (const Entry& entry : entries) {
     for (const Cache& cache : small_caches()) {
-      if (const std::string wrong = bench.run(entry, cache); !wrong.empty()) {
+      if (const std::string wrong = bench.run(entry, cache); fails(entry, wrong)) {
         return fmt::format("emulated with {}, {} {}", cache.text(), entry.name, wrong);
       }
     }
     if (entry.start == Entry::Start::object) {
-      if (const std::string wrong = bench.run_nil(entry); !wrong.empty()) {
+      if (const std::string wrong = bench.run_nil(entry); fails(entry, wrong)) {
         return fmt::format("emulated with nil, {} {}", entry.name, wrong);
       }
     }

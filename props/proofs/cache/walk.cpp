@@ -3,6 +3,7 @@
 // must be at the next bucket. table.cpp shows what follows for a loop that does this.
 #include "props/proofs/cache/walk.h"
 
+#include "props/proofs/cache/image_border.h"
 #include "props/proofs/undecided.h"
 
 #include <algorithm>
@@ -103,6 +104,7 @@ private:
       throw Undecided(fmt::format("a path has over {} instructions", max_path_length));
     }
     place_ = instruction.location();
+    border_.check(instruction);
     if (address == pass_.loop.head) {
       cut_loop();
     }
@@ -124,6 +126,9 @@ private:
       return demand({Claim::reads, "false", "memory is written"});
     }
     const auto load = [&](const Bits& address, unsigned width) {
+      if (const auto target = border_.imported_by(instruction)) {
+        return std::optional(Bits::in_library(*target));
+      }
       demand(contract_.may_read(address));
       return std::optional(BitVectors::truncate(contract_.word_at(address), width));
     };
@@ -267,6 +272,7 @@ private:
   BitVectors& path_;
   std::optional<std::uint64_t> next_;
   State<Bits> state_ = contract_.entry_state();
+  ImageBorder border_{pass_.library, contract_.starts_in_another_image()};
   std::vector<Call> calls_;
   std::optional<Bits> slow_answer_;
   std::optional<Cut> cut_;

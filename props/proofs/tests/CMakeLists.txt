@@ -41,6 +41,22 @@ sendcheck_test(proofs_test
     SAMPLES="${folder}"
   NEEDS sendcheck_objc proofs_test_samples)
 
+set(runtime_objects ${CMAKE_CURRENT_BINARY_DIR}/runtime-objects-$<CONFIG>.txt)
+file(GENERATE OUTPUT ${runtime_objects} CONTENT "$<JOIN:$<TARGET_OBJECTS:sendcheck_objc>,\n>\n")
+sendcheck_test(elf_test
+  SOURCES elf/object_test.cpp elf/linked_test.cpp layout_test.cpp
+  LINK sendcheck_proofs ${CMAKE_DL_LIBS}
+  DEFINE
+    RUNTIME_LIBRARY="$<TARGET_FILE:sendcheck_objc>"
+    RUNTIME_OBJECTS="${runtime_objects}"
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    CLANG="${SENDCHECK_CLANG}"
+    GCC="${SENDCHECK_GCC}"
+    AARCH64_GCC="${SENDCHECK_AARCH64_GCC}"
+  NEEDS sendcheck_objc)
+add_test(NAME prove_command
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:sendcheck> ${folder})
+
 add_executable(bit_flips bit_flips.cpp)
 set_target_properties(bit_flips PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(bit_flips PRIVATE sendcheck_proofs)

@@ -112,8 +112,12 @@ Fate judge_entries(const Library& library, const std::vector<Entry>& entries, So
     if (!prove_entry(library, entry, solver, Obstacles::first).holds()) {
       return Fate::rejected;
     }
-    if (find_failing_run(library, {&entry, 1})) {
-      return Fate::false_proof;
+    try {
+      if (find_failing_run(library, {&entry, 1})) {
+        return Fate::false_proof;
+      }
+    } catch (const Undecided&) {
+      return Fate::false_proof; // It did not run correctly, whatever the cause.
     }
   }
   return Fate::harmless;
@@ -190,7 +194,7 @@ bool flip_entries(const char* file, Flipper& flipper) {
     }
   }
   for (const auto& [address, entries] : users) {
-    flipper.flip_each_bit(library.bytes[address], address, [&, &chosen = entries] {
+    flipper.flip_each_bit(library.code_at(address), address, [&, &chosen = entries] {
       return judge_entries(library, chosen, solver);
     });
   }

@@ -123,18 +123,29 @@ TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {
                            folder.path() / "image.c", "-o",
                            folder.path() / "sendcheck-objc-image.o"}};
     EXPECT_TRUE(Child(compile).wait().succeeded());
-    const Library library = read_runtime(file);
     try {
-      return prove_entry(library, entries_of(library).back(), solver, Obstacles::first).holds();
+      const Library changed = read_runtime(file);
+      return prove_entry(changed, entries_of(changed).back(), solver, Obstacles::first).holds();
     } catch (const Undecided&) {
       return false;
     }
   };
-  EXPECT_TRUE(is_proved("", ""));
+  ASSERT_TRUE(is_proved("", ""));
+  const Library library = read_runtime(file);
   EXPECT_FALSE(is_proved("jz 1f", ""));
   EXPECT_FALSE(is_proved("jne 1f", "ja 1f"));
   EXPECT_FALSE(is_proved("and %rsi, %r11", "or %rsi, %r11"));
   EXPECT_FALSE(is_proved("*sendcheck_send_layout_1", "*objc_msgSendSuper"));
+
+  // A jump that no linker fills in, to where the library happens to lie during the proof.
+  const auto distance = static_cast<std::int64_t>(library.address_of("objc_msgSend") -
+                                                  library.imports.begin()->first);
+  const char* import = "jmp *sendcheck_send_layout_1@GOTPCREL(%rip)";
+  EXPECT_FALSE(is_proved(import, ".byte 0xe9; .long " + std::to_string(distance - 5)));
+  EXPECT_FALSE(
+      is_proved(import, "lea " + std::to_string(distance - 7) + "(%rip), %r11; jmp *%r11"));
+  EXPECT_FALSE(is_proved("@GOTPCREL", "@GOTPCREL + 8"));
+  EXPECT_FALSE(is_proved("*sendcheck_send_layout_1", "*sendcheck_cache_find"));
 }
 
 TEST_F(Planted, TheVerdictSaysWhatIsWrong) {
@@ -148,6 +159,33 @@ TEST_F(Planted, TheVerdictSaysWhatIsWrong) {
   expect(Verdict::undecided, "unsupported instruction", "ldar    x0", "ldxr x0");
   expect(Verdict::undecided, "objc_msgSend_fast", "FUNCTION method_invoke",
          "objc_msgSend_fast: FUNCTION method_invoke");
+  expect(Verdict::undecided, "objc_msgSend_chosen", "FUNCTION method_invoke",
+         ".type objc_msgSend_chosen, @gnu_indirect_function\n"
+         "objc_msgSend_chosen: FUNCTION method_invoke");
+}
+
+TEST_F(Planted, ARunThatTheEmulatorCannotJudgeRefutesNothing) {
+  const auto expect_undecided = [&](const char* words, const char* before, const char* after) {
+    const Report report = prove_cache_probe(build("x86_64", before, after));
+    EXPECT_EQ(report.verdict, Verdict::undecided) << render(report);
+    EXPECT_NE(report.summary.find(words), std::string::npos) << render(report);
+  };
+  expect_undecided("unsupported instruction", "xorps   %xmm1, %xmm1", "vpxord %zmm1, %zmm1, %zmm1");
+  expect_undecided("known only at run time", "jmp     sendcheck_lookup_for_send",
+                   "jmp *sendcheck_forward_handler(%rip)");
+}
+
+TEST_F(Planted, TheAssumptionsAreThoseOfTheArchitecture) {
+  const std::string x86 = render(prove_cache_probe(build("x86_64", "", "")));
+  const std::string arm = render(prove_cache_probe(build("aarch64", "", "")));
+  for (const char* words : {"has AVX", "x87 stack", "endbr64", "NOT PROVED: there is no"}) {
+    EXPECT_NE(x86.find(words), std::string::npos) << words;
+    EXPECT_EQ(arm.find(words), std::string::npos) << words;
+  }
+  for (const char* words : {"multiple of 8", "multiple of 16", "bti"}) {
+    EXPECT_NE(arm.find(words), std::string::npos) << words;
+    EXPECT_EQ(x86.find(words), std::string::npos) << words;
+  }
 }
 
 TEST(CacheProbe, ADamagedLibraryIsRefused) {

@@ -31,6 +31,21 @@ TEST(ShippedSearch, IsProved) {
   EXPECT_NE(text.find(report.assumptions.at(0).claim), std::string::npos);
 }
 
+TEST(Report, NoObligationsAreNoProof) {
+  Report report{"nothing"};
+  report.conclude("a theorem");
+  EXPECT_TRUE(is(Verdict::undecided, report, "nothing to prove"));
+}
+
+TEST(Report, ASearchsAssumptionsAreThoseOfItsArchitecture) {
+  const std::string x86 = render(assembled("plain_scan"));
+  const std::string arm = render(assembled("plain_scan", "aarch64"));
+  EXPECT_NE(x86.find("128 bytes below the stack pointer"), std::string::npos);
+  EXPECT_EQ(arm.find("below the stack pointer"), std::string::npos);
+  EXPECT_NE(arm.find("a tag in its top bit"), std::string::npos);
+  EXPECT_EQ(x86.find("a tag in its top bit"), std::string::npos);
+}
+
 class Compiled : public testing::TestWithParam<const char*> {
 protected:
   static Report judge(const char* symbol, std::uint32_t stride = 24, std::uint32_t key_offset = 0) {

@@ -1,0 +1,22 @@
+// What the dynamic loader does to a linked file. It is all found as the loader finds it: from the
+// dynamic entries, at their addresses in memory.
+#pragma once
+
+#include "props/proofs/elf/segments.h"
+#include "props/proofs/elf/symbols.h"
+
+namespace sendcheck::proofs::elf {
+
+/// Bytes that are written while the file is loaded.
+struct Patch : Range {
+  std::optional<std::uint64_t> target = {}; ///< If they become a pointer into the file itself.
+};
+
+struct Loading {
+  std::vector<Symbol> symbols; ///< Every one that a lookup can reach.
+  std::vector<Patch> patches;
+};
+
+Loading loading_of(const File& file, const Segments& segments);
+
+} // namespace sendcheck::proofs::elf
