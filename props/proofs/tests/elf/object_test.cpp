@@ -68,7 +68,7 @@ TEST_F(ObjectFile, ARelocationCountsAsFarAsItReaches) {
     SCOPED_TRACE(type);
     Image image = assemble(".zero 32\n" + find + ".zero 32\n.reloc 0, " + type + ", other", target);
     for (int offset = last_before; offset <= first_after; ++offset) {
-      image.table<Elf64_Rela>(".rela.text")[0].r_offset = static_cast<std::uint64_t>(32 + offset);
+      image.table<Elf64_Rela>(".rela.text")[0].r_offset = static_cast<std::uint64_t>(32L + offset);
       EXPECT_TRUE(offset == last_before || offset == first_after
                       ? gives(image, "code", "the code")
                       : gives(image, "undecided", "the linker patches"))
