@@ -69,6 +69,28 @@ void add_segments(const LinkedFile& linked, Library& library) {
   }
 }
 
+/// Makes a part of one segment a segment of its own, with contents that no proof can rely on.
+void cut_out(Range changing, Library& library) {
+  if (changing.size == 0) {
+    return;
+  }
+  const auto [start, whole] = *std::prev(library.segments.upper_bound(changing.start));
+  const auto part = [&, &from = whole](std::uint64_t offset, std::uint64_t end) {
+    const auto bytes =
+        std::span(from.bytes).first(std::min(end, from.bytes.size())).subspan(offset);
+    return Library::Segment{
+        end - offset, {bytes.begin(), bytes.end()}, from.is_code, from.is_writable};
+  };
+  const std::uint64_t before = changing.start - start, after = before + changing.size;
+  library.segments[start] = part(0, before);
+  Library::Segment& middle = library.segments[changing.start] = part(before, after);
+  middle.is_code = false;
+  middle.is_writable = true;
+  if (after < whole.size) {
+    library.segments[start + after] = part(after, whole.size);
+  }
+}
+
 void add_symbols(const LinkedFile& linked, Library& library) {
   for (const elf::Symbol& symbol : linked.symbols) {
     if (!symbol.has_place()) {
@@ -135,7 +157,11 @@ MachineCode read_function(const std::filesystem::path& file, const std::string& 
   }
   const LinkedFile linked(opened);
   const elf::Symbol function = elf::function_named(opened, linked.symbols, symbol);
-  const std::string_view bytes = linked.unpatched_code({function.st_value, function.st_size});
+  const Range addresses{function.st_value, function.st_size};
+  const std::string_view bytes = linked.unpatched_code(addresses);
+  if (linked.loading.rewritable_plt.overlaps(addresses)) {
+    throw Undecided("the loader may rewrite the code, which lies in DT_X86_64_PLT");
+  }
   return {opened.machine(), function.st_value, {bytes.begin(), bytes.end()}};
 }
 
@@ -147,6 +173,7 @@ Library read_library(const std::filesystem::path& file) {
   const LinkedFile linked(opened);
   Library library{opened.machine()};
   add_segments(linked, library);
+  cut_out(linked.loading.rewritable_plt, library);
   add_symbols(linked, library);
   add_patches(linked.loading.patches, library);
   return library;

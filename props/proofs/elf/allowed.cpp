@@ -162,8 +162,9 @@ void allow_dynamic_entry(unsigned machine, const Elf64_Dyn& entry) {
                      DT_INIT_ARRAYSZ, DT_FINI_ARRAY, DT_FINI_ARRAYSZ, DT_PREINIT_ARRAY,
                      DT_PREINIT_ARRAYSZ, DT_DEBUG, DT_FLAGS, DT_FLAGS_1});
   const bool is_about_the_plt =
-      machine == EM_AARCH64 &&
-      is_among(tag, {DT_AARCH64_BTI_PLT, DT_AARCH64_PAC_PLT, DT_AARCH64_VARIANT_PCS});
+      machine == EM_X86_64
+          ? is_among(tag, {dt_x86_64_plt, dt_x86_64_pltsz, dt_x86_64_pltent})
+          : is_among(tag, {DT_AARCH64_BTI_PLT, DT_AARCH64_PAC_PLT, DT_AARCH64_VARIANT_PCS});
   if (!is_about_relocations && !is_about_symbols && !is_about_starting && !is_about_the_plt) {
     refuse("dynamic tag", tag,
            {NAMED(DT_REL),
@@ -177,8 +178,7 @@ void allow_dynamic_entry(unsigned machine, const Elf64_Dyn& entry) {
             {0x40000026, "DT_CREL"},
             {0x6000000f, "DT_ANDROID_REL"},
             {0x60000011, "DT_ANDROID_RELA"},
-            {0x6fffe000, "DT_ANDROID_RELR"},
-            {0x70000000, "DT_X86_64_PLT"}});
+            {0x6fffe000, "DT_ANDROID_RELR"}});
   }
   if (tag == DT_PLTREL && entry.d_un.d_val != DT_RELA) {
     refuse("form of PLT relocations", entry.d_un.d_val, {NAMED(DT_REL)});

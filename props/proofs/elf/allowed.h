@@ -8,6 +8,10 @@
 
 namespace sendcheck::proofs::elf {
 
+// <elf.h> has these only from glibc 2.39 on.
+inline constexpr Elf64_Sxword dt_x86_64_plt = 0x70000000, dt_x86_64_pltsz = 0x70000001,
+                              dt_x86_64_pltent = 0x70000003;
+
 void allow_header(const Elf64_Ehdr& header);
 void allow_section(unsigned machine, const Section& section);
 /// The section of an object file that holds the function.

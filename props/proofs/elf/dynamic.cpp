@@ -5,6 +5,7 @@
 #include "props/proofs/undecided.h"
 
 #include <algorithm>
+#include <bit>
 #include <fmt/format.h>
 #include <map>
 
@@ -158,8 +159,12 @@ private:
       apply(relocation);
     }
     file_.require(has(DT_JMPREL) == has(DT_PLTREL), "a dynamic entry lacks its companion");
-    for (const Elf64_Rela& relocation : relocations(DT_JMPREL, DT_PLTRELSZ, "DT_JMPREL")) {
+    const std::vector<Elf64_Rela> of_plt = relocations(DT_JMPREL, DT_PLTRELSZ, "DT_JMPREL");
+    for (const Elf64_Rela& relocation : of_plt) {
       apply(relocation);
+    }
+    if (file_.machine() == EM_X86_64 && has(dt_x86_64_plt)) {
+      read_marked_plt(of_plt);
     }
     if (has(DT_RELR)) {
       const std::string_view packed = table({value(DT_RELR), value(DT_RELRSZ)}, "DT_RELR");
@@ -176,6 +181,23 @@ private:
     if (has(DT_TLSDESC_GOT)) {
       result_.patches.push_back({{value(DT_TLSDESC_GOT), word_size}});
     }
+  }
+
+  /// The addend of each jump slot then points into the entry that the loader may rewrite.
+  void read_marked_plt(const std::vector<Elf64_Rela>& relocations) {
+    const Range plt{value(dt_x86_64_plt), value(dt_x86_64_pltsz)};
+    const std::uint64_t size = value(dt_x86_64_pltent);
+    file_.require(std::has_single_bit(size), "a table's entries have the wrong size");
+    static_cast<void>(segments_.bytes(plt, "DT_X86_64_PLT"));
+    for (const Elf64_Rela& relocation : relocations) {
+      if (ELF64_R_TYPE(relocation.r_info) == R_X86_64_JUMP_SLOT &&
+          !plt.contains({static_cast<std::uint64_t>(relocation.r_addend) & -size, size})) {
+        throw Undecided(fmt::format("the jump slot at {:#x} has its entry outside DT_X86_64_PLT",
+                                    relocation.r_offset));
+      }
+    }
+    check({plt});
+    result_.rewritable_plt = plt;
   }
 
   /// A static program applies its own relocations, and only its sections tell of them.

@@ -15,6 +15,7 @@ struct Patch : Range {
 struct Loading {
   std::vector<Symbol> symbols; ///< Every one that a lookup can reach.
   std::vector<Patch> patches;
+  Range rewritable_plt{0, 0}; ///< Code that the loader may replace by direct jumps.
 };
 
 Loading loading_of(const File& file, const Segments& segments);

@@ -100,6 +100,29 @@ TEST_F(LinkedFile, ARelocationCountsAsFarAsItReachesWhateverTheSectionsSay) {
   }
 }
 
+TEST_F(LinkedFile, APltThatTheLoaderMayRewriteIsNotCode) {
+  // What `-z mark-plt` adds, which not every linker knows.
+  Image image = link({"-Wl,-z,now,-z,nodelete,-rpath,/"}, targets[0], ".text\ncall other@PLT");
+  const Elf64_Shdr plt = image.section(".plt");
+  image.dynamic(DT_SONAME) = {0x70000000, {plt.sh_addr}};
+  image.dynamic(DT_RUNPATH) = {0x70000001, {plt.sh_size}};
+  image.dynamic(DT_FLAGS_1) = {0x70000003, {16}};
+  const auto point_slot_at = [](Image& i, std::uint64_t entry) {
+    i.table<Elf64_Rela>(".rela.plt")[0].r_addend = static_cast<Elf64_Sxword>(entry);
+  };
+  point_slot_at(image, plt.sh_addr + 16);
+
+  const Library library = read_library(saved(image));
+  EXPECT_EQ(library.code_from(address(image)).size(), plt.sh_addr - address(image));
+  EXPECT_THROW(static_cast<void>(library.code_from(plt.sh_addr + 16)), Undecided);
+  expect_each(image, "undecided",
+              {{"outside DT_X86_64_PLT", [&](Image& i) { point_slot_at(i, address(i)); }},
+               {"lies in DT_X86_64_PLT", [&](Image& i) {
+                  i.dynamic(0x70000000).d_un.d_ptr = address(i);
+                  i.dynamic(0x70000001).d_un.d_val += plt.sh_addr - address(i);
+                }}});
+}
+
 TEST_F(LinkedFile, TheLoadersSymbolsCount) {
   for (const char* style : {"-Wl,--hash-style=sysv", "-Wl,--hash-style=gnu"}) {
     Image image = link({style});
