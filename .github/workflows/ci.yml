@@ -28,12 +28,23 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$PWD"
       - run: ci/test
+      - if: github.event_name == 'schedule'
+        run: ci/link-layouts
       - run: ci/package
       - uses: actions/upload-artifact@v4
         with:
           name: packages
           path: build/packages/sendcheck*
           if-no-files-found: error
+
+  distros:
+    if: github.event_name == 'schedule' || github.event_name == 'workflow_dispatch'
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq mmdebstrap debian-archive-keyring
+      - run: sudo ci/distros
 
   workflows:
     runs-on: ubuntu-latest
