@@ -67,15 +67,15 @@ double bare_fork() {
 
 double fuzzing(unsigned jobs) {
   const TemporaryFolder folder;
-  const CampaignOptions options{.runtime = {},
-                                .time = std::chrono::seconds(10),
+  const CampaignOptions options{.time = std::chrono::seconds(10),
                                 .runs = {},
                                 .jobs = jobs,
                                 .out = folder.path(),
                                 .corpus = folder.path() / "corpus"};
-  const CampaignResult result = run_campaign(options, [](const CampaignResult&) {});
+  Triage triage(Subject{});
+  const CampaignResult result = run_campaign(options, triage, [](const CampaignResult&) {});
   require(result.findings.all().empty() && result.troubles.empty());
-  return result.seconds * 1e6 / static_cast<double>(result.tally.scenarios);
+  return result.seconds * 1e6 / static_cast<double>(result.scenarios);
 }
 
 } // namespace

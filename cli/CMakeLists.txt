@@ -1,17 +1,19 @@
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
-set(reports reports/chart.cpp reports/html.cpp reports/json.cpp reports/junit.cpp reports/markdown.cpp)
+set(reports reports/chart.cpp reports/html.cpp reports/json.cpp reports/junit.cpp reports/markdown.cpp
+  reports/report_files.cpp)
 add_executable(sendcheck
-  check.cpp corpus.cpp exhibit.cpp export.cpp fuzz.cpp known.cpp main.cpp minimize.cpp props.cpp
-  prove.cpp replay.cpp results.cpp terminal.cpp ${reports})
+  check.cpp corpus.cpp exhibit.cpp export.cpp fuzz.cpp ledger.cpp main.cpp minimize.cpp
+  outputs.cpp props.cpp prove.cpp replay.cpp results.cpp subject.cpp terminal.cpp ${reports})
 target_link_libraries(sendcheck PRIVATE
   sendcheck_campaign sendcheck_export sendcheck_props sendcheck_proofs
   sendcheck_coverage_stubs CLI11::CLI11 fmt::fmt pugixml::pugixml)
 target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
 # Arguments and reports need no speed, and optimizing them takes most of this program's build.
 set_source_files_properties(main.cpp corpus.cpp ${reports} PROPERTIES COMPILE_OPTIONS -O0)
-add_dependencies(sendcheck sendcheck_objc fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
+add_dependencies(sendcheck sendcheck_objc baseline-host
+  fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)

@@ -1,9 +1,10 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/target.h"
-#include "fuzz/runtime_choice.h"
+#include "fuzz/campaign/triage.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/interruption.h"
 
 #include <fmt/format.h>
 
@@ -48,44 +49,45 @@ private:
 } // namespace
 
 std::vector<Suite> check(const CheckOptions& options) {
-  const auto runtime = fuzz::RuntimeChoice::parse(options.runtime);
+  forget_reports(options.out);
+  fuzz::Triage triage(options.subject.parse());
+  const fuzz::RuntimeChoice& runtime = triage.subject().runtime;
   const TemporaryFolder corpus;
   const bool is_ours = runtime.kind == "builtin";
+  const auto replay_all = [&](const char* name, std::vector<std::filesystem::path> paths) {
+    Suite suite = replay({.paths = std::move(paths),
+                          .skip_inapplicable = !is_ours,
+                          .is_part_of_check = true,
+                          .with_evidence = options.with_evidence},
+                         triage);
+    suite.name = name;
+    return suite;
+  };
   Table table;
-  table.add(replay({.runtime = options.runtime,
-                    .paths = {installation::corpus("cases"), installation::corpus("regressions"),
-                              installation::corpus("seeds")},
-                    .known = options.known,
-                    .skip_inapplicable = !is_ours,
-                    .quiet = true,
-                    .with_evidence = options.with_evidence}));
+  table.add(replay_all("replay", {installation::corpus("cases"), installation::corpus("regressions"),
+                                  installation::corpus("seeds")}));
   if (runtime.kind == "plugin") {
     table.leave_out("threads", "for a plugin, replay corpus/threads and use `fuzz --threads`");
   } else {
-    Suite threads = replay({.runtime = options.runtime,
-                            .paths = {installation::corpus("threads")},
-                            .known = options.known,
-                            .skip_inapplicable = !is_ours,
-                            .quiet = true,
-                            .with_evidence = options.with_evidence});
-    threads.name = "threads";
-    table.add(std::move(threads));
+    table.add(replay_all("threads", {installation::corpus("threads")}));
   }
   if (is_ours) {
-    table.add(props({.runtime = options.runtime, .seed = options.seed, .quiet = true}));
-    table.add(prove({.runtime = options.runtime, .quiet = true}));
+    table.add(props({.runtime = runtime.text(), .seed = options.seed, .quiet = true}));
+    table.add(prove({.runtime = runtime.text(), .quiet = true}));
   } else {
     table.leave_out("properties", "they read the builtin runtime's internals");
     table.leave_out("proofs", "for another runtime's search, use `prove --binary`");
   }
-  table.add(fuzz({.runtime = options.runtime,
-                  .time = 40,
+  table.add(fuzz({.time = 40,
                   .runs = options.runs,
                   .seed = options.seed,
                   .out = options.out,
                   .corpus = corpus.path(),
-                  .known = options.known,
-                  .quiet = true}));
+                  .quiet = true},
+                 triage));
+  if (Interruption::happened()) {
+    return std::move(table).show();
+  }
   if (runtime.is_shipped()) {
     table.add(fuzz_bytes("search", {}, options));
     table.add(fuzz_bytes("parser", installation::corpus("cases"), options));

@@ -2,17 +2,21 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/merge.h"
+#include "fuzz/campaign/triage.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/limits.h"
 #include "support/files.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace sendcheck::cli {
 namespace fs = std::filesystem;
 namespace {
+
+using fuzz::KnownEntry;
 
 /// What went wrong, from the summary beside a finding, as comments.
 std::string account(const fs::path& folder) {
@@ -27,6 +31,42 @@ std::string account(const fs::path& folder) {
     }
   }
   return comments;
+}
+
+std::string why_unrecorded(const KnownEntry& entry) {
+  return entry.file.string() + " gets no record, as " +
+         (entry.state == KnownEntry::State::fixed     ? "it passes on this runtime"
+          : entry.state == KnownEntry::State::lacking ? "this runtime lacks one of its steps"
+                                                      : entry.change);
+}
+
+// The user vouches for this library, so each way in which a race fails on it is the entry's.
+fuzz::Record full_record(const KnownEntry& entry, fuzz::Triage& triage) {
+  fuzz::Record record = entry.record;
+  if (entry.source == KnownEntry::Source::inferred && record.forms.front().departure.is_race()) {
+    add_other_stops(triage.bench(), fuzz::load_scenario(entry.file, triage.profile()), record);
+  }
+  return record;
+}
+
+Case upgrade(const KnownEntry& entry, fuzz::Triage& triage) {
+  const std::string name = entry.file.string();
+  if (entry.source == KnownEntry::Source::own) {
+    return {name, Status::passed, name + " has a record already"};
+  }
+  if (entry.state != KnownEntry::State::fails) {
+    const Status status = entry.state == KnownEntry::State::changed ? Status::failed
+                          : entry.state == KnownEntry::State::fixed ? Status::passed
+                                                                    : Status::undecided;
+    return {name, status, why_unrecorded(entry)};
+  }
+  const fuzz::Record record = full_record(entry, triage);
+  if (entry.file.filename() == "minimal.scn") {
+    write_file(entry.file.parent_path() / fuzz::record_file, print(record));
+  } else {
+    write_file(fs::canonical(entry.file), with_record(read_file(entry.file), record));
+  }
+  return {name, Status::passed, name + " now has a record"};
 }
 
 } // namespace
@@ -46,16 +86,27 @@ void merge_corpora(const MergeOptions& options) {
 }
 
 void keep_finding(const KeepOptions& options) {
+  std::optional<fuzz::Triage> triage;
+  if (!options.runtime.empty()) {
+    triage.emplace(fuzz::Subject::parse(options.runtime, {}, {options.finding}));
+  }
   std::vector<std::pair<std::string, std::string>> regressions;
   for (const fs::path& file : fuzz::find_scenarios({options.finding})) {
-    const std::string text = read_file(file, scenario::limits::file_bytes);
+    std::string text = read_file(file, scenario::limits::file_bytes);
     fuzz::load_scenario(file, text, {});
-    const fs::path folder = fs::canonical(file).parent_path();
-    if (file.filename() == "minimal.scn") {
-      regressions.emplace_back(folder.filename(), account(folder) + text);
-    } else {
-      regressions.emplace_back(file.stem(), text);
+    std::optional<fuzz::Record> record = fuzz::record_of(file, text);
+    if (!record && triage) {
+      const KnownEntry& entry = triage->known().at(regressions.size());
+      if (entry.state != KnownEntry::State::fails) {
+        throw InputError(why_unrecorded(entry));
+      }
+      record = full_record(entry, *triage);
     }
+    const fs::path folder = fs::canonical(file).parent_path();
+    const bool is_in_folder = file.filename() == "minimal.scn";
+    text.insert(0, is_in_folder ? account(folder) : "");
+    regressions.emplace_back(is_in_folder ? folder.filename() : file.stem(),
+                             record ? with_record(text, *record) : text);
   }
   create_folder(options.folder);
   const FolderLock lock(options.folder);
@@ -63,6 +114,21 @@ void keep_finding(const KeepOptions& options) {
     const auto [file, is_new] = fuzz::store_scenario(options.folder, name, text);
     say((is_new ? "kept as " : "already kept as ") + file.string() + '\n');
   }
+}
+
+Suite upgrade_known(const UpgradeOptions& options) {
+  fuzz::Triage triage(fuzz::Subject::parse(options.runtime, {}, options.paths));
+  Suite suite{"upgrade"};
+  for (const KnownEntry& entry : triage.known()) {
+    const Case& result = suite.cases.emplace_back(upgrade(entry, triage));
+    say(fmt::format("{} {}\n", label(result.status), result.detail));
+  }
+  if (std::ranges::all_of(triage.known(), [](const KnownEntry& entry) {
+        return entry.state == KnownEntry::State::fixed && entry.source != KnownEntry::Source::own;
+      })) {
+    throw InputError("no entry fails on " + options.runtime + ", so none could be upgraded");
+  }
+  return suite;
 }
 
 } // namespace sendcheck::cli

@@ -14,10 +14,9 @@ using namespace scenario;
 std::vector<TraceRow> trace_rows(const Names& names, const fuzz::Verdict& verdict) {
   constexpr std::size_t context = 12;
   const Event end{Event::Kind::end_of_step};
-  const std::string ending = verdict.symptom == fuzz::Symptom::hang ? "the runtime hangs"
-                             : verdict.symptom == fuzz::Symptom::crash
-                                 ? "the runtime crashes (" + verdict.cause + ')'
-                                 : describe(names, end);
+  const bool is_fatal =
+      verdict.symptom == fuzz::Symptom::hang || verdict.symptom == fuzz::Symptom::crash;
+  const std::string ending = is_fatal ? describe_actual(names, verdict) : describe(names, end);
   if (!verdict.account.empty()) {
     return {{"an order of steps that the rules allow", verdict.account, true}};
   }

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "fuzz/export/objc_program.h"
 #include "fuzz/scenario_files.h"
@@ -7,6 +8,7 @@
 namespace sendcheck::cli {
 
 void export_scenario(const ExportOptions& options) {
+  refuse_overwriting("--output", options.output, {options.file});
   const std::string program = fuzz::objc_program(fuzz::load_scenario(options.file, {}));
   if (options.output.empty()) {
     say(program);

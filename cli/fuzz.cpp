@@ -1,5 +1,4 @@
 #include "cli/exhibit.h"
-#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/reports/reports.h"
 #include "cli/terminal.h"
@@ -18,7 +17,7 @@ namespace {
 using namespace sendcheck::fuzz;
 
 std::string totals(const CampaignResult& result) {
-  const std::uint64_t scenarios = result.tally.scenarios + result.races.scenarios;
+  const std::uint64_t scenarios = result.tally.account.begun;
   const double rate = static_cast<double>(scenarios) / std::max(result.seconds, 0.001);
   const std::string races =
       result.races.scenarios == 0 ? "" : fmt::format("{} concurrent, ", result.races.scenarios);
@@ -59,9 +58,23 @@ std::string describe(const RuleCounts& counts) {
       exercised.empty() ? " none" : exercised, missed.empty() ? " none" : missed, out_of_reach);
 }
 
-CampaignOptions plan(const FuzzOptions& options) {
-  CampaignOptions campaign{.runtime = RuntimeChoice::parse(options.runtime),
-                           .time = {},
+/// Where the part of `--runs` went that was not run, and the inputs that were no scenario.
+std::string describe_rest(const CampaignOptions& campaign, const CampaignResult& result) {
+  const char* cause = result.interrupted ? "the run was interrupted"
+                      : campaign.stop_at_first && !result.findings.all().empty()
+                          ? "it stopped at its first finding"
+                      : result.troubles.empty() ? "its time was up"
+                                                : "it could not go on";
+  return (result.runs_left == 0 ? ""
+                                : fmt::format("; {} of the {} runs were left, as {}",
+                                              result.runs_left, campaign.runs.value_or(0), cause)) +
+         (result.inputs_refused == 0
+              ? ""
+              : fmt::format("; {} more inputs were no valid scenario", result.inputs_refused));
+}
+
+CampaignOptions plan(const FuzzOptions& options, const RuntimeChoice& runtime) {
+  CampaignOptions campaign{.time = {},
                            .runs = options.runs,
                            .seed = options.seed.value_or(std::random_device()() % 1'000'000),
                            .jobs = options.jobs,
@@ -69,13 +82,12 @@ CampaignOptions plan(const FuzzOptions& options) {
                            .corpus =
                                options.corpus.empty() ? options.out / "corpus" : options.corpus,
                            .use_seeds = !options.no_seeds,
-                           .known = options.known,
                            .stop_at_first = options.stop_at_first};
   // Nothing says that a plugin's runtime is meant for threads.
   campaign.threads =
       options.threads == "only"   ? ThreadShare::only
       : options.threads == "free" ? ThreadShare::free
-      : options.threads == "some" || (options.threads.empty() && campaign.runtime.kind != "plugin")
+      : options.threads == "some" || (options.threads.empty() && runtime.kind != "plugin")
           ? ThreadShare::some
           : ThreadShare::none;
   if (options.time || !options.runs) {
@@ -84,9 +96,9 @@ CampaignOptions plan(const FuzzOptions& options) {
   return campaign;
 }
 
-Case failed_case(const CampaignOptions& campaign, const CampaignResult& result,
-                 const Finding& finding) {
-  const std::string signature = finding.signature.text();
+Case failed_case(const CampaignOptions& campaign, const RuntimeChoice& runtime,
+                 const CampaignResult& result, const Finding& finding) {
+  const std::string& signature = finding.name;
   const auto saved = result.evidence.find(signature);
   const bool is_saved = saved != result.evidence.end();
   const std::string file = is_saved ? minimal_file(campaign.out, finding).string() : "(not saved)";
@@ -94,16 +106,17 @@ Case failed_case(const CampaignOptions& campaign, const CampaignResult& result,
           .status = Status::failed,
           .detail = file + '\n' + summarize(finding),
           .exhibit =
-              exhibit(file, campaign.runtime.text(),
+              exhibit(file, runtime.text(),
                       {signature, finding.minimal, finding.verdict, finding.flaky, finding.output},
                       is_saved ? saved->second : evidence::Evidence{})};
 }
 
 /// A report that cannot be written leaves the run undecided, and must not hide a finding.
-void write_reports(const CampaignOptions& campaign, const CampaignResult& result,
-                   Suite& suite) try {
-  write_report(campaign, result);
-  write_file(campaign.out / "report.html", html_report({"fuzz", campaign.runtime.text(), {suite}}));
+void write_reports(const CampaignOptions& campaign, const Triage& triage,
+                   const CampaignResult& result, Suite& suite) try {
+  write_report(campaign, triage, result);
+  write_file(campaign.out / "report.html",
+             html_report({"fuzz", triage.subject().runtime.text(), {suite}}));
 } catch (const EnvironmentError& error) {
   complain(error.what());
   suite.cases.push_back({"report", Status::undecided, error.what()});
@@ -111,15 +124,42 @@ void write_reports(const CampaignOptions& campaign, const CampaignResult& result
 
 } // namespace
 
-Suite fuzz(const FuzzOptions& options) {
-  const CampaignOptions campaign = plan(options);
-  const CampaignResult result = run_campaign(
-      campaign, [](const CampaignResult& so_far) { show_progress("fuzz: " + totals(so_far)); });
+void forget_reports(const std::filesystem::path& out) {
+  for (const char* name : {"report.json", "report.html"}) {
+    std::error_code error;
+    if (std::filesystem::is_regular_file(out / name, error) &&
+        !std::filesystem::remove(out / name, error) && error) {
+      throw EnvironmentError("cannot remove " + (out / name).string() + ": " + error.message());
+    }
+  }
+}
 
-  Suite suite{"fuzz", {}, fmt::format("{}, seed {}", totals(result), campaign.seed)};
-  report_known(result.known, suite);
+Suite fuzz(const FuzzOptions& options) {
+  forget_reports(options.out);
+  Triage triage(options.subject.parse());
+  return fuzz(options, triage);
+}
+
+Suite fuzz(const FuzzOptions& options, Triage& triage) {
+  const Subject& subject = triage.subject();
+  const CampaignOptions campaign = plan(options, subject.runtime);
+  const CampaignResult result = run_campaign(campaign, triage, [](const CampaignResult& so_far) {
+    show_progress("fuzz: " + totals(so_far));
+  });
+
+  Suite suite{"fuzz", {}, fmt::format("{}, seed {}{}", totals(result), campaign.seed, describe_rest(campaign, result))};
+  const Ledger& ledger = suite.ledger.emplace(
+      Ledger{result.tally.account, triage.known(), result.excused, subject.baseline.has_value()});
+  for (std::size_t entry = 0; entry < ledger.known.size(); ++entry) {
+    suite.cases.push_back({ledger.known[entry].file.string(), Status::passed, ledger.notice(entry)});
+  }
+  say(ledger.notices());
+  for (const std::string& notice : result.notices) {
+    say("note:     " + notice + '\n');
+  }
   for (const Finding& finding : result.findings.all()) {
-    const Case& failed = suite.cases.emplace_back(failed_case(campaign, result, finding));
+    const Case& failed =
+        suite.cases.emplace_back(failed_case(campaign, subject.runtime, result, finding));
     say(fmt::format("{} {}\n{}\n", label(failed.status), failed.name, failed.detail));
   }
   suite.coverage = result.coverage;
@@ -134,14 +174,14 @@ Suite fuzz(const FuzzOptions& options) {
   suite.cases.push_back({"run", troubles.empty() ? Status::passed : Status::undecided,
                          troubles + suite.summary, result.seconds});
   if (!options.quiet || suite.status() != Status::passed) {
-    write_reports(campaign, result, suite);
+    write_reports(campaign, triage, result, suite);
   }
   if (!options.quiet) {
     const Reach& reach = result.tally.reach;
     say((campaign.threads < ThreadShare::only ? describe(reach) + describe(reach.rules) : "") +
         describe(result.races) +
-        fmt::format("corpus:  {} inputs resumed and {} added, in {}\n{}\n", result.inputs_resumed,
-                    result.inputs_added, campaign.corpus.string(), suite.summary));
+        fmt::format("corpus:  {} inputs resumed and {} added, in {}\naccount: {}\n{}\n", result.inputs_resumed,
+                    result.inputs_added, campaign.corpus.string(), ledger.sum(), suite.summary));
   }
   return suite;
 }

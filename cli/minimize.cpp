@@ -1,6 +1,8 @@
 #include "cli/options.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/finding_store.h"
+#include "fuzz/campaign/triage.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
@@ -10,19 +12,41 @@
 #include <fmt/format.h>
 
 namespace sendcheck::cli {
+namespace {
+
+void write_evidence(const std::filesystem::path& folder, fuzz::Finding finding,
+                    fuzz::Triage& triage) {
+  // No search has shown the other routes to this defect.
+  for (fuzz::Form& form : finding.record.forms) {
+    form.is_inferred = true;
+  }
+  const std::filesystem::path earlier = folder / "minimal.scn";
+  if (std::filesystem::is_regular_file(earlier) && !holds(earlier, print(finding.minimal))) {
+    fuzz::write_variant(folder, read_file(earlier));
+  }
+  fuzz::write_evidence(folder, finding, triage.subject().runtime, triage.profile());
+}
+
+} // namespace
 
 void minimize(const MinimizeOptions& options) {
-  const auto runtime = fuzz::RuntimeChoice::parse(options.runtime);
-  fuzz::Triage triage(runtime);
+  refuse_binary("--output", options.output);
+  fuzz::Triage triage(options.subject.parse());
   const scenario::Scenario scenario = fuzz::load_scenario(options.file, triage.profile());
-  std::size_t executions = 0;
-  auto finding = triage.examine(
-      scenario, [&] { show_progress(fmt::format("minimize: {} executions", ++executions)); });
+  const std::uint64_t before = triage.bench().executions();
+  const auto executions = [&] { return triage.bench().executions() - before; };
+  triage.bench().before_execution = [&] {
+    show_progress(fmt::format("minimize: {} executions", executions()));
+  };
+  auto [examination, finding] = triage.examine(scenario);
   if (!finding) {
-    throw InputError(fmt::format("{}: runtime {} agrees with the model on this scenario, so there "
-                                 "is no failure to minimize",
-                                 options.file.string(), options.runtime));
+    throw InputError(fmt::format(
+        "{}: {}, so there is no failure to minimize", options.file.string(),
+        examination.has_failed()
+            ? "each departure in this scenario is known, or the baseline's too"
+            : "runtime " + options.subject.runtime + " agrees with the model on this scenario"));
   }
+  const std::uint64_t spent = executions();
   if (options.output.empty()) {
     say(print(finding->minimal));
   } else {
@@ -30,12 +54,12 @@ void minimize(const MinimizeOptions& options) {
   }
   if (!options.evidence.empty()) {
     triage.confirm(*finding);
-    fuzz::write_evidence(options.evidence, *finding, runtime, triage.profile());
+    write_evidence(options.evidence, *finding, triage);
   }
   complain(fmt::format("{}{}{}: {} steps down to {}, in {} executions",
-                       describe(finding->minimal, finding->verdict), finding->signature.text(),
+                       describe(finding->minimal, finding->verdict), finding->name,
                        finding->flaky ? " (flaky)" : "", count_steps(scenario),
-                       count_steps(finding->minimal), finding->executions));
+                       count_steps(finding->minimal), spent));
 }
 
 } // namespace sendcheck::cli

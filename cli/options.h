@@ -7,27 +7,38 @@
 #include <filesystem>
 #include <optional>
 
+namespace sendcheck::fuzz {
+struct Subject;
+class Triage;
+} // namespace sendcheck::fuzz
+
 namespace sendcheck::cli {
 
-struct ReplayOptions {
+struct SubjectOptions {
   std::string runtime = "builtin";
-  std::vector<std::filesystem::path> paths = {};
+  std::string baseline = {};
   std::vector<std::filesystem::path> known = {};
+
+  [[nodiscard]] fuzz::Subject parse() const;
+};
+
+struct ReplayOptions {
+  SubjectOptions subject = {};
+  std::vector<std::filesystem::path> paths = {};
   bool explain = false;
   bool skip_inapplicable = false; ///< Leave out what the runtime lacks or does differently.
-  bool quiet = false;             ///< Print only what fails.
+  bool is_part_of_check = false;  ///< Print only what fails, and leave the known list to `fuzz`.
   bool with_evidence = false;     ///< Draw and reproduce failures, for a report that shows them.
 };
 
 struct FuzzOptions {
-  std::string runtime = "builtin";
+  SubjectOptions subject = {};
   std::optional<unsigned> time = {};
   std::optional<std::uint64_t> runs = {};
   std::optional<std::uint32_t> seed = {};
   unsigned jobs = 1;
   std::filesystem::path out = "sendcheck-out";
   std::filesystem::path corpus = {};
-  std::vector<std::filesystem::path> known = {};
   std::string threads = {};
   bool no_seeds = false;
   bool stop_at_first = false;
@@ -35,7 +46,7 @@ struct FuzzOptions {
 };
 
 struct MinimizeOptions {
-  std::string runtime = "builtin";
+  SubjectOptions subject = {};
   std::filesystem::path file = {};
   std::filesystem::path output = {};
   std::filesystem::path evidence = {};
@@ -52,7 +63,13 @@ struct MergeOptions {
   std::vector<std::filesystem::path> inputs = {};
 };
 
+struct UpgradeOptions {
+  std::string runtime = {};
+  std::vector<std::filesystem::path> paths = {};
+};
+
 struct KeepOptions {
+  std::string runtime = {}; ///< If given, what has no record gets one from a run on it.
   std::filesystem::path finding = {};
   std::filesystem::path folder = {};
 };
@@ -74,17 +91,19 @@ struct ProveOptions {
 };
 
 struct CheckOptions {
-  std::string runtime = "builtin";
+  SubjectOptions subject = {};
   std::uint32_t seed = 1;
   std::uint64_t runs = 15'000; ///< A count, so that a slow machine checks as much as a fast one.
   std::filesystem::path out = "sendcheck-out";
-  std::vector<std::filesystem::path> known = {};
   bool with_evidence = false; ///< As for replay.
 };
 
 // A command prints as it goes, and returns what it checked.
 Suite replay(const ReplayOptions& options);
 Suite fuzz(const FuzzOptions& options);
+/// The same, on a subject that has been loaded.
+Suite replay(const ReplayOptions& options, fuzz::Triage& triage);
+Suite fuzz(const FuzzOptions& options, fuzz::Triage& triage);
 Suite props(const PropsOptions& options);
 Suite prove(const ProveOptions& options);
 std::vector<Suite> check(const CheckOptions& options);
@@ -92,5 +111,9 @@ void minimize(const MinimizeOptions& options);
 void export_scenario(const ExportOptions& options);
 void merge_corpora(const MergeOptions& options);
 void keep_finding(const KeepOptions& options);
+Suite upgrade_known(const UpgradeOptions& options);
+
+/// Removes the reports that an earlier fuzz run left in its output folder.
+void forget_reports(const std::filesystem::path& out);
 
 } // namespace sendcheck::cli

@@ -1,8 +1,8 @@
 #include "fuzz/replay.h"
 #include "cli/exhibit.h"
-#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "fuzz/campaign/triage.h"
 #include "fuzz/scenario_files.h"
 #include "reference/explain.h"
 #include "scenario/parts.h"
@@ -11,6 +11,7 @@
 
 namespace sendcheck::cli {
 namespace {
+namespace fs = std::filesystem;
 
 // One defect can fail a whole corpus. Later failures get a line at most, and no compiler is run for
 // them.
@@ -19,97 +20,178 @@ constexpr std::size_t most_steps_drawn = 500;
 
 class Replayer {
 public:
-  explicit Replayer(const ReplayOptions& options)
-      : options_(options), runtime_(fuzz::RuntimeChoice::parse(options.runtime)), triage_(runtime_),
-        known_(options.known, triage_) {}
+  Replayer(const ReplayOptions& options, fuzz::Triage& triage)
+      : options_(options), triage_(triage),
+        ledger_{{},
+                triage.known(),
+                std::vector<std::uint64_t>(triage.known().size()),
+                triage.subject().baseline.has_value()} {}
 
-  Suite run() {
+  Suite run() && {
     const auto files = fuzz::find_scenarios(options_.paths);
-    Suite suite{"replay"};
-    std::size_t skipped = 0;
+    std::size_t done = 0;
     for (const auto& file : files) {
-      show_progress(fmt::format("replay {}/{} {}", suite.cases.size() + skipped + 1, files.size(),
-                                file.string()));
+      show_progress(fmt::format("replay {}/{} {}", ++done, files.size(), file.string()));
       const Stopwatch stopwatch;
       Case result = replay(file);
       result.seconds = stopwatch.seconds();
-      if (result.status == Status::undecided && options_.skip_inapplicable) {
-        ++skipped;
-        continue;
-      }
-      if (result.status == Status::bad_input) {
-        complain(result.detail);
-      } else if (result.status != Status::passed && ++problems_ > most_shown_in_full &&
-                 !options_.explain) {
-        say(options_.quiet ? "" : result.detail.substr(0, result.detail.find('\n')) + '\n');
-      } else if (result.status != Status::passed || !options_.quiet) {
-        say(result.detail);
-      }
-      suite.cases.push_back(std::move(result));
+      add(std::move(result));
     }
-    if (options_.quiet && problems_ > most_shown_in_full) {
+    for (const fuzz::KnownEntry& entry : triage_.known()) {
+      if (entry.unexplained && !options_.is_part_of_check) {
+        examine_entry(entry, *entry.unexplained);
+      }
+    }
+    if (options_.is_part_of_check && problems_ > most_shown_in_full) {
       say(fmt::format("and {} more scenarios did not pass\n", problems_ - most_shown_in_full));
     }
-    suite.summary =
-        "scenarios: " + suite.counts() +
-        (matched_ > 0 ? fmt::format("; {} of the passes met a known defect", matched_) : "") +
-        (skipped > 0 ? fmt::format("; {} do not apply to this runtime", skipped) : "");
-    if (!options_.quiet) {
-      say(stale_notices(known_) + suite.summary + '\n');
+    suite_.summary = summary();
+    if (!options_.is_part_of_check) {
+      say(ledger_.notices() + (may_excuse() ? "account:  " + ledger_.sum() + '\n' : "") +
+          suite_.summary + '\n');
     }
-    return suite;
+    suite_.ledger = std::move(ledger_);
+    return std::move(suite_);
   }
 
 private:
-  Case replay(const std::filesystem::path& file) try {
+  [[nodiscard]] bool may_excuse() const { return ledger_.has_baseline || !ledger_.known.empty(); }
+
+  [[nodiscard]] std::string summary() const {
+    const auto part = [](std::uint64_t count, std::string_view text) {
+      return count == 0 ? "" : fmt::format("; {} {}", count, text);
+    };
+    const fuzz::Account& account = ledger_.account;
+    return "scenarios: " + suite_.counts() +
+           part(account.excused, "of the passes met a known defect") +
+           part(account.old, "of the passes fail on the baseline too") +
+           part(account.fixed, "fixed since the baseline") +
+           part(skipped_, "do not apply to this runtime");
+  }
+
+  void add(Case result) {
+    const bool quiet = options_.is_part_of_check;
+    if (result.status == Status::undecided && options_.skip_inapplicable) {
+      ++skipped_;
+      return;
+    }
+    if (result.status == Status::bad_input) {
+      complain(result.detail);
+    } else if (result.status != Status::passed && ++problems_ > most_shown_in_full &&
+               !options_.explain) {
+      say(quiet ? "" : result.detail.substr(0, result.detail.find('\n')) + '\n');
+    } else if (result.status != Status::passed || !quiet) {
+      say(result.detail);
+    }
+    suite_.cases.push_back(std::move(result));
+  }
+
+  Case replay(const fs::path& file) try {
     const scenario::Scenario scenario = fuzz::load_scenario(file, triage_.profile());
     const fuzz::Replay replay =
-        fuzz::replay(file, scenario, triage_.profile(), triage_.isolation());
+        fuzz::replay(file, scenario, triage_.profile(), triage_.bench().patient());
     if (options_.explain) {
       say(file.string() + '\n' + reference::explain(scenario, triage_.profile(), replay.trace));
     }
-    if (replay.verdict.failed() && (replay.met_expectations || replay.differs_by_design) &&
-        !known_.all().empty()) {
-      const auto finding = triage_.examine(scenario, [] {});
-      if (const auto* known = finding ? known_.match(finding->signature) : nullptr) {
-        if (replay.differs_by_design) {
-          return {file.string(), Status::undecided, replay.problems};
-        }
-        ++matched_;
-        return {file.string(), Status::passed,
-                fmt::format("known     {} stops at the defect of {}\n", file.string(),
-                            known->file.string())};
-      }
+    const fuzz::Examination examination = examine(scenario, replay.verdict);
+    const bool is_wrong = !replay.met_expectations && !replay.differs_by_design;
+    fuzz::Account& account = ledger_.account;
+    if (examination.seen || is_wrong) {
+      ++account.begun, ++account.fresh;
+      return failed(file, scenario, replay, examination.seen);
     }
-    const Status status = replay.passed()                                        ? Status::passed
-                          : replay.differs_by_design && !replay.verdict.failed() ? Status::undecided
-                                                                                 : Status::failed;
-    Case result{file.string(), status, replay.problems};
-    if (options_.with_evidence && replay.verdict.failed() && problems_ < most_shown_in_full &&
-        count_steps(scenario) <= most_steps_drawn) {
-      const fuzz::evidence::Failure failure{result.name, scenario, replay.verdict};
-      result.exhibit =
-          exhibit(file, options_.runtime, failure, gather(failure, runtime_, triage_.profile()));
+    if (replay.differs_by_design) {
+      ++(options_.skip_inapplicable ? account.lacking : account.begun);
+      return {file.string(), Status::undecided, replay.problems};
     }
-    return result;
+    ++account.begun;
+    account.settle(examination, ledger_.excused);
+    return {file.string(), Status::passed, remarks(file, examination)};
   } catch (const InputError& error) {
     return {file.string(), Status::bad_input, error.what()};
   } catch (const fuzz::LackingStep& error) {
+    ++ledger_.account.lacking;
     return {file.string(), Status::undecided, std::string(error.what()) + '\n'};
   }
 
+  fuzz::Examination examine(const scenario::Scenario& scenario, const fuzz::Verdict& verdict) {
+    fuzz::Examiner& examiner = triage_.examiner();
+    if (!verdict.failed()) {
+      return {.is_fixed = examiner.is_fixed(scenario)};
+    }
+    fuzz::Examination examination = may_excuse() ? examiner.examine(scenario, {}) : fuzz::Examination{};
+    if (!examination.has_failed()) {
+      // A failure that does not come again cannot be shrunk. Its looks must then do.
+      const fuzz::Departure departure = read_departure(scenario, verdict, triage_.profile());
+      examination.entry = examiner.recognizer().first_resembled(departure);
+      if (!examination.entry) {
+        examination.seen = {scenario, verdict, departure};
+      }
+    }
+    return examination;
+  }
+
+  [[nodiscard]] std::string remarks(const fs::path& file, const fuzz::Examination& examination) const {
+    std::string text;
+    if (examination.is_old) {
+      text += fmt::format("old       {} fails on the baseline in the same way\n", file.string());
+    }
+    if (examination.entry) {
+      text += fmt::format("known     {} stops at the defect of {}\n", file.string(),
+                          ledger_.known[scenario::index_of(*examination.entry)].file.string());
+    }
+    if (examination.is_fixed) {
+      text += fmt::format("fixed     {} has a step that fails only on the baseline\n", file.string());
+    }
+    return text;
+  }
+
+  Case failed(const fs::path& file, const scenario::Scenario& scenario, const fuzz::Replay& replay,
+              const std::optional<fuzz::Failure>& seen) {
+    const bool is_later = seen && (seen->scenario.steps.size() != scenario.steps.size() ||
+                                   seen->verdict.step != replay.verdict.step);
+    const scenario::Scenario& shown = is_later ? seen->scenario : scenario;
+    const fuzz::Verdict& verdict = is_later ? seen->verdict : replay.verdict;
+    Case result{file.string(), Status::failed, replay.problems};
+    if (is_later) {
+      result.detail = replay.unmet + fuzz::locate_departure(file, shown, verdict) +
+                      "  Another step of this scenario goes wrong too, and is excused.\n";
+    }
+    if (options_.with_evidence && verdict.failed() && problems_ < most_shown_in_full &&
+        count_steps(shown) <= most_steps_drawn) {
+      const fuzz::RuntimeChoice& runtime = triage_.subject().runtime;
+      const fuzz::evidence::Failure failure{result.name, shown, verdict};
+      result.exhibit =
+          exhibit(file, runtime.text(), failure, gather(failure, runtime, triage_.profile()));
+    }
+    return result;
+  }
+
+  // An entry that fails in a way for which it was not kept is a failure like any other.
+  void examine_entry(const fuzz::KnownEntry& entry, const scenario::Scenario& scenario) {
+    if (const auto seen = triage_.examiner().examine(scenario, {}).seen) {
+      ++ledger_.account.begun, ++ledger_.account.fresh;
+      add({entry.file.string(), Status::failed,
+           fuzz::locate_departure(entry.file, seen->scenario, seen->verdict)});
+    }
+  }
+
   const ReplayOptions& options_;
-  fuzz::RuntimeChoice runtime_;
-  fuzz::Triage triage_;
-  fuzz::KnownFindings known_;
-  std::size_t matched_ = 0;
-  std::size_t problems_ = 0;
+  fuzz::Triage& triage_;
+  Ledger ledger_;
+  Suite suite_{"replay"};
+  std::size_t problems_ = 0, skipped_ = 0;
 };
 
 } // namespace
 
 Suite replay(const ReplayOptions& options) {
-  return Replayer(options).run();
+  fuzz::Triage triage(options.subject.parse());
+  return replay(options, triage);
+}
+
+Suite replay(const ReplayOptions& options, fuzz::Triage& triage) {
+  return Replayer(options, triage).run();
 }
 
 } // namespace sendcheck::cli

@@ -1,6 +1,7 @@
 // What the checking commands found, in the one form that exit codes and reports are made from.
 #pragma once
 
+#include "cli/ledger.h"
 #include "fuzz/campaign/coverage.h"
 
 #include <chrono>
@@ -63,6 +64,7 @@ struct Suite {
   std::string summary = {};
   std::vector<fuzz::CoverageSample> coverage = {}; ///< Of a fuzz run.
   std::vector<RuleRow> rules = {};                 ///< Likewise.
+  std::optional<Ledger> ledger = {};               ///< Of a fuzz run or a replay.
 
   [[nodiscard]] Status status() const;
   [[nodiscard]] std::size_t count(Status status) const;

@@ -1,8 +1,11 @@
 #include "cli/terminal.h"
 
 #include <array>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -10,6 +13,7 @@ namespace sendcheck::cli {
 namespace {
 
 bool progress_shown = false;
+std::optional<std::string> first_loss;
 
 bool is_terminal(int stream) {
   const char* kind = std::getenv("TERM");
@@ -17,8 +21,9 @@ bool is_terminal(int stream) {
 }
 
 void put(std::FILE* stream, std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stream);
-  std::fflush(stream);
+  if ((std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) && !first_loss) {
+    first_loss = std::string("cannot write to standard ") + (stream == stdout ? "output: " : "error: ") + std::strerror(errno);
+  }
 }
 
 } // namespace
@@ -53,6 +58,18 @@ void say(std::string_view text) {
 void complain(std::string_view text) {
   clear_progress();
   put(stderr, std::string(text) + '\n');
+}
+
+std::optional<std::string> lost_output() {
+  return first_loss;
+}
+
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) {
+      open("/dev/null", O_RDONLY); // It takes the lowest free number.
+    }
+  }
 }
 
 std::string label(Status status) {

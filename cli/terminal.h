@@ -14,6 +14,11 @@ void clear_progress();
 void say(std::string_view text);
 void complain(std::string_view text);
 
+/// Why a write to either has failed, if one has.
+std::optional<std::string> lost_output();
+/// Makes writes to a closed stream fail, where they would go to the next file that is opened.
+void occupy_closed_streams();
+
 /// "ok", "FAILED", "UNDECIDED" or "REFUSED", padded, and in colour on a terminal.
 std::string label(Status status);
 

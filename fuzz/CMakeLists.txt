@@ -11,6 +11,7 @@ configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendchec
 
 add_subdirectory(generate)
 add_subdirectory(minimize)
+add_subdirectory(findings)
 add_subdirectory(campaign)
 if(SENDCHECK_TOOLKIT)
   add_subdirectory(export)

@@ -32,6 +32,7 @@ public:
     adapter_.start([](ObjectRef self, SelectorRef selector, SelectorRef argument) {
       return running->enter(no_imp, self, selector, argument);
     });
+    recorder_.started();
     for (std::size_t hook = 0; hook < hook_selector_count; ++hook) {
       intern(id_at<SelectorId>(hook));
     }

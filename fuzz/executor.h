@@ -17,6 +17,8 @@ class Recorder {
 public:
   virtual ~Recorder() = default;
   virtual void record(const scenario::Event& event) = 0;
+  /// The runtime is up, and the first step follows.
+  virtual void started() {}
   /// Work is going on that leaves no event.
   virtual void tick() {}
   /// Where the step with `stop any` is to stop. Without a place, it reports all that it passes.

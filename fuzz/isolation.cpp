@@ -5,13 +5,13 @@
 #include "scenario/parts.h"
 #include "scenario/threads.h"
 #include "support/child.h"
+#include "support/crash_stack.h"
 #include "support/errors.h"
-#include "support/files.h"
+#include "support/watchdog.h"
 
 #include <atomic>
 #include <csignal>
 #include <cstring>
-#include <ctime>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -31,27 +31,33 @@ constexpr off_t output_kept = 8192;
 struct Log {
   std::atomic<std::size_t> ticks;
   std::atomic<std::size_t> size;
+  std::atomic<bool> started;
   std::atomic<bool> finished;
+  std::atomic<bool> ran_out_of_memory; ///< In sendcheck's own code.
   std::atomic<bool> left_strays;
   std::size_t path_size;
-  Event events[log_capacity];
+  CrashStack stack;
   std::uint32_t path[limits::stop];
 };
 
 class LogRecorder final : public Recorder {
 public:
-  LogRecorder(Log& log, std::size_t most, std::chrono::nanoseconds patience,
+  LogRecorder(Log& log, std::span<Event> events, std::chrono::nanoseconds patience,
               std::optional<Waypoint> waypoint)
-      : log_(log), most_(most), patience_(patience), waypoint_(waypoint) {}
+      : log_(log), events_(events), patience_(patience), waypoint_(waypoint) {}
 
   void record(const Event& event) override {
     const std::size_t size = log_.size.load(std::memory_order_relaxed);
-    if (size == most_) {
+    if (size == events_.size()) {
       _exit(0); // Far longer than the model's trace: the difference is already in the log.
     }
-    log_.events[size] = event;
+    events_[size] = event;
     log_.size.store(size + 1, std::memory_order_release);
     tick();
+  }
+  void started() override {
+    tick();
+    log_.started = true;
   }
   void tick() override {
     log_.ticks.store(log_.ticks.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
@@ -62,27 +68,10 @@ public:
 
 private:
   Log& log_;
-  std::size_t most_;
+  std::span<Event> events_;
   std::chrono::nanoseconds patience_;
   std::optional<Waypoint> waypoint_;
 };
-
-std::chrono::nanoseconds cpu_time(pid_t pid) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(pid, &clock) == 0) {
-    clock_gettime(clock, &time);
-  }
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
-// Asleep, stopped, or without its main thread.
-bool is_idle(pid_t pid) {
-  constexpr std::string_view label = "\nState:\t";
-  const std::string status = read_file("/proc/" + std::to_string(pid) + "/status");
-  const char state = status.at(status.find(label) + label.size());
-  return state == 'S' || state == 'T' || state == 'Z';
-}
 
 // A runtime that prints without end must not fill the memory before it counts as hung.
 void drop_old_output(int file) {
@@ -91,30 +80,31 @@ void drop_old_output(int file) {
   }
 }
 
-// Nothing if the child hangs.
-std::optional<Ending> watch(Child& child, const Log& log, int output,
-                            std::chrono::nanoseconds patience) {
+struct Watched {
+  std::optional<Ending> ending = {}; ///< Nothing if the child hangs.
+  std::chrono::nanoseconds longest_silence = {};
+};
+
+Watched watch(Child& child, const Log& log, int output, std::chrono::nanoseconds patience) {
   constexpr auto interval = 5ms;
-  std::size_t ticks = 0;
-  std::chrono::nanoseconds cpu_at_tick{};
-  std::chrono::nanoseconds slept{};
-  for (;;) {
-    if (const auto ending = child.wait_for(interval)) {
-      return ending;
-    }
+  Watchdog watchdog(child.pid());
+  Watched watched;
+  while (!(watched.ending = child.wait_for(interval))) {
     drop_old_output(output);
-    const auto cpu = cpu_time(child.pid());
-    if (log.ticks != ticks) {
-      ticks = log.ticks;
-      cpu_at_tick = cpu;
-      slept = {};
-    } else if (is_idle(child.pid())) {
-      slept += interval;
+    const bool has_started = log.started;
+    const auto silence = watchdog.silence(log.ticks, interval);
+    if (!has_started && silence > starting_patience) {
+      throw EnvironmentError("the runtime has not started after " +
+                             std::to_string(starting_patience.count()) + " seconds");
     }
-    if (cpu - cpu_at_tick + slept > patience) {
-      return {};
+    if (has_started) {
+      watched.longest_silence = std::max(watched.longest_silence, silence);
+      if (silence > patience) {
+        break;
+      }
     }
   }
+  return watched;
 }
 
 // One call may sort or flush everything that the scenario has built.
@@ -138,6 +128,22 @@ std::string take_output(int file) {
   return ftruncate(file, 0) == 0 && whole ? output : "";
 }
 
+// Mapped by need, since address space may be limited.
+std::byte* room_in(std::optional<SharedMemory>& memory, std::size_t size) {
+  if (!memory || memory->bytes().size() < size) {
+    memory.emplace(std::max(2 * size, std::size_t{1}));
+  }
+  return memory->bytes().data();
+}
+
+std::size_t size_of(const TargetCounters& counters) {
+  std::size_t size = 0;
+  for (const auto range : counters) {
+    size += range.size();
+  }
+  return size;
+}
+
 void save(const TargetCounters& counters, std::byte* copy) {
   for (const auto range : counters) {
     std::memcpy(copy, range.data(), range.size());
@@ -154,8 +160,8 @@ void restore(const TargetCounters& counters, const std::byte* copy) {
 
 } // namespace
 
-Isolation::Isolation(Adapter& adapter, std::chrono::milliseconds patience)
-    : adapter_(adapter), patience_(patience), log_(sizeof(Log)),
+Isolation::Isolation(Adapter& adapter, std::chrono::milliseconds patience, CodeMap* code)
+    : adapter_(adapter), patience_(patience), code_(code), log_(sizeof(Log)),
       output_(memfd_create("runtime output", MFD_CLOEXEC)) {
   if (output_ < 0) {
     throw EnvironmentError(std::string("cannot create a memory file: ") + std::strerror(errno));
@@ -166,37 +172,44 @@ Isolation::~Isolation() {
   close(output_);
 }
 
-std::byte* Isolation::room_for(const TargetCounters& counters) {
-  std::size_t size = 0;
-  for (const auto range : counters) {
-    size += range.size();
-  }
-  if (size == 0) {
-    return nullptr;
-  }
-  if (!carried_counters_ || carried_counters_->bytes().size() < size) {
-    carried_counters_.emplace(size);
-  }
-  return carried_counters_->bytes().data();
-}
-
 Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction,
                    const TargetCounters& counters) {
-  return is_concurrent(scenario)
-             ? run_schedules(*this, scenario, prediction, every_stop_coarse_first)
-             : run_once(scenario, prediction, counters);
+  return run_scenario(*this, scenario, prediction, counters);
 }
 
 Run Isolation::run_once(const Scenario& scenario, const reference::Prediction& prediction,
-                        const TargetCounters& counters, std::optional<Waypoint> waypoint) {
+                        const RunOptions& options) {
+  Run run = attempt(scenario, prediction, options, patience_);
+  if (run.ending != Symptom::hang || patience_ >= reporting_patience ||
+      hangs_believed_++ < next_hang_doubted_) {
+    return run;
+  }
+  const std::size_t events_before = run.trace.size();
+  run = attempt(scenario, prediction, options, reporting_patience);
+  if (run.ending == Symptom::hang && run.trace.size() == events_before) {
+    next_hang_doubted_ = 64 * hangs_believed_;
+  } else {
+    const auto needed = run.ending == Symptom::hang ? 2 * patience_ : 2 * longest_silence_;
+    patience_ = std::clamp<std::chrono::nanoseconds>(needed, patience_, reporting_patience);
+    hangs_believed_ = next_hang_doubted_ = 0;
+  }
+  return run;
+}
+
+Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& prediction,
+                       const RunOptions& options, std::chrono::nanoseconds patience) {
   Log& log = log_.as<Log>();
   log.ticks = log.size = log.path_size = 0;
-  log.finished = log.left_strays = false;
+  log.started = log.finished = log.ran_out_of_memory = log.left_strays = false;
+  log.stack.clear();
   prepare_to_execute(scenario);
-  std::byte* const carried = room_for(counters);
+  const std::size_t capacity = std::min(log_capacity, 2 * prediction.trace.size() + 65536);
+  const std::span events(reinterpret_cast<Event*>(room_in(events_, capacity * sizeof(Event))),
+                         capacity);
+  std::byte* const carried = room_in(carried_counters_, size_of(options.counters));
 
-  const auto patience = patience_ + allowance_for_size(scenario);
-  std::optional<Ending> ending;
+  patience += allowance_for_size(scenario);
+  Watched watched;
   {
     const Enclosure enclosure;
     Child child([&] {
@@ -205,31 +218,45 @@ Run Isolation::run_once(const Scenario& scenario, const reference::Prediction& p
       madvise(&log, sizeof log, MADV_DONTFORK);
       dup2(output_, STDOUT_FILENO);
       dup2(output_, STDERR_FILENO);
-      LogRecorder recorder(log, std::min(log_capacity, 2 * prediction.trace.size() + 65536),
-                           patience, waypoint);
-      execute(scenario, Events(prediction.trace).first(prediction.certain), adapter_, recorder);
-      save(counters, carried);
+      if (code_ != nullptr) {
+        log.stack.catch_crashes();
+      }
+      LogRecorder recorder(log, events, patience, options.waypoint);
+      try {
+        execute(scenario, Events(prediction.trace).first(options.is_whole ? 0 : prediction.certain),
+                adapter_, recorder);
+      } catch (const std::bad_alloc&) {
+        log.ran_out_of_memory = true;
+        return 1;
+      }
+      save(options.counters, carried);
       log.left_strays = Enclosure::has_strays();
       log.finished = true;
       return 0;
     });
-    ending = watch(child, log, output_, patience);
+    watched = watch(child, log, output_, patience);
   }
+  longest_silence_ = watched.longest_silence;
 
   if (log.finished) {
-    restore(counters, carried);
+    restore(options.counters, carried);
   }
-  Run run{.trace = {log.events, log.events + std::min(log.size.load(), log_capacity)},
+  const auto recorded = events.first(std::min(log.size.load(), capacity));
+  Run run{.trace = {recorded.begin(), recorded.end()},
           .output = take_output(output_),
-          .path = {log.path, log.path + std::min(log.path_size, limits::stop)}};
-  if (!ending) {
+          .path = {log.path, log.path + std::min(log.path_size, limits::stop)},
+          .has_started = log.started};
+  if (!watched.ending) {
     run.ending = Symptom::hang;
-  } else if (ending->signal == SIGKILL) {
+  } else if (watched.ending->signal == SIGKILL || log.ran_out_of_memory) {
     throw EnvironmentError(
         "the process that ran a scenario was killed, perhaps for lack of memory");
-  } else if (!ending->succeeded() || !log.finished) {
+  } else if (!watched.ending->succeeded() || !log.finished) {
     run.ending = Symptom::crash;
-    run.cause = ending->describe();
+    run.cause = watched.ending->describe();
+    if (code_ != nullptr) {
+      run.place = log.stack.is_full() ? Place{"stack-overflow"} : code_->place_of(log.stack.frames());
+    }
   } else if (log.left_strays) {
     run.ending = Symptom::crash;
     run.cause = "it leaves a process behind";

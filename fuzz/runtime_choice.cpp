@@ -3,6 +3,7 @@
 #include "fuzz/adapters/builtin.h"
 #include "fuzz/adapters/peers.h"
 #include "fuzz/adapters/plugin.h"
+#include "fuzz/runner.h"
 #include "scenario/spelling.h"
 #include "support/child.h"
 #include "support/errors.h"
@@ -11,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <sys/resource.h>
 
 namespace sendcheck::fuzz {
 namespace {
@@ -67,29 +69,41 @@ std::unique_ptr<Adapter> open_as(const Kind& kind, const std::filesystem::path& 
   }
 }
 
+std::optional<std::string> limit_on_address_space() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    return {};
+  }
+  return "address space is limited to " + std::to_string(limit.rlim_cur >> 20) +
+         " MiB (ulimit -v), which may be too little for it";
+}
+
 // Opening runs the library's code, and a truncated file faults inside the dynamic linker.
-void try_in_a_fork(const Kind& kind, const std::filesystem::path& file) {
-  constexpr std::chrono::seconds patience{30};
+void try_in_a_fork(const std::string& name, const std::function<void()>& open) {
   enum class Outcome : std::uint8_t { cut_short, returned, left_strays };
   const SharedMemory outcome(sizeof(Outcome));
   const Enclosure enclosure;
   Child child([&] {
     enclosure.enter();
     try {
-      open_as(kind, file);
-    } catch (const InputError&) { // The caller meets it again.
+      open();
+    } catch (const std::runtime_error&) { // The caller meets it again.
     }
     outcome.as<Outcome>() = Enclosure::has_strays() ? Outcome::left_strays : Outcome::returned;
     return 0;
   });
-  const std::optional<Ending> ending = child.wait_for(patience);
-  const std::string refusal = "cannot load " + file.string() + ": ";
+  const std::optional<Ending> ending = child.wait_for(starting_patience);
+  const std::string refusal = "cannot load " + name + ": ";
   if (!ending) {
     throw EnvironmentError(refusal + "it has not finished loading after " +
-                           std::to_string(patience.count()) + " seconds");
+                           std::to_string(starting_patience.count()) + " seconds");
   }
   if (outcome.as<Outcome>() == Outcome::cut_short) {
-    throw InputError(refusal + "loading it ends the process (" + ending->describe() + ')');
+    const std::string death = refusal + "loading it ends the process (" + ending->describe() + ')';
+    if (const auto limit = limit_on_address_space()) {
+      throw EnvironmentError(death + "; " + *limit);
+    }
+    throw InputError(death);
   }
   if (outcome.as<Outcome>() == Outcome::left_strays) {
     throw InputError(refusal + "loading it starts a process, which scenarios cannot share");
@@ -123,11 +137,11 @@ std::filesystem::path RuntimeChoice::builtin_library() const {
 
 std::unique_ptr<Adapter> RuntimeChoice::open() const {
   const Kind& chosen = kind_named(kind);
-  if (library.empty()) {
-    return chosen.make(chosen.default_library());
-  }
-  try_in_a_fork(chosen, library);
-  return open_as(chosen, library);
+  const auto open_chosen = [&] {
+    return library.empty() ? chosen.make(chosen.default_library()) : open_as(chosen, library);
+  };
+  try_in_a_fork(library.empty() ? "the runtime " + kind : library.string(), open_chosen);
+  return open_chosen();
 }
 
 Library RuntimeChoice::open_library() const {

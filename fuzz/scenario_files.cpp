@@ -22,19 +22,22 @@ std::vector<fs::path> find_scenarios(const std::vector<fs::path>& paths) {
       files.push_back(path);
       continue;
     }
-    const auto first = std::ssize(files);
-    for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
-         entry.increment(error)) {
-      std::error_code unreadable; // Loading the file reports it.
-      if (is_keyword(entry->path().extension().native(), ".scn") &&
-          !entry->is_directory(unreadable)) {
-        files.push_back(entry->path());
+    const std::size_t before = files.size();
+    for (const fs::path& file : files_below(path, [](const fs::path&) { return false; })) {
+      const bool is_scenario = is_keyword(file.extension().native(), ".scn");
+      if (!is_scenario && !fs::exists(file, error)) {
+        throw InputError(file.string() + ": the link leads nowhere, and may stand for scenarios");
+      }
+      if (is_scenario && fs::is_other(file, error)) {
+        throw InputError(file.string() + ": not a regular file"); // Reading it might never end.
+      }
+      if (is_scenario) {
+        files.push_back(file);
       }
     }
-    if (error || std::ssize(files) == first) {
-      throw InputError(path.string() + ": " + (error ? error.message() : "holds no .scn file"));
+    if (files.size() == before) {
+      throw InputError(path.string() + ": holds no .scn file");
     }
-    std::sort(files.begin() + first, files.end());
   }
   return files;
 }

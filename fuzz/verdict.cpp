@@ -13,10 +13,6 @@ using namespace scenario;
 
 namespace {
 
-Event event_at(const Trace& step, std::size_t index) {
-  return index < step.size() ? step[index] : Event{Event::Kind::end_of_step};
-}
-
 Symptom classify(const Event& expected, const Event& actual) {
   const auto either = [&](auto test) { return test(expected) || test(actual); };
   if (expected.is_entry() && actual.is_entry() && expected.selector == actual.selector &&
@@ -45,6 +41,23 @@ Symptom classify(const Event& expected, const Event& actual) {
   return is_old_value ? Symptom::wrong_return : Symptom::wrong_answer;
 }
 
+// `cut_short` is the run, if it ended in this step.
+Verdict departure(std::size_t step, Events wanted, Events got, const Run* cut_short) {
+  Verdict verdict{
+      .step = step, .expected = {wanted.begin(), wanted.end()}, .actual = {got.begin(), got.end()}};
+  verdict.is_cut_short = cut_short != nullptr;
+  const std::size_t index = verdict.divergence();
+  if (cut_short != nullptr && index == got.size()) {
+    verdict.symptom = cut_short->ending == Symptom::none ? Symptom::crash : cut_short->ending;
+    verdict.cause = cut_short->cause;
+    verdict.place = cut_short->place;
+    verdict.is_in_start = !cut_short->has_started;
+  } else {
+    verdict.symptom = classify(event_at(verdict.expected, index), event_at(verdict.actual, index));
+  }
+  return verdict;
+}
+
 std::string print_outcome(const Names& names, const Action& action, const Trace& step) {
   constexpr std::size_t most_items = 24;
   Outcome outcome = outcome_of(action, step);
@@ -70,56 +83,71 @@ std::size_t Verdict::divergence() const {
 }
 
 Verdict judge(const Scenario& scenario, const reference::Profile& profile,
-              const reference::Prediction& prediction, const Run& run) {
+              const reference::Prediction& prediction, const Run& run, const Overlook& overlook) {
   if (is_concurrent(scenario)) {
     return judge_threads(scenario, profile, run);
   }
   if (run.ending == Symptom::none && run.trace == prediction.trace) {
     return {};
   }
-  reference::Prediction settled;
   const bool has_choices = prediction.certain < prediction.trace.size();
+  reference::Prediction settled;
   if (has_choices) {
     settled = reference::predict(scenario, profile, nullptr, run.trace);
-    if (!settled.undefined.empty()) {
-      return {}; // The runtime's lawful choice led to a step that has no meaning.
-    }
   }
-  Events expected = has_choices ? settled.trace : prediction.trace;
+  const reference::Prediction& model = has_choices ? settled : prediction;
+  std::size_t agreed = 0; // Of the model's events.
   Events actual = run.trace;
   for (std::size_t step = 0; step < scenario.steps.size(); ++step) {
+    if (has_choices && step == model.defined_steps) {
+      return {}; // The runtime's lawful choice led to a step that has no meaning.
+    }
     const std::size_t remaining = actual.size();
+    Events expected = Events(model.trace).subspan(agreed);
     const Events wanted = take_step(expected);
     const Events got = take_step(actual);
     const bool finished = got.size() < remaining;
-    if (finished && std::equal(wanted.begin(), wanted.end(), got.begin(), got.end())) {
+    const Events lead = Events(model.trace).first(agreed);
+    agreed += wanted.size() + 1;
+    if (finished && std::ranges::equal(wanted, got)) {
       continue;
     }
-    Verdict verdict{.step = step,
-                    .expected = {wanted.begin(), wanted.end()},
-                    .actual = {got.begin(), got.end()}};
-    const std::size_t index = verdict.divergence();
-    if (!finished && index == got.size()) {
-      verdict.symptom = run.ending == Symptom::none ? Symptom::crash : run.ending;
-      verdict.cause = run.cause;
-    } else {
-      verdict.symptom =
-          classify(event_at(verdict.expected, index), event_at(verdict.actual, index));
+    Verdict verdict = departure(step, wanted, got, finished ? nullptr : &run);
+    if (has_choices) {
+      verdict.lead.assign(lead.begin(), lead.end());
     }
-    return verdict;
+    if (!overlook || !overlook(verdict) || !finished) {
+      return verdict;
+    }
+    if (has_choices) {
+      // The record that settles later choices must line up with the model's events again.
+      Trace record = model.trace;
+      record.resize(agreed, {Event::Kind::end_of_step});
+      record.insert(record.end(), actual.begin(), actual.end());
+      settled = reference::predict(scenario, profile, nullptr, record);
+      agreed = events_in_steps(settled.trace, step + 1);
+    }
   }
   // Every step agreed, so any fault lies in taking the classes down again.
-  return {run.ending, run.cause, scenario.steps.size()};
+  Verdict last{
+      .symptom = run.ending, .cause = run.cause, .step = scenario.steps.size(), .place = run.place};
+  if (last.failed() && overlook) {
+    overlook(last);
+  }
+  return last;
+}
+
+std::string describe_actual(const Names& names, const Verdict& verdict) {
+  return !verdict.account.empty()            ? verdict.account.substr(0, verdict.account.find('\n'))
+         : verdict.symptom == Symptom::hang  ? "the runtime hangs"
+         : verdict.symptom == Symptom::crash ? "the runtime crashes (" + verdict.cause + ')'
+             : scenario::describe(names, event_at(verdict.actual, verdict.divergence()));
 }
 
 std::string describe(const Scenario& scenario, const Verdict& verdict) {
   const Names& names = scenario.names;
-  const std::string ending = verdict.symptom == Symptom::hang ? "the runtime hangs"
-                             : verdict.symptom == Symptom::crash
-                                 ? "the runtime crashes (" + verdict.cause + ')'
-                                 : "";
   if (verdict.step >= scenario.steps.size()) {
-    return "  " + ending + ", outside any step that could be traced\n";
+    return "  " + describe_actual(names, verdict) + ", outside any step that could be traced\n";
   }
   if (!verdict.account.empty()) {
     Step step = scenario.steps[verdict.step];
@@ -136,8 +164,8 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
          "\n  runtime:  " + print_outcome(names, action, verdict.actual) +
          "\n  expected: " + scenario::describe(names, event_at(verdict.expected, index)) +
          "\n  got:      " +
-         (ending.empty() ? scenario::describe(names, event_at(verdict.actual, index)) : ending) +
-         '\n';
+         describe_actual(names, verdict) + '\n' +
+         (verdict.place.empty() ? "" : "  place:    " + verdict.place.front() + '\n');
 }
 
 } // namespace sendcheck::fuzz

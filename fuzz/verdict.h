@@ -3,6 +3,8 @@
 
 #include "reference/predict.h"
 
+#include <functional>
+
 namespace sendcheck::fuzz {
 
 enum class Symptom : std::uint8_t {
@@ -22,6 +24,9 @@ enum class Symptom : std::uint8_t {
 /// "wrong-method", and so on.
 std::string_view name_of(Symptom symptom);
 
+/// The runtime's functions that a crash happened in, innermost first. "?" is one without a name.
+using Place = std::vector<std::string>;
+
 struct Verdict {
   Symptom symptom = Symptom::none;
   std::string cause = {}; ///< For a crash: the signal, or the sanitizer's word for the fault.
@@ -29,6 +34,11 @@ struct Verdict {
   scenario::Trace expected = {}, actual = {}; ///< That step's events.
   std::string account = {}; ///< For a fault in a concurrent block: what happened, in words.
   std::uint32_t stop = scenario::no_stop; ///< The instruction at which `stop any` failed.
+  std::string_view breach = {};           ///< The oracle's word for that fault.
+  Place place = {};
+  bool is_cut_short = false; ///< The run ended in that step.
+  bool is_in_start = false;  ///< The runtime did not get as far as the first step.
+  scenario::Trace lead = {}; ///< The earlier steps' events, if open choices went into them.
 
   [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
   [[nodiscard]] bool same_failure(const Verdict& other) const {
@@ -46,11 +56,20 @@ struct Run {
   std::string output = {};              ///< What an isolated run printed.
   std::vector<std::uint32_t> path = {}; ///< The offset of each instruction that `stop any` passed.
   std::uint32_t stop = scenario::no_stop; ///< What `stop any` stood for in this run.
+  Place place = {};
+  bool has_started = true;
 };
 
-/// `prediction` is the model's without a record; open choices are settled here.
+/// Told of each departure. It says whether the steps after it should still be compared.
+using Overlook = std::function<bool(const Verdict&)>;
+
+/// The first departure that is not overlooked. `prediction` is the model's without a record; open
+/// choices are settled here.
 Verdict judge(const scenario::Scenario& scenario, const reference::Profile& profile,
-              const reference::Prediction& prediction, const Run& run);
+              const reference::Prediction& prediction, const Run& run, const Overlook& overlook = {});
+
+/// What the runtime did at the first difference, as in "the runtime hangs".
+std::string describe_actual(const scenario::Names& names, const Verdict& verdict);
 
 /// The failing step, both outcomes and the first difference, on indented lines.
 std::string describe(const scenario::Scenario& scenario, const Verdict& verdict);

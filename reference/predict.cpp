@@ -53,6 +53,20 @@ void drop_lacking_entries(Scenario& scenario, const Profile& profile) {
   });
 }
 
+// Returns whether there were any. Dropping them may leave others undefined.
+bool drop_some_undefined_steps(Scenario& scenario, const Profile& profile) {
+  std::unordered_set<const Step*> doomed = steps_naming_unknown_classes(scenario);
+  if (doomed.empty()) {
+    for (const Undefined& undefined : predict(scenario, profile).undefined) {
+      doomed.insert(undefined.step);
+    }
+  }
+  for_each_block(scenario, [&](std::vector<Step>& steps) {
+    std::erase_if(steps, [&](const Step& step) { return doomed.contains(&step); });
+  });
+  return !doomed.empty();
+}
+
 } // namespace
 
 Prediction predict(const Scenario& scenario, const Profile& profile, Observer* observer,
@@ -61,23 +75,16 @@ Prediction predict(const Scenario& scenario, const Profile& profile, Observer* o
   return Model(scenario, profile, observer != nullptr ? *observer : nobody, observed).run();
 }
 
+void drop_undefined_steps(Scenario& scenario, const Profile& profile) {
+  while (drop_some_undefined_steps(scenario, profile)) {
+  }
+}
+
 void make_defined(Scenario& scenario, const Profile& profile) {
   drop_lacking_entries(scenario, profile);
-  for (;;) {
+  do {
     rename_canonically(scenario);
-    std::unordered_set<const Step*> doomed = steps_naming_unknown_classes(scenario);
-    if (doomed.empty()) {
-      for (const Undefined& undefined : predict(scenario, profile).undefined) {
-        doomed.insert(undefined.step);
-      }
-    }
-    if (doomed.empty()) {
-      return;
-    }
-    for_each_block(scenario, [&](std::vector<Step>& steps) {
-      std::erase_if(steps, [&](const Step& step) { return doomed.contains(&step); });
-    });
-  }
+  } while (drop_some_undefined_steps(scenario, profile));
 }
 
 } // namespace sendcheck::reference

@@ -18,6 +18,8 @@ struct Prediction {
   std::vector<Undefined> undefined;
   /// Leading events that follow from the rules alone. Later ones depend on an open choice.
   std::size_t certain = 0;
+  /// Leading top-level steps in which nothing is undefined.
+  std::size_t defined_steps = 0;
 };
 
 /// Runs the scenario by the rules. Where they leave the resolver step open, the model does as the
@@ -25,7 +27,10 @@ struct Prediction {
 Prediction predict(const scenario::Scenario& scenario, const Profile& profile,
                    Observer* observer = nullptr, scenario::Events observed = {});
 
-/// Renames the scenario canonically and removes steps until none is undefined.
+/// Removes steps until none is undefined.
+void drop_undefined_steps(scenario::Scenario& scenario, const Profile& profile);
+
+/// The same, and renames the scenario canonically.
 void make_defined(scenario::Scenario& scenario, const Profile& profile);
 
 } // namespace sendcheck::reference

@@ -50,6 +50,7 @@ void Model::run_top_level(std::span<const Step> steps) {
     entries_in_step_ = 0;
     run_step(step, step.action);
     record({Event::Kind::end_of_step});
+    prediction_.defined_steps += prediction_.undefined.empty() ? 1 : 0;
     if (prediction_.trace.size() > limits::events) {
       prediction_.undefined.push_back(
           {&step, "the run has more than " + std::to_string(limits::events) + " events"});

@@ -16,6 +16,18 @@ Events take_step(Events& trace) {
   return step;
 }
 
+std::size_t events_in_steps(Events trace, std::size_t steps) {
+  Events rest = trace;
+  for (; steps > 0; --steps) {
+    take_step(rest);
+  }
+  return trace.size() - rest.size();
+}
+
+Event event_at(Events step, std::size_t index) {
+  return index < step.size() ? step[index] : Event{Event::Kind::end_of_step};
+}
+
 Outcome outcome_of(const Action& action, Events step) {
   using Item = OutcomeItem::Kind;
   Outcome outcome;

@@ -52,6 +52,12 @@ using Events = std::span<const Event>;
 /// Removes the first step's events from `trace` and returns them, without the end marker.
 Events take_step(Events& trace);
 
+/// How many events the first `steps` steps have, with their end markers.
+std::size_t events_in_steps(Events trace, std::size_t steps);
+
+/// The event at `index` of one step, or else its end marker.
+Event event_at(Events step, std::size_t index);
+
 /// Every IMP entered, then the answer if `action` has one.
 Outcome outcome_of(const Action& action, Events step);
 

@@ -60,6 +60,9 @@ int execute(const Command& command) {
       return Child::cannot_start;
     }
   }
+  if (command.input >= 0 && dup2(command.input, STDIN_FILENO) < 0) {
+    return Child::cannot_start;
+  }
   for (const std::string& setting : command.environment) {
     putenv(const_cast<char*>(setting.c_str()));
   }
@@ -122,15 +125,17 @@ Ending Child::wait() {
 
 std::optional<Ending> Child::wait_for(std::chrono::milliseconds limit) {
   using namespace std::chrono;
-  const auto deadline = steady_clock::now() + limit;
+  constexpr nanoseconds longest_slice = 100ms; // A longer one held a pause.
+  nanoseconds left = limit;
   // The descriptor becomes readable when the child ends. poll() ignores an invalid one, so
   // without pidfd_open this still notices the end within one slice.
   pollfd ended{static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)), POLLIN, 0};
   while (!ending_) {
-    const auto left = ceil<milliseconds>(deadline - steady_clock::now());
-    poll(&ended, 1, static_cast<int>(std::clamp(left, 0ms, 5ms).count()));
+    const auto start = steady_clock::now();
+    poll(&ended, 1, static_cast<int>(std::min(ceil<milliseconds>(left), 5ms).count()));
     reap(WNOHANG);
-    if (steady_clock::now() >= deadline) {
+    left -= std::min(steady_clock::now() - start, longest_slice);
+    if (left <= 0ns) {
       break;
     }
   }

@@ -24,6 +24,7 @@ struct Command {
   std::vector<std::string> arguments; ///< The first is looked up on PATH. No shell is involved.
   std::vector<std::string> environment = {}; ///< NAME=VALUE, added to this process's.
   std::filesystem::path output = {};         ///< Takes both output streams; inherited if empty.
+  int input = -1;                            ///< A descriptor to read; inherited if there is none.
 };
 
 class Child {
@@ -39,7 +40,7 @@ public:
   static constexpr int cannot_start = 127;
 
   Ending wait();
-  /// Nothing if the child is still running after `limit`.
+  /// Nothing if the child is still running after `limit`. A pause of this process is not counted.
   std::optional<Ending> wait_for(std::chrono::milliseconds limit);
   void send(int signal) const;
   [[nodiscard]] pid_t pid() const { return pid_; }

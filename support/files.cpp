@@ -2,6 +2,7 @@
 
 #include "support/errors.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -9,7 +10,9 @@
 #include <cstring>
 #include <fcntl.h>
 #include <memory>
+#include <set>
 #include <sys/file.h>
+#include <thread>
 #include <tuple>
 #include <unistd.h>
 
@@ -38,6 +41,28 @@ fs::path make_folder(std::string pattern) {
     throw EnvironmentError("cannot create " + pattern + ": " + std::strerror(errno));
   }
   return pattern;
+}
+
+// Returns an errno.
+int lock(int descriptor) {
+  using namespace std::chrono_literals;
+  constexpr auto interval = 5ms;
+  for (auto waited = 0ms; waited < 10min; waited += interval) {
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+      return 0;
+    }
+    if (errno != EWOULDBLOCK) {
+      return errno;
+    }
+    std::this_thread::sleep_for(interval);
+  }
+  return ETIMEDOUT;
+}
+
+fs::path resolved(const fs::path& path) {
+  std::error_code unreadable; // Whoever opens the file reports it.
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path, unreadable), unreadable);
+  return unreadable ? path : whole.has_filename() ? whole : whole.parent_path();
 }
 
 } // namespace
@@ -92,6 +117,44 @@ bool holds(const fs::path& file, std::string_view content) try {
   return false;
 }
 
+std::vector<fs::path> files_below(const fs::path& folder, bool (*is_left_out)(const fs::path&)) {
+  std::vector<fs::path> files;
+  std::set<fs::path> visited;
+  // Real folders come first, so that a file is named by its own path where it has one.
+  std::vector<fs::path> folders{folder}, links;
+  while (!folders.empty() || !links.empty()) {
+    std::vector<fs::path>& pending = folders.empty() ? links : folders;
+    const fs::path next = std::move(pending.back());
+    pending.pop_back();
+    if (!visited.insert(resolved(next)).second) {
+      continue;
+    }
+    std::error_code error;
+    for (fs::directory_iterator entry(next, error), end; !error && entry != end;
+         entry.increment(error)) {
+      std::error_code unreadable; // Reading the file reports it.
+      if (!is_left_out(entry->path().filename())) {
+        (!entry->is_directory(unreadable) ? files
+         : entry->is_symlink(unreadable)  ? links
+                                          : folders)
+            .push_back(entry->path());
+      }
+    }
+    if (error) {
+      throw InputError(next.string() + ": " + error.message());
+    }
+  }
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+bool lies_in(const fs::path& path, const fs::path& outer) {
+  const fs::path inside = resolved(path);
+  const fs::path around = resolved(outer);
+  return std::mismatch(around.begin(), around.end(), inside.begin(), inside.end()).first ==
+         around.end();
+}
+
 void create_folder(const fs::path& folder) {
   std::error_code error;
   if (fs::create_directories(folder, error); error) {
@@ -108,10 +171,9 @@ FolderLock::FolderLock(const fs::path& folder)
   if (descriptor_ < 0) {
     throw InputError(folder.string() + ": " + std::strerror(errno));
   }
-  if (TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX)) != 0) {
-    const std::string cause = std::strerror(errno);
+  if (const int error = lock(descriptor_)) {
     close(descriptor_);
-    throw EnvironmentError("cannot lock " + folder.string() + ": " + cause);
+    throw EnvironmentError("cannot lock " + folder.string() + ": " + std::strerror(error));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sendcheck {
 
@@ -20,13 +21,22 @@ void append_file(const std::filesystem::path& file, std::string_view content);
 /// Whether the file can be read, and has just this content.
 bool holds(const std::filesystem::path& file, std::string_view content);
 
+/// All that is below `folder` but folders, sorted. Links to folders are followed, each folder
+/// once. `is_left_out` names files and folders to pass over. Throws InputError.
+std::vector<std::filesystem::path>
+files_below(const std::filesystem::path& folder,
+            bool (*is_left_out)(const std::filesystem::path& name));
+
+/// Whether `path` is `outer` or lies below it, once links are resolved. Neither need exist.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& outer);
+
 /// With its parents. Throws InputError, or EnvironmentError if the disk is full.
 void create_folder(const std::filesystem::path& folder);
 
 /// Waits until no other process holds the folder. The kernel frees the lock of one that is killed.
 class FolderLock {
 public:
-  /// Throws InputError if there is no such folder.
+  /// Throws InputError if there is no such folder, and EnvironmentError after ten minutes.
   explicit FolderLock(const std::filesystem::path& folder);
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;

@@ -6,9 +6,11 @@ namespace sendcheck::installation {
 namespace fs = std::filesystem;
 namespace {
 
-// Every program that calls this lies one folder below the prefix.
+// A program lies in libexec/sendcheck, or else one folder below the prefix.
 fs::path in_prefix(const fs::path& relative) {
-  fs::path file = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relative;
+  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const bool is_helper = folder.native().ends_with("/libexec/sendcheck");
+  fs::path file = (is_helper ? folder.parent_path() : folder).parent_path() / relative;
   if (!fs::exists(file)) {
     throw EnvironmentError("the installation is incomplete: " + file.string() + " is missing");
   }
@@ -27,6 +29,10 @@ fs::path runtime_library() {
 
 fs::path fuzz_target(std::string_view name) {
   return in_prefix("libexec/sendcheck/fuzz-" + std::string(name));
+}
+
+fs::path baseline_host() {
+  return in_prefix("libexec/sendcheck/baseline-host");
 }
 
 fs::path corpus(std::string_view part) {

@@ -10,6 +10,7 @@ namespace sendcheck::installation {
 std::filesystem::path tool();
 std::filesystem::path runtime_library();
 std::filesystem::path fuzz_target(std::string_view name);
+std::filesystem::path baseline_host();
 std::filesystem::path corpus(std::string_view part);
 
 } // namespace sendcheck::installation

@@ -44,6 +44,11 @@ public:
   std::string write() && {
     head();
     verdicts();
+    for (const Suite& suite : outcome_.suites) {
+      if (suite.ledger) {
+        account(suite.name, *suite.ledger);
+      }
+    }
     if (has_findings()) {
       findings();
     }
@@ -109,6 +114,22 @@ private:
                 suite.summary);
     }
     page_.add("</table></div>\n");
+  }
+
+  void account(std::string_view suite, const Ledger& ledger) {
+    page_.add(R"(<div class="card"><p><b>{}</b>: {}.</p>)", suite, ledger.sum());
+    if (!ledger.known.empty()) {
+      page_.add(R"(<table><tr><th>Known entry</th><th>State</th><th class="number">Excused</th>)"
+                R"(<th class="number">Of the run</th></tr>)");
+      for (std::size_t entry = 0; entry < ledger.known.size(); ++entry) {
+        page_.add(R"(<tr><td><code>{}</code></td><td class="narrow">{}</td>)"
+                  "<td class=\"number\">{}</td><td class=\"number\">{}</td></tr>\n",
+                  ledger.known[entry].file.string(), name_of(ledger.known[entry].state),
+                  grouped(ledger.excused[entry]), ledger.share_of(entry));
+      }
+      page_.add("</table>");
+    }
+    page_.add("</div>\n");
   }
 
   [[nodiscard]] bool has_findings() const { return !findings_.empty() || !problems_.empty(); }

@@ -1,12 +1,11 @@
 #include "cli/reports/reports.h"
+#include "fuzz/campaign/account_json.h"
 #include "fuzz/evidence/markup.h"
-
-#include <nlohmann/json.hpp>
 
 namespace sendcheck::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using fuzz::Json;
 using fuzz::evidence::legible;
 
 Json to_json(const Case& one) {
@@ -35,6 +34,10 @@ Json to_json(const Suite& suite) {
             {"cases", Json::array()}};
   for (const Case& one : suite.cases) {
     json["cases"].push_back(to_json(one));
+  }
+  if (const auto& ledger = suite.ledger) {
+    json["account"] = fuzz::to_json(ledger->account);
+    json["known"] = fuzz::to_json(ledger->known, ledger->excused, ledger->account);
   }
   for (const RuleRow& rule : suite.rules) {
     if (rule.out_of_reach.empty()) {

@@ -42,6 +42,10 @@ std::string junit_report(const Outcome& outcome) {
         node.append_child("system-out").text() = detail.c_str();
       }
     }
+    if (suite.ledger) {
+      group.append_child("system-out").text() =
+          legible(suite.ledger->notices() + suite.ledger->sum()).c_str();
+    }
   }
   std::ostringstream text;
   document.save(text, "  ");

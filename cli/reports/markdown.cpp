@@ -69,6 +69,20 @@ std::string missed_rules(const Suite& suite) {
   return numbers.empty() ? "" : "; rules not exercised: " + numbers;
 }
 
+std::string describe(const std::string& suite, const Ledger& ledger) {
+  constexpr std::size_t most_entries = 200;
+  std::string text = fmt::format("\n**{}**: {}.\n", suite, ledger.sum());
+  if (!ledger.known.empty()) {
+    text += "\n| Known entry | State | Excused | Of the run |\n|---|---|--:|--:|\n";
+  }
+  for (std::size_t entry = 0; entry < std::min(ledger.known.size(), most_entries); ++entry) {
+    text += fmt::format("| {} | {} | {} | {} |\n", cell(ledger.known[entry].file.string()),
+                        name_of(ledger.known[entry].state), ledger.excused[entry],
+                        ledger.share_of(entry));
+  }
+  return text + (ledger.known.size() > most_entries ? "\n`--json` lists the other entries.\n" : "");
+}
+
 } // namespace
 
 std::string markdown_report(const Outcome& outcome) {
@@ -80,6 +94,9 @@ std::string markdown_report(const Outcome& outcome) {
   for (const Suite& suite : outcome.suites) {
     text += fmt::format("| {} | {} | {:.1f} s | {}{} |\n", suite.name, verdict(suite.status()),
                         suite.seconds(), cell(suite.summary), missed_rules(suite));
+  }
+  for (const Suite& suite : outcome.suites) {
+    text += suite.ledger ? describe(suite.name, *suite.ledger) : "";
   }
   std::size_t problems = 0;
   for (const Suite& suite : outcome.suites) {

@@ -3,6 +3,7 @@
 #include "fuzz/scenario_files.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 #include <algorithm>
@@ -10,22 +11,24 @@
 namespace sendcheck::fuzz {
 namespace fs = std::filesystem;
 
+namespace {
+
+// One that is no scenario at all is an outlier too, so that the run names it.
+bool is_outlier(const fs::path& file) try {
+  const auto parsed = scenario::parse(read_file(file, longest_input));
+  const auto* scenario = std::get_if<scenario::Scenario>(&parsed);
+  return scenario == nullptr || is_concurrent(*scenario);
+} catch (const InputError&) {
+  return true;
+}
+
+} // namespace
+
 std::vector<fs::path> corpus_files(const fs::path& folder) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    std::error_code unreadable; // Reading the file reports it.
-    if (entry->path().filename().native().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory(unreadable) && !entry->is_other(unreadable)) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error) {
-    throw InputError(folder.string() + ": " + error.message());
-  }
-  std::sort(files.begin(), files.end());
+  std::vector<fs::path> files =
+      files_below(folder, [](const fs::path& name) { return name.native().starts_with('.'); });
+  std::error_code unreadable; // Reading the file reports it.
+  std::erase_if(files, [&](const fs::path& file) { return fs::is_other(file, unreadable); });
   return files;
 }
 
@@ -49,7 +52,12 @@ WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
   fs::create_directory(found_);
   fs::create_directory(links_);
   for (const fs::path& file : corpus_files(stored_)) {
-    fs::create_symlink(fs::absolute(file), links_ / std::to_string(resumed_++));
+    ++resumed_;
+    if (is_outlier(file)) {
+      outliers_.push_back(file);
+    } else {
+      fs::create_symlink(fs::absolute(file), links_ / std::to_string(resumed_ - 1));
+    }
   }
 }
 

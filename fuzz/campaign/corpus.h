@@ -11,6 +11,9 @@
 
 namespace sendcheck::fuzz {
 
+/// In bytes. libFuzzer cuts a longer input short.
+constexpr std::size_t longest_input = 8192;
+
 /// The files below `folder`, sorted, without hidden ones. Throws InputError.
 std::vector<std::filesystem::path> corpus_files(const std::filesystem::path& folder);
 
@@ -32,6 +35,9 @@ public:
   /// libFuzzer's arguments: the folder that it adds to, then the one that it resumes from.
   [[nodiscard]] std::vector<std::string> folders() const { return {found_, links_}; }
 
+  /// The stored files that jobs are not given, as they are too long, have threads or do not parse.
+  [[nodiscard]] const std::vector<std::filesystem::path>& outliers() const { return outliers_; }
+
   /// Stores the inputs that jobs have finished writing. Throws EnvironmentError.
   void collect();
 
@@ -40,6 +46,7 @@ public:
 
 private:
   std::filesystem::path stored_, found_, links_;
+  std::vector<std::filesystem::path> outliers_;
   std::set<std::string> collected_;
   std::size_t resumed_ = 0, added_ = 0;
 };

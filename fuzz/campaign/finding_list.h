@@ -1,25 +1,31 @@
-// The findings of one run, kept to one per defect.
+// The findings of one run, kept to one per defect as far as their forms can tell.
 #pragma once
 
-#include "fuzz/campaign/triage.h"
+#include "fuzz/findings/finding.h"
 
 namespace sendcheck::fuzz {
 
 class FindingList {
 public:
-  struct Change {
-    bool kept = false;
-    /// Earlier findings that turned out to be roundabout ways to the new one.
-    std::vector<Finding> superseded = {};
+  /// No finding will get this name, since its folder holds a known entry.
+  void reserve(std::string name) { reserved_.insert(std::move(name)); }
+
+  /// The earlier finding of which this is one more form, if any. It then has that form too.
+  const Finding* merge(const Finding& finding);
+
+  struct Added {
+    const Finding& finding;
+    /// Earlier findings that turned out to be roundabout ways to it. It has their forms.
+    std::vector<Finding> superseded;
   };
+  Added add(Finding finding);
 
-  Change add(const Finding& finding);
-
-  /// Sorted by signature. No signature in the list covers another.
+  /// Sorted by name.
   [[nodiscard]] const std::vector<Finding>& all() const { return findings_; }
 
 private:
   std::vector<Finding> findings_;
+  std::set<std::string> reserved_;
 };
 
 } // namespace sendcheck::fuzz

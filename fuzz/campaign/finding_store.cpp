@@ -8,8 +8,25 @@
 namespace sendcheck::fuzz {
 namespace fs = std::filesystem;
 
+namespace {
+
+void write_forms(const fs::path& folder, const Finding& finding) {
+  write_file(folder / record_file, print(finding.record));
+  for (const scenario::Scenario& variant : finding.variants) {
+    if (print(variant) != print(finding.minimal)) {
+      write_variant(folder, print(variant));
+    }
+  }
+}
+
+} // namespace
+
+void write_variant(const fs::path& folder, const std::string& text) {
+  write_file(folder / ("variant-" + content_hash(text) + ".txt"), text);
+}
+
 fs::path minimal_file(const fs::path& out, const Finding& finding) {
-  return out / "findings" / finding.signature.text() / "minimal.scn";
+  return out / "findings" / finding.name / "minimal.scn";
 }
 
 std::string summarize(const Finding& finding) {
@@ -19,10 +36,20 @@ std::string summarize(const Finding& finding) {
 
 evidence::Evidence write_evidence(const fs::path& folder, const Finding& finding,
                                   const RuntimeChoice& runtime, const reference::Profile& profile) {
-  return evidence::write_folder(
-      folder,
-      {finding.signature.text(), finding.minimal, finding.verdict, finding.flaky, finding.output},
+  fs::remove(folder / record_file);
+  evidence::Evidence evidence = evidence::write_folder(
+      folder, {finding.name, finding.minimal, finding.verdict, finding.flaky, finding.output},
       runtime, profile);
+  write_forms(folder, finding);
+  return evidence;
+}
+
+void FindingStore::save_forms(const Finding& finding) const {
+  const FolderLock lock(out_);
+  // Another run may have put its own finding there since.
+  if (const fs::path minimal = minimal_file(out_, finding); holds(minimal, print(finding.minimal))) {
+    write_forms(minimal.parent_path(), finding);
+  }
 }
 
 fs::path FindingStore::untriaged_file(std::string_view input) const {
@@ -68,7 +95,7 @@ evidence::Evidence FindingStore::save(const Finding& finding,
   const std::string text = print(finding.minimal);
   const auto keep_variant = [&](const std::string& variant) {
     if (variant != text) {
-      write_file(folder / ("variant-" + content_hash(variant) + ".txt"), variant);
+      write_variant(folder, variant);
     }
   };
   const auto disown = [&](const fs::path& file) {
@@ -83,6 +110,7 @@ evidence::Evidence FindingStore::save(const Finding& finding,
     }
     // In this order, the folder never holds the evidence of another scenario.
     evidence::clear_folder(folder);
+    fs::remove(folder / record_file);
     fs::rename(draft / minimal.filename(), minimal);
     for (const fs::path& file : corpus_files(draft)) {
       fs::rename(file, folder / file.filename());

@@ -4,8 +4,8 @@
 // place, under a lock on OUT, so neither a kill, a full disk nor another run can damage one.
 #pragma once
 
-#include "fuzz/campaign/triage.h"
 #include "fuzz/evidence/evidence.h"
+#include "fuzz/findings/finding.h"
 
 #include <map>
 
@@ -27,6 +27,8 @@ public:
   /// No scenario is lost: those of `superseded` findings, and one that an earlier run left under
   /// the same signature, are kept in the finding's folder as variants.
   evidence::Evidence save(const Finding& finding, const std::vector<Finding>& superseded);
+  /// For a saved finding that has gained a form.
+  void save_forms(const Finding& finding) const;
 
 private:
   std::filesystem::path out_;
@@ -38,9 +40,12 @@ private:
 
 std::filesystem::path minimal_file(const std::filesystem::path& out, const Finding& finding);
 
-/// One finding's folder: its scenario, summary, reproducer and picture.
+/// One finding's folder: its scenario, record, summary, reproducer and picture.
 evidence::Evidence write_evidence(const std::filesystem::path& folder, const Finding& finding,
                                   const RuntimeChoice& runtime, const reference::Profile& profile);
+
+/// Keeps another scenario of the same defect in a finding's folder.
+void write_variant(const std::filesystem::path& folder, const std::string& text);
 
 /// The finding in plain words, with its scenario.
 std::string summarize(const Finding& finding);

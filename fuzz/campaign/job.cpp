@@ -1,9 +1,8 @@
 #include "fuzz/campaign/job.h"
 
 #include "fuzz/campaign/target.h"
+#include "fuzz/findings/finding.h"
 #include "fuzz/generate/mutator.h"
-#include "fuzz/minimize/minimizer.h"
-#include "fuzz/replay.h"
 #include "fuzz/scenario_files.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
@@ -11,6 +10,7 @@
 #include "support/files.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -32,6 +32,16 @@ fs::path job_folder() {
   return folder == nullptr ? "" : folder;
 }
 
+std::optional<RuntimeChoice> baseline() {
+  const char* choice = std::getenv(baseline_variable);
+  if (job_folder().empty() || choice == nullptr || *choice == '\0') {
+    return {};
+  }
+  return RuntimeChoice::parse(choice);
+}
+
+struct Abandoned {};
+
 Scenario parse_or_empty(std::string_view input) {
   auto parsed = parse(input);
   auto* scenario = std::get_if<Scenario>(&parsed);
@@ -45,92 +55,138 @@ Job::Job(TargetRuntime runtime, std::span<std::uint8_t> counters)
       folder_(job_folder()),
       state_(folder_.empty() ? SharedMemory(sizeof(JobState))
                              : SharedMemory(folder_ / "state", sizeof(JobState))),
-      // A campaign confirms each hang. Alone, the job's word is the last.
-      isolation_(*runtime_.adapter, folder_.empty() ? reporting_patience : searching_patience) {
-  if (!folder_.empty()) {
-    for (const fs::path& artifact : files_in(folder_ / "artifacts")) {
-      fatal_inputs_.insert(read_file(artifact));
+      bench_(*runtime_.adapter, runtime_.code.get(), baseline()), examiner_(bench_) {
+  if (folder_.empty()) {
+    return;
+  }
+  excused_ = map_excused(folder_, state().entries);
+  for (const fs::path& artifact : files_in(folder_ / "artifacts")) {
+    fatal_inputs_.insert(read_file(artifact));
+  }
+  read_listed();
+  bench_.before_execution = [this] {
+    ++state().beats;
+    if (state().abandoning) {
+      throw Abandoned{};
     }
+  };
+}
+
+void Job::read_listed() {
+  std::vector<std::pair<EntryId, fs::path>> files;
+  for (const fs::path& file : files_in(folder_ / listed_folder)) {
+    files.emplace_back(id_at<EntryId>(std::stoul(file.filename())), file);
+  }
+  std::ranges::sort(files);
+  for (const auto& [entry, file] : files) {
+    const Record record = read_record(file, read_file(file)).value();
+    for (const Form& form : record.forms) {
+      examiner_.recognizer().add(form, entry);
+    }
+  }
+}
+
+// A profile may leave the mutator nothing to write, and a job must not look for it for ever.
+void Job::refuse() {
+  constexpr std::size_t most_in_a_row = 1'000'000;
+  if (!folder_.empty() && ++refused_in_a_row_ > most_in_a_row) {
+    throw EnvironmentError("no scenario could be made that this runtime can run");
   }
 }
 
 bool Job::test(std::string_view input) {
   Tally& tally = state().tally;
-  ++tally.inputs;
+  ++state().beats;
+  if (state().stopping || (!folder_.empty() && tally.account.begun >= state().goal)) {
+    std::raise(SIGUSR1); // libFuzzer's request to end in good order.
+    return false;
+  }
   const Scenario scenario = parse_or_empty(input);
-  if (scenario.steps.empty() || state().stopping ||
-      (!fatal_inputs_.empty() && fatal_inputs_.contains(std::string(input)))) {
+  // The sanitized runtime is linked in, so a stop could fall in the checker's own code.
+  const bool is_left_out = (!folder_.empty() && is_concurrent(scenario)) ||
+                           (runtime_.is_sanitized && is_scheduled(scenario)) ||
+                           (!fatal_inputs_.empty() && fatal_inputs_.contains(std::string(input)));
+  if (is_left_out || scenario.steps.empty()) {
+    tally.refused += is_left_out || input.size() <= 1 ? 0 : 1; // libFuzzer starts with a newline.
+    refuse();
     return false;
   }
   Reach reach;
-  // A campaign runs concurrent scenarios itself, as they are too slow for coverage to guide.
-  const bool has_threads = is_concurrent(scenario);
-  if (has_threads && !folder_.empty()) {
-    return false;
-  }
-  // The sanitized runtime is linked in, so a stop could fall in the checker's own code.
-  if (runtime_.is_sanitized && is_scheduled(scenario)) {
-    return false;
-  }
   const reference::Prediction prediction =
       reference::predict(scenario, profile_, observe_features(counters_, reach).get());
   if (!prediction.undefined.empty()) {
+    ++(prediction.undefined.front().is_lacking ? tally.account.lacking : tally.refused);
+    refuse();
     return false;
   }
-  ++tally.scenarios;
+  refused_in_a_row_ = 0;
+  ++tally.account.begun;
   tally.reach.merge(reach);
   state().in_scenario = true;
-  const Verdict verdict = runtime_.adapter->can_reset() && !has_threads
-                              ? check_in_process(scenario, prediction, *runtime_.adapter)
-                              : judge(scenario, profile_, prediction,
-                                      isolation_.run(scenario, prediction, runtime_.counters));
-  state().in_scenario = false;
-  if (!verdict.failed()) {
-    return prediction.trace.size() <= most_events_kept;
+  const bool runs_here =
+      folder_.empty() || runtime_.is_sanitized || (runtime_.adapter->can_reset() && !state().forks);
+  const bool has_passed = runs_here && passes_here(scenario, prediction, input);
+  Examination examination{.agreed = prediction.trace.size() - scenario.steps.size()};
+  try {
+    if (has_passed) {
+      examination.is_fixed = examiner_.is_fixed(scenario);
+    } else {
+      examination = examine(scenario, runs_here);
+    }
+    tally.account.settle(examination, excused_ ? counts_in(*excused_) : std::span<std::uint64_t>());
+  } catch (const Abandoned&) {
+    hand_in(std::string(input));
   }
-  ++tally.failures;
-  tally.note_failure();
-  if (folder_.empty() || runtime_.is_sanitized) {
+  state().in_scenario = false;
+  return !examination.has_failed() && prediction.trace.size() <= most_events_kept;
+}
+
+// Alone, the job's word is the last. A sanitized one leaves the failure to its campaign.
+bool Job::passes_here(const Scenario& scenario, const reference::Prediction& prediction,
+                      std::string_view input) {
+  state().in_process = runtime_.adapter->can_reset() && !is_concurrent(scenario);
+  const Verdict verdict =
+      state().in_process
+          ? check_in_process(scenario, prediction, *runtime_.adapter)
+          : judge(scenario, profile_, prediction,
+                  run_scenario(bench_.patient(), scenario, prediction, runtime_.counters));
+  state().in_process = false;
+  if (verdict.failed() && (folder_.empty() || runtime_.is_sanitized)) {
     std::printf("The runtime departs from the model:\n%s\n%.*s\n",
                 describe(scenario, verdict).c_str(), static_cast<int>(input.size()), input.data());
     std::fflush(stdout);
     std::abort();
   }
-  hand_in(scenario, verdict);
-  return false;
+  return !verdict.failed();
 }
 
-void Job::hand_in(const Scenario& failing, const Verdict& verdict) {
-  // A failure that looks like a found one may yet be another defect. Those are minimized too, with
-  // up to one execution for every two scenarios run; all others always are.
-  const ScenarioTraits traits = traits_of(failing, profile_);
-  const Signature looks = Signature::of(verdict.symptom, verdict.step < traits.by_step.size()
-                                                             ? traits.by_step[verdict.step]
-                                                             : traits.all);
-  const bool is_familiar = any_covers(found(), looks) || any_covers(disguises_, looks);
-  if (is_familiar && 2 * spent_on_familiar_ > state().tally.scenarios) {
-    return;
+Examination Job::examine(const Scenario& scenario, bool has_failed_here) {
+  state().forks = true;
+  Examination examination =
+      examiner_.examine(scenario, {.counters = runtime_.counters, .is_search = true});
+  if (has_failed_here && !examination.has_failed()) {
+    std::printf("The runtime departed from the model, and then did not in a fork.\n");
+    std::fflush(stdout);
+    std::abort(); // Earlier scenarios may have damaged this process. The campaign gets the input.
   }
-  const Minimized minimized = minimize(failing, verdict, profile_, [this](const Scenario& smaller) {
-    return state().stopping ? Verdict{} : isolation_.check(smaller);
-  });
-  spent_on_familiar_ += is_familiar ? minimized.executions : 0;
-
-  const Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile_);
-  if (any_covers(found(), signature)) {
-    if (!is_familiar) {
-      std::erase_if(disguises_, [&](Signature other) { return looks.covers(other); });
-      disguises_.push_back(looks);
+  if (examination.has_failed()) {
+    state().tally.note_failure();
+  }
+  if (examination.novel) {
+    const Finding finding = distill(bench_, examiner_.recognizer(), *examination.novel);
+    for (const Form& form : finding.record.forms) {
+      examiner_.recognizer().add(form, found_now);
     }
-    return;
+    handed_in_.push_back(finding.signature());
+    hand_in(with_record(print(finding.minimal), finding.record));
   }
-  // A slow moment can pass for a hang. It must not steer the search, so a hang waits for the
-  // campaign to confirm it.
-  if (signature.kind != Signature::Kind::hang) {
-    handed_in_.push_back(signature);
-  }
-  const std::string text = print(minimized.scenario);
-  write_file(folder_ / "inbox" / (signature.text() + '-' + content_hash(text)), text);
+  return examination;
+}
+
+void Job::hand_in(const std::string& text) const {
+  // Numbered, so that the campaign takes them in the order in which they were found.
+  const std::string number = std::to_string(state().tally.account.begun);
+  write_file(folder_ / "inbox" / (std::string(20 - number.size(), '0') + number), text);
 }
 
 std::vector<Signature> Job::found() const {
@@ -142,9 +198,7 @@ std::vector<Signature> Job::found() const {
 
 std::size_t Job::emit(Scenario scenario, std::span<std::uint8_t> output, bool steered) const {
   if (steered) {
-    std::vector<Signature> avoided = found();
-    avoided.insert(avoided.end(), disguises_.begin(), disguises_.end());
-    steer(scenario, avoided, profile_);
+    steer(scenario, found(), profile_);
   }
   const std::string text = print_within(std::move(scenario), output.size(), profile_);
   std::copy(text.begin(), text.end(), output.begin());

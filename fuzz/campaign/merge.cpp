@@ -7,6 +7,7 @@
 #include "scenario/limits.h"
 #include "scenario/threads.h"
 #include "support/files.h"
+#include "support/watchdog.h"
 
 #include <algorithm>
 #include <sstream>
@@ -26,7 +27,7 @@ struct Candidate {
   fs::path file;
   std::string text;
   bool is_in_out;
-  bool is_pinned;           ///< It is in the output folder under a name that a person gave it.
+  bool is_pinned;           ///< It is in the output folder, and is not the merge's to remove.
   std::string problem = {}; ///< Why it has no features.
   std::optional<Features> features = {};
 };
@@ -65,6 +66,21 @@ std::size_t read_features(const std::string& record, const std::vector<Candidate
   return started;
 }
 
+// The worker adds to its record for each input, and has a limit of its own on each.
+Ending run_while_growing(const Command& command, const fs::path& record) {
+  constexpr std::chrono::milliseconds interval{50};
+  constexpr std::chrono::seconds patience{90};
+  Child child(command);
+  Watchdog watchdog(child.pid());
+  while (!child.wait_for(interval)) {
+    if (watchdog.silence(fs::file_size(record), interval) > patience) {
+      throw EnvironmentError("the fuzz target made no progress in " +
+                             std::to_string(patience.count()) + " seconds");
+    }
+  }
+  return child.wait();
+}
+
 /// Gives each the features that no earlier one has, if the target survives it.
 ///
 /// `-merge=1` would hide which inputs failed, and starts its worker through a shell. This runs
@@ -84,7 +100,7 @@ void measure(const std::vector<Candidate*>& measured, const RuntimeChoice& runti
                                                      "-merge_control_file=" + record.string()});
   command.environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0:symbolize=0");
   for (std::size_t started = 0; started < measured.size();) {
-    const Ending ending = Child(command).wait();
+    const Ending ending = run_while_growing(command, record);
     const std::size_t before = std::exchange(started, read_features(read_file(record), measured));
     if (started <= before) {
       throw EnvironmentError("the fuzz target ended with " + ending.describe() + ":\n" +
@@ -99,11 +115,19 @@ public:
       : out_(out), runtime_(runtime), adapter_(runtime.open()),
         isolation_(*adapter_, reporting_patience) {}
 
+  /// The file stays, even if it lies in the output folder.
+  void protect(const fs::path& input) {
+    std::error_code dangling;
+    inputs_.insert(fs::canonical(input, dangling));
+  }
+
   /// Returns whether the file is a scenario.
   bool consider(const fs::path& file, bool is_in_out) try {
     ++merged_.read;
     Candidate candidate{file, read_file(file, scenario::limits::file_bytes), is_in_out, false};
-    candidate.is_pinned = is_in_out && !is_named_by_fuzzer(file, candidate.text);
+    candidate.is_pinned = is_in_out && (!is_named_by_fuzzer(file, candidate.text) ||
+                                        inputs_.contains(fs::canonical(file)) ||
+                                        !lies_in(file.parent_path(), out_));
     candidate.problem = problem_with(candidate);
     candidates_.push_back(std::move(candidate));
     return true;
@@ -187,6 +211,7 @@ private:
   const RuntimeChoice& runtime_;
   std::unique_ptr<Adapter> adapter_;
   Isolation isolation_;
+  std::set<fs::path> inputs_;
   std::vector<Candidate> candidates_;
   Merged merged_;
 };
@@ -201,10 +226,12 @@ Merged merge_corpora(const fs::path& out, const std::vector<fs::path>& inputs,
   std::size_t all = 0, done = 0;
   for (const fs::path& input : inputs) {
     std::error_code missing;
+    const std::vector<fs::path> files =
+        fs::is_regular_file(input, missing) ? std::vector{input} : corpus_files(input);
+    std::ranges::for_each(files, [&](const fs::path& file) { merge.protect(file); });
     if (!fs::equivalent(input, out, missing)) {
-      sources.emplace_back(input, fs::is_regular_file(input, missing) ? std::vector{input}
-                                                                      : corpus_files(input));
-      all += sources.back().second.size();
+      sources.emplace_back(input, files);
+      all += files.size();
     }
   }
   if (!sources.empty()) {

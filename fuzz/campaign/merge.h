@@ -17,8 +17,8 @@ struct Merged {
 };
 
 /// Leaves in `out` the coverage that it and `inputs` have on `runtime`. A file is removed only from
-/// `out`, only if a fuzzer named it, only if it ran and passed, and only once all that covers it is
-/// there. Throws InputError and EnvironmentError.
+/// `out`, only if it is in no input, only if a fuzzer named it, only if it ran and passed, and only
+/// once all that covers it is there. Throws InputError and EnvironmentError.
 Merged merge_corpora(const std::filesystem::path& out,
                      const std::vector<std::filesystem::path>& inputs, const RuntimeChoice& runtime,
                      const std::function<void(std::size_t done, std::size_t all)>& progress);

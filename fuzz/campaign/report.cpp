@@ -1,30 +1,23 @@
 #include "fuzz/campaign/report.h"
 
+#include "fuzz/campaign/account_json.h"
 #include "fuzz/campaign/finding_store.h"
 #include "scenario/parts.h"
 #include "support/files.h"
 
-#include <nlohmann/json.hpp>
-
 namespace sendcheck::fuzz {
 
-using Json = nlohmann::ordered_json;
-
-void write_report(const CampaignOptions& options, const CampaignResult& result) {
+void write_report(const CampaignOptions& options, const Triage& triage, const CampaignResult& result) {
+  const Subject& subject = triage.subject();
+  const Account& account = result.tally.account;
   Json findings = Json::array();
   for (const Finding& finding : result.findings.all()) {
-    findings.push_back({{"signature", finding.signature.text()},
+    findings.push_back({{"signature", finding.name},
                         {"symptom", name_of(finding.verdict.symptom)},
                         {"flaky", finding.flaky},
                         {"steps", scenario::count_steps(finding.minimal)},
                         {"file", minimal_file({}, finding).string()},
                         {"summary", summarize(finding)}});
-  }
-  Json known = Json::array();
-  for (const auto& [file, signature] : result.known.all()) {
-    known.push_back({{"file", file.string()},
-                     {"still_fails", signature.has_value()},
-                     {"signature", signature ? Json(signature->text()) : Json()}});
   }
   Json coverage = Json::array();
   for (const CoverageSample& sample : result.coverage) {
@@ -47,12 +40,16 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
   const RaceTally& races = result.races;
   const Json report{
       {"format", 1},
-      {"runtime", options.runtime.text()},
+      {"runtime", subject.runtime.text()},
+{"baseline", subject.baseline ? Json(subject.baseline->text()) : Json()},
       {"seed", options.seed},
       {"jobs", options.jobs},
       {"seconds", result.seconds},
-      {"scenarios", result.tally.scenarios},
-      {"failing_scenarios", result.tally.failures},
+      {"scenarios", result.scenarios},
+      {"failing_scenarios", account.fresh + account.old + account.excused},
+      {"account", to_json(account)},
+      {"runs_left", result.runs_left},
+      {"inputs_refused", result.inputs_refused},
       {"first_failing_scenario", first_failure == 0 ? Json() : Json(first_failure)},
       {"interrupted", result.interrupted},
       {"reach",
@@ -73,8 +70,9 @@ void write_report(const CampaignOptions& options, const CampaignResult& result) 
       {"rules", rules},
       {"coverage", coverage},
       {"findings", findings},
-      {"known", known},
-      {"troubles", result.troubles}};
+      {"known", to_json(triage.known(), result.excused, account)},
+      {"notices", result.notices},
+{"troubles", result.troubles}};
   write_file(options.out / "report.json",
              report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }

@@ -1,9 +1,10 @@
 #include "fuzz/campaign/target.h"
 
-#include "fuzz/campaign/job.h"
+#include "fuzz/campaign/job_state.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/watchdog.h"
 
 #include <algorithm>
 
@@ -68,17 +69,22 @@ TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t se
   const TemporaryFolder folder;
   Command command = target_command(name, folder.path());
   fs::create_directory(folder.path() / "corpus");
-  command.arguments.insert(command.arguments.end(), {"-timeout=60", "-runs=" + std::to_string(runs),
+  command.arguments.insert(command.arguments.end(), {"-timeout=60", "-print_final_stats=1", "-runs=" + std::to_string(runs),
                                                      "-seed=" + std::to_string(seed),
                                                      "-max_len=1024", folder.path() / "corpus"});
   if (!seeds.empty()) {
     command.arguments.push_back(seeds);
   }
-  const Ending ending = Child(command).wait();
+  const Ending ending = run_within(command, std::chrono::seconds(120));
+  const std::string log = read_file(command.output);
   if (ending.succeeded()) {
+    constexpr std::string_view label = "stat::number_of_executed_units:";
+    const std::size_t count = log.find(label);
+    if (count == std::string::npos || std::stoull(log.substr(count + label.size())) < runs) {
+      throw EnvironmentError(command.arguments.front() + " ended before it had run its inputs");
+    }
     return {true, {}};
   }
-  const std::string log = read_file(command.output);
   std::string report = fault_in_log(log, ending) + '\n' + log;
   for (const fs::path& artifact : files_in(folder.path() / "artifacts")) {
     const fs::path kept = out / name / artifact.filename();

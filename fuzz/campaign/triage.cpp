@@ -1,185 +1,172 @@
 #include "fuzz/campaign/triage.h"
 
 #include "fuzz/campaign/target.h"
-#include "fuzz/replay.h"
-#include "fuzz/threads/race_minimizer.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
+#include "support/errors.h"
 #include "support/files.h"
+#include "support/installation.h"
+#include "support/watchdog.h"
 
 namespace sendcheck::fuzz {
 
 using namespace scenario;
+using namespace std::chrono_literals;
 
-namespace {
-
-// A finding must pass on a correct runtime. Where the profile gives the failing step an outcome
-// other than the rules', no `=>` fits both, and the comparison with the model is left to speak.
-void drop_partial_expectation(Scenario& minimal, const Verdict& verdict,
-                              const reference::Profile& profile) {
-  if (profile.differences.empty() || verdict.step >= minimal.steps.size()) {
-    return;
-  }
-  const reference::Prediction by_the_rules = reference::predict(minimal, {});
-  Events trace = by_the_rules.trace;
-  for (std::size_t skipped = 0; skipped < verdict.step; ++skipped) {
-    take_step(trace);
-  }
-  Step& failing = minimal.steps[verdict.step];
-  if (failing.expected &&
-      !satisfies(outcome_of(failing.action, take_step(trace)), *failing.expected)) {
-    failing.expected.reset();
-  }
-}
-
-// A runtime that hashes addresses runs a few instructions more or fewer in each process, and one
-// that reads freed memory fails at other stops. So a schedule that passes is tried with any stop.
-std::optional<Scenario> with_any_stop(Scenario scenario) {
-  if (!is_scheduled(scenario) || explored_step(scenario) != nullptr) {
-    return {};
-  }
-  std::find_if(scenario.steps.rbegin(), scenario.steps.rend(), [](const Step& step) {
-    return step.stop != no_stop;
-  })->stop = any_stop;
-  return scenario;
-}
-
-// Dropping steps leaves classes unmessaged whether or not the failure needs that. It does not, if
-// the same step fails in the same way once each class has had a message.
-bool fails_after_use(const Scenario& minimal, const Verdict& verdict, Isolation& isolation) {
-  Scenario used = minimal;
-  used.steps.clear();
-  const Method unknown{Side::instance, id_at<SelectorId>(used.names.selectors.size())};
-  used.names.selectors.emplace_back("firstMessage");
-  std::size_t failing = 0;
-  for (std::size_t index = 0; index < minimal.steps.size(); ++index) {
-    failing = index == verdict.step ? used.steps.size() : failing;
-    const Action& action = minimal.steps[index].action;
-    used.steps.push_back({action});
-    if (const auto* loaded = std::get_if<LoadClass>(&action)) {
-      used.steps.push_back({Send{loaded->target, unknown}});
+Subject Subject::parse(std::string_view runtime, std::string_view baseline,
+                       std::vector<std::filesystem::path> known) {
+  Subject subject{RuntimeChoice::parse(runtime), {}, std::move(known)};
+  if (!baseline.empty()) {
+    subject.baseline = RuntimeChoice::parse(baseline);
+    if (subject.baseline->kind != subject.runtime.kind) {
+      throw InputError("--baseline must be another build of the same runtime, but it is of kind " +
+                       subject.baseline->kind + " and --runtime is of kind " +
+                       subject.runtime.kind);
     }
   }
-  if (!reference::predict(used, isolation.profile()).undefined.empty() ||
-      (traits_of(used, isolation.profile()).all & before_use) != 0) {
-    return false;
-  }
-  const Verdict again = isolation.check(used);
-  return again.same_failure(verdict) && again.step == failing;
+  return subject;
 }
 
-} // namespace
-
-Triage::Triage(RuntimeChoice runtime)
-    : runtime_(std::move(runtime)), adapter_(runtime_.open()),
-      quick_(*adapter_, searching_patience), patient_(*adapter_, reporting_patience) {}
-
-std::optional<Finding> Triage::examine(const Scenario& scenario,
-                                       const std::function<void()>& executed) {
-  Verdict verdict = patient_.check(scenario);
-  if (is_concurrent(scenario)) {
-    return verdict.failed() ? examine_race(scenario, verdict, executed) : std::nullopt;
+Triage::Triage(Subject subject)
+    : subject_(std::move(subject)), adapter_(subject_.runtime.open()), code_(make_code_map()),
+      bench_(*adapter_, code_.get(), subject_.baseline),
+      time_to_load_(std::chrono::steady_clock::now() - created_), examiner_(bench_) {
+  if (!subject_.known.empty()) {
+    known_ = load_known(subject_.known, installation::corpus("known") / subject_.runtime.kind,
+                        bench_, examiner_.recognizer(),
+                        [this](const Scenario& scenario) { return try_sanitized(scenario); });
   }
-  // A memory error may do no visible harm in the plain library.
-  const bool needs_sanitizer = !verdict.failed() && runtime_.is_shipped();
-  if (needs_sanitizer) {
-    verdict = check_sanitized(scenario);
+}
+
+Triaged Triage::examine(const Scenario& scenario) {
+  Examination examination = examiner_.examine(scenario, {});
+  if (const auto failure = examination.has_failed() ? std::nullopt : try_sanitized(scenario)) {
+    return examine_sanitized(*failure);
   }
-  if (!verdict.failed()) {
+  return conclude(std::move(examination));
+}
+
+Triaged Triage::examine_again(const Scenario& failed) {
+  Triaged triaged = examine(failed);
+  const Scenario open = with_any_stop(failed);
+  return triaged.examination.has_failed() || open == failed ? triaged : examine(open);
+}
+
+Triaged Triage::conclude(Examination examination) {
+  if (!examination.novel) {
+    return {std::move(examination)};
+  }
+  Finding finding = distill(bench_, examiner_.recognizer(), *examination.novel);
+  finding.flaky = !rerun(finding);
+  return {std::move(examination), std::move(finding)};
+}
+
+std::optional<Finding> Triage::take_over(const Scenario& minimal, const Record& record) {
+  Finding finding{minimal, {}, record, Signature::of(record.forms.front()).text()};
+  const std::optional<Failure> failure = rerun(finding);
+  if (!failure) {
     return {};
   }
-  Minimized minimized = minimize(scenario, verdict, profile(), [&](const Scenario& candidate) {
-    executed();
-    return needs_sanitizer ? check_sanitized(candidate) : quick_.check(candidate);
-  });
-
-  drop_partial_expectation(minimized.scenario, minimized.verdict, profile());
-  return rerun(std::move(minimized), needs_sanitizer);
-}
-
-std::optional<Finding> Triage::examine_again(const Scenario& failed,
-                                             const std::function<void()>& executed) {
-  std::optional<Finding> finding = examine(failed, executed);
-  const std::optional<Scenario> open = finding ? std::nullopt : with_any_stop(failed);
-  return open ? examine(*open, executed) : finding;
-}
-
-// A defect that needs no threads is reported without them.
-std::optional<Finding> Triage::examine_race(const Scenario& scenario, const Verdict& verdict,
-                                            const std::function<void()>& executed) {
-  const auto examine_serially = [&](const Scenario& failing) {
-    const std::optional<Scenario> serial = without_threads(failing, quick_);
-    return serial ? examine(*serial, executed) : std::nullopt;
-  };
-  if (auto finding = examine_serially(scenario)) {
-    return finding;
-  }
-  Minimized minimized = minimize_race(scenario, verdict, quick_, executed);
-  if (auto finding = examine_serially(minimized.scenario)) {
-    return finding;
-  }
-  return rerun(std::move(minimized), false);
-}
-
-Finding Triage::rerun(Minimized minimized, bool needs_sanitizer) {
-  Signature signature = Signature::of(minimized.scenario, minimized.verdict, profile());
-  if ((signature.needs() & before_use) != 0 && !needs_sanitizer &&
-      fails_after_use(minimized.scenario, minimized.verdict, quick_)) {
-    signature.traits &= ~Traits{before_use};
-  }
-  Finding finding{signature, std::move(minimized.scenario), minimized.verdict};
-  finding.executions = minimized.executions;
-  Verdict verdict;
-  if (needs_sanitizer) {
-    verdict = check_sanitized(finding.minimal);
-    finding.output = sanitizer_output_;
-  } else {
-    const reference::Prediction prediction = reference::predict(finding.minimal, profile());
-    const Run run = patient_.run(finding.minimal, prediction);
-    verdict = judge(finding.minimal, profile(), prediction, run);
-    finding.output = run.output;
-  }
-  finding.flaky = !verdict.same_failure(finding.verdict);
+  finding.verdict = failure->verdict;
   return finding;
 }
 
-void Triage::confirm(Finding& finding) const {
-  // Waiting out a hang is slow, and examine() has already done it twice.
-  const int repeats = finding.verdict.symptom == Symptom::hang ? 0 : 3;
-  for (int repeat = 0; repeat < repeats && !finding.flaky; ++repeat) {
+// Also notes what the runtime prints.
+std::optional<Failure> Triage::rerun(Finding& finding) {
+  const Scenario& minimal = finding.minimal;
+  const reference::Prediction prediction = reference::predict(minimal, profile());
+  const Run run = is_concurrent(minimal)
+                      ? run_scenario(bench_.patient(), minimal, prediction)
+                      : bench_.patient().run_once(minimal, prediction, {.is_whole = true});
+  finding.output = run.output;
+  bool is_after_excused = false;
+  Verdict verdict = judge(minimal, profile(), prediction, run, [&](const Verdict& any) {
+    is_after_excused = is_after_excused || any.step < finding.record.step;
+    return any.step < finding.record.step;
+  });
+  if (!verdict.failed()) {
+    return {};
+  }
+  Departure departure = read_departure(minimal, verdict, profile());
+  if (departure.how != finding.form().departure.how) {
+    return {};
+  }
+  return Failure{minimal, std::move(verdict), std::move(departure), is_after_excused};
+}
+
+void Triage::confirm(Finding& finding) try {
+  // Waiting out a hang is slow, and its examination has done that already.
+  const bool hangs = finding.verdict.symptom == Symptom::hang;
+  for (int repeat = 0; repeat < 3 && !hangs && !finding.flaky; ++repeat) {
     finding.flaky = !fails_in_new_process(finding.minimal);
   }
-  if (auto open = finding.flaky ? with_any_stop(finding.minimal) : std::nullopt;
-      open && fails_in_new_process(*open)) {
-    finding.minimal = std::move(*open);
+  if (const Scenario open = with_any_stop(finding.minimal);
+      finding.flaky && open != finding.minimal && fails_in_new_process(open)) {
+    finding.minimal = open;
     finding.flaky = false;
   }
+  if (!finding.flaky && finding.verdict.step < finding.minimal.steps.size()) {
+    const Failure failure{finding.minimal, finding.verdict,
+                          read_departure(finding.minimal, finding.verdict, profile()), true};
+    finding.record.fewest_steps = fewest_steps(bench_, failure, finding.form());
+  }
+} catch (const EnvironmentError&) {
+  finding.flaky = true; // The finding stands, though it could not be confirmed.
 }
 
 bool Triage::fails_in_new_process(const Scenario& scenario) const {
   const TemporaryFolder folder;
   write_file(folder.path() / "input", print(scenario));
   const bool has_threads = is_concurrent(scenario);
-  Command command =
-      (has_threads ? hosted_target_command : scenario_target_command)(runtime_, folder.path());
+  Command command = (has_threads ? hosted_target_command
+                                 : scenario_target_command)(subject_.runtime, folder.path());
   command.arguments.insert(command.arguments.end(),
-                           {has_threads ? "-timeout=0" : "-timeout=10", folder.path() / "input"});
+                           {has_threads ? "-timeout=0" : "-timeout=60", folder.path() / "input"});
   command.environment.emplace_back("ASAN_OPTIONS=symbolize=0");
   command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
-  return !Child(command).wait().succeeded();
+  return !run_within(command, 600s).succeeded();
 }
 
-Verdict Triage::check_sanitized(const Scenario& scenario) {
+// A memory error may do no visible harm in the plain library.
+std::optional<Failure> Triage::try_sanitized(const Scenario& scenario) {
+  if (!subject_.runtime.is_shipped() || is_concurrent(scenario)) {
+    return {};
+  }
+  bench_.before_execution();
   const TemporaryFolder folder;
   write_file(folder.path() / "input", print(scenario));
   Command command = target_command("dispatch", folder.path());
   command.arguments.insert(command.arguments.end(), {"-timeout=60", folder.path() / "input"});
-  const Ending ending = Child(command).wait();
+  const Ending ending = run_within(command, 120s);
   sanitizer_output_ = read_file(command.output);
   if (ending.succeeded()) {
     return {};
   }
-  return {Symptom::crash, fault_in_log(sanitizer_output_, ending), scenario.steps.size()};
+  const Verdict verdict{Symptom::crash, fault_in_log(sanitizer_output_, ending),
+                        scenario.steps.size()};
+  return Failure{scenario, verdict, read_departure(scenario, verdict, profile())};
+}
+
+Triaged Triage::examine_sanitized(const Failure& failure) {
+  const Minimized smallest =
+      minimize(failure.scenario, failure.verdict, profile(), [&](const Scenario& candidate) {
+        const std::optional<Failure> again = try_sanitized(candidate);
+        return again ? again->verdict : Verdict{};
+      });
+  const Failure minimal{smallest.scenario, smallest.verdict,
+                        read_departure(smallest.scenario, smallest.verdict, profile())};
+  Triaged triaged;
+  if (const auto entry = examiner_.recognizer().entry_of_minimal(minimal);
+      entry && *entry != found_now) {
+    triaged.examination.entry = entry;
+    return triaged;
+  }
+  triaged.examination.seen = failure;
+  triaged.examination.novel = minimal;
+  triaged.finding = Finding::of(minimal, Form::of(minimal, profile()));
+  triaged.finding->flaky = !try_sanitized(minimal.scenario);
+  triaged.finding->output = sanitizer_output_;
+  return triaged;
 }
 
 } // namespace sendcheck::fuzz

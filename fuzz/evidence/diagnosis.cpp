@@ -148,11 +148,8 @@ private:
 };
 
 Trace steps_before(Events trace, std::size_t step) {
-  Events rest = trace;
-  for (; step > 0; --step) {
-    take_step(rest);
-  }
-  return {trace.begin(), rest.begin()};
+  const Events earlier = trace.first(events_in_steps(trace, step));
+  return {earlier.begin(), earlier.end()};
 }
 
 bool reaches_body_limit(Events trace) {
@@ -163,10 +160,6 @@ bool reaches_body_limit(Events trace) {
     }
   }
   return false;
-}
-
-Event event_at(const Trace& step, std::size_t index) {
-  return index < step.size() ? step[index] : Event{Event::Kind::end_of_step};
 }
 
 } // namespace
@@ -218,10 +211,7 @@ Diagnosis diagnose(const Scenario& scenario, const Verdict& verdict,
 
   diagnosis.expected_text =
       is_traced ? describe(scenario.names, diagnosis.expected) : "the scenario ends";
-  diagnosis.actual_text = verdict.symptom == Symptom::hang ? "the runtime hangs"
-                          : verdict.symptom == Symptom::crash
-                              ? "the runtime crashes (" + verdict.cause + ')'
-                              : describe(scenario.names, diagnosis.actual);
+  diagnosis.actual_text = describe_actual(scenario.names, verdict);
   return diagnosis;
 }
 

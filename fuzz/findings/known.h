@@ -1,28 +1,39 @@
-// `--known`: findings that are reported, but do not fail a run.
+// `--known`: scenarios that fail today, each with a record of the failures that it excuses.
 #pragma once
 
-#include "fuzz/campaign/triage.h"
+#include "fuzz/findings/recognizer.h"
+#include "fuzz/findings/record.h"
 
 namespace sendcheck::fuzz {
 
-struct KnownFinding {
+struct KnownEntry {
+  /// Only an entry that `fails` as it did excuses anything.
+  enum class State : std::uint8_t { fails, fixed, changed, lacking };
+  /// Where its record comes from: the entry, the same entry as it is installed, or a run of it.
+  enum class Source : std::uint8_t { own, installed, inferred };
+
   std::filesystem::path file;
-  /// Nothing if the scenario no longer fails. It then excuses nothing.
-  std::optional<Signature> signature;
+  State state = State::fixed;
+  Source source = Source::own;
+  Record record = {};
+  std::string change = {}; ///< What is different now, as the end of a sentence.
+  /// A failure that its record does not cover. The caller must examine it like any other.
+  std::optional<scenario::Scenario> unexplained = {};
 };
 
-class KnownFindings {
-public:
-  KnownFindings() = default;
-  /// Runs and minimizes each scenario below `paths`. Throws InputError.
-  KnownFindings(const std::vector<std::filesystem::path>& paths, Triage& triage);
+std::string_view name_of(KnownEntry::State state);
 
-  [[nodiscard]] const std::vector<KnownFinding>& all() const { return findings_; }
-  /// Null if the defect is new.
-  [[nodiscard]] const KnownFinding* match(Signature signature) const;
+/// A way to make a scenario fail that the bench does not have, such as a sanitizer.
+using SecondOpinion = std::function<std::optional<Failure>(const scenario::Scenario&)>;
 
-private:
-  std::vector<KnownFinding> findings_;
-};
+/// Reads each scenario below `paths`, and runs it to see whether it still fails as recorded. The
+/// forms of those that do go to `recognizer`. `installed` may be a folder of entries with records,
+/// for those that have none. Throws InputError.
+std::vector<KnownEntry> load_known(const std::vector<std::filesystem::path>& paths,
+                                   const std::filesystem::path& installed, Bench& bench,
+                                   Recognizer& recognizer, const SecondOpinion& second_opinion);
+
+/// The record in a scenario's comments, or beside it in a finding's folder.
+std::optional<Record> record_of(const std::filesystem::path& file, std::string_view text);
 
 } // namespace sendcheck::fuzz

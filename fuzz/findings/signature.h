@@ -1,8 +1,7 @@
-// What makes two failures one defect.
+// A finding's name, which is also what the search steers by. It excuses nothing: forms do that.
 #pragma once
 
-#include "fuzz/findings/traits.h"
-#include "fuzz/verdict.h"
+#include "fuzz/findings/form.h"
 
 namespace sendcheck::fuzz {
 
@@ -13,19 +12,13 @@ struct Signature {
   Kind kind = Kind::wrong;
   Traits traits = 0;
 
-  static Signature of(Symptom symptom, Traits traits);
-  static Signature of(const scenario::Scenario& minimal, const Verdict& verdict,
-                      const reference::Profile& profile);
+  static Signature of(const Form& form);
 
-  /// The traits that name the defect. Those of a class's history come from one serial order, which
-  /// a race need not follow, so a race is named by its kinds of step alone.
   [[nodiscard]] Traits needs() const {
-    constexpr Traits of_a_race =
-        threads | attach | swizzle | reparent | flush | constant | initialize | resolver;
-    return (traits & threads) != 0 ? traits & of_a_race : traits;
+    return (traits & threads) != 0 ? traits & traits_of_a_race : traits;
   }
-  /// A failure that needs all that this one needs is taken for the same defect. A stray pointer
-  /// hangs as readily as it crashes, so a crash stands for a hang too.
+  /// Whether a step with the other's traits is likely to meet this defect. A stray pointer hangs as
+  /// readily as it crashes, so a crash stands for a hang too.
   [[nodiscard]] bool covers(Signature other) const {
     return (kind == other.kind || (kind == Kind::crash && other.kind == Kind::hang)) &&
            (other.traits & needs()) == needs();

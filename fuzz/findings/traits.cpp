@@ -247,18 +247,25 @@ private:
   ScenarioTraits result_;
 };
 
-} // namespace
-
-std::string spell(Traits traits) {
-  static constexpr std::array names{
+// Records hold these names.
+constexpr std::array names{
       "attach",     "category",     "replaceinherited", "swizzle",    "set",
       "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
       "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
       "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
       "lookup",     "call",         "responds",         "beforeuse",  "nil",
       "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-      "deep",       "movedmethod",  "constant",         "threads"};
-  static_assert(Traits{1} << (names.size() - 1) == threads);
+      "deep",       "movedmethod",  "constant",         "threads", "manyclasses"};
+static_assert(Traits{1} << (names.size() - 1) == many_classes);
+
+} // namespace
+
+std::optional<Traits> trait_named(std::string_view name) {
+  const auto bit = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+  return bit < names.size() ? std::optional(Traits{1} << bit) : std::nullopt;
+}
+
+std::string spell(Traits traits) {
   std::string text;
   for (std::size_t bit = 0; bit < names.size(); ++bit) {
     if ((traits >> bit & 1) != 0) {

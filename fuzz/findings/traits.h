@@ -42,12 +42,19 @@ enum Trait : std::uint64_t {
   deep = 1U << 30,         ///< A lookup climbs more than three classes.
   moved_method = 1U << 31, ///< The answer lies in a class that was reparented, or below it.
   constant = 1ULL << 32,
-  threads = 1ULL << 33, ///< Only in `all`.
+  threads = 1ULL << 33,      ///< Only in `all`.
+  many_classes = 1ULL << 34, ///< Only in a form's needs.
 };
 using Traits = std::uint64_t;
 
+/// The traits of a class's history come from one serial order, which a race need not follow. So a
+/// race has only those of its kinds of step.
+constexpr Traits traits_of_a_race =
+    threads | attach | swizzle | reparent | flush | constant | initialize | resolver;
+
 /// The names of the traits, each preceded by '-'.
 std::string spell(Traits traits);
+std::optional<Traits> trait_named(std::string_view name);
 
 struct ScenarioTraits {
   Traits all = 0;

@@ -44,10 +44,10 @@ void apply_each(Search& search, std::span<const Rewrite> rewrites) {
 
 // Rewrites pay executions for every step, so they wait until removal has stopped finding steps.
 void descend(Search& search) {
-  for (;;) {
+  while (!search.is_over()) {
     const Cost before = search.best().cost;
     remove_in_bulk(search);
-    if (search.best().cost.steps < before.steps) {
+    if (search.best().cost.steps < before.steps || search.is_over()) {
       continue;
     }
     apply_each(search, structural_rewrites);
@@ -60,12 +60,12 @@ void descend(Search& search) {
 }
 
 void descend_with_pinned_selectors(Search& search) {
-  while (search.best().cost.steps > short_enough) {
+  while (search.best().cost.steps > short_enough && !search.is_over()) {
     Specimen unpinned = search.best();
     if (search.start_from(with_pinned_selectors(unpinned.scenario, search.profile()))) {
       descend(search);
     }
-    if (search.best().cost >= unpinned.cost) {
+    if (search.best().cost >= unpinned.cost && !search.is_over()) {
       search.return_to(std::move(unpinned));
       return;
     }
@@ -95,8 +95,8 @@ Minimized with_outcome(Scenario scenario, const Verdict& verdict, std::size_t ex
 } // namespace
 
 Minimized minimize(const Scenario& failing, const Verdict& verdict,
-                   const reference::Profile& profile, const Check& check) {
-  Search search(failing, verdict, profile, check);
+                   const reference::Profile& profile, const Check& check, const Goal& goal) {
+  Search search(failing, verdict, profile, check, goal);
   if (!search.start_from(failing)) {
     // Every candidate is renamed, so a failure that depends on names is in none of them.
     return with_outcome(failing, verdict, search.executions());

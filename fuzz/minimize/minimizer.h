@@ -16,8 +16,17 @@ struct Minimized {
   std::size_t executions = 0;
 };
 
+/// Asked of each scenario that the search moves to. It ends the search by saying yes.
+using Enough = std::function<bool(const scenario::Scenario&, const Verdict&)>;
+
+struct Goal {
+  /// Otherwise each failure that the check reports is taken for the same one.
+  bool keeps_symptom = true;
+  Enough enough = {};
+};
+
 /// `verdict` is the failure of `failing`.
 Minimized minimize(const scenario::Scenario& failing, const Verdict& verdict,
-                   const reference::Profile& profile, const Check& check);
+                   const reference::Profile& profile, const Check& check, const Goal& goal = {});
 
 } // namespace sendcheck::fuzz

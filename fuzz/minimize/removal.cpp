@@ -35,7 +35,7 @@ void drop_in_halving_chunks(Search& search, void (*remove)(Scenario&, Chunk&)) {
     return nothing.asked;
   };
   std::size_t count = count_items();
-  for (std::size_t size = std::bit_ceil(count); size != 0; size /= 2) {
+  for (std::size_t size = std::bit_ceil(count); size != 0 && !search.is_over(); size /= 2) {
     for (std::size_t end = count; end != 0;) {
       Chunk chunk{end - std::min(size, end), end};
       Scenario candidate = search.scenario();

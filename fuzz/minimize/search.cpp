@@ -9,8 +9,8 @@ namespace sendcheck::fuzz::shrink {
 using namespace scenario;
 
 Search::Search(const Scenario& failing, const Verdict& verdict, const reference::Profile& profile,
-               const Check& check)
-    : goal_(verdict), profile_(profile), check_(check) {
+               const Check& check, const Goal& goal)
+    : original_(verdict), profile_(profile), check_(check), goal_(goal) {
   Scenario bare = failing;
   for_each_step(bare, [](Step& step) { step.expected.reset(); });
   Scenario canonical = bare;
@@ -28,6 +28,9 @@ bool Search::start_from(Scenario candidate) {
 }
 
 bool Search::attempt(Scenario candidate) {
+  if (is_over_) {
+    return false;
+  }
   reference::make_defined(candidate, profile_);
   Cost cost = cost_of(candidate);
   return cost < best_.cost && move_if_failing(std::move(candidate), std::move(cost));
@@ -35,10 +38,11 @@ bool Search::attempt(Scenario candidate) {
 
 bool Search::move_if_failing(Scenario candidate, Cost cost) {
   const Verdict& verdict = verdict_of(candidate, cost.text);
-  if (!verdict.failed() || !verdict.same_failure(goal_)) {
+  if (!verdict.failed() || (goal_.keeps_symptom && !verdict.same_failure(original_))) {
     return false;
   }
   best_ = {std::move(candidate), verdict, std::move(cost)};
+  is_over_ = goal_.enough && goal_.enough(best_.scenario, verdict);
   // The cut is executed too, since it can renumber what bodies name.
   if (verdict.step + 1 < best_.scenario.steps.size()) {
     Scenario cut = best_.scenario;

@@ -51,7 +51,7 @@ sendcheck_fuzz_target(dispatch
 if(SENDCHECK_TOOLKIT)
   pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
   sendcheck_fuzz_target(hosted
-    SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks PkgConfig::libelf)
+    SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks sendcheck_code_map PkgConfig::libelf)
 endif()
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 

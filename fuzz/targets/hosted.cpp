@@ -12,5 +12,6 @@ sendcheck::fuzz::TargetRuntime sendcheck::fuzz::open_target_runtime() {
   }
   TargetRuntime target{RuntimeChoice::parse(runtime).open(), false};
   target.counters = find_target_counters();
+  target.code = make_code_map();
   return target;
 }

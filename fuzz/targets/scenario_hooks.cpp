@@ -29,8 +29,13 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) try {
   std::exit(2);
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) try {
   return job().test(text(data, size)) ? 0 : -1;
+} catch (const std::exception& error) {
+  // The machine is in the way. An abort would blame the input.
+  std::printf("%s\n", error.what());
+  std::fflush(stdout);
+  std::_Exit(3);
 }
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,

@@ -41,8 +41,15 @@ std::vector<std::uint32_t> landmarks_near(std::uint32_t stop, std::span<const st
   return stops;
 }
 
-std::vector<std::uint32_t> path_of(const Scenario& open, Isolation& isolation) {
-  return isolation.run_once(open, reference::predict(open, isolation.profile())).path;
+std::vector<std::uint32_t> path_of(const Scenario& open, Runner& runner) {
+  return runner.run_once(open, reference::predict(open, runner.profile()), {}).path;
+}
+
+Verdict check_for(const SameRace& is_same, Runner& runner, const Scenario& candidate,
+                  const StopChoice& choose, std::optional<std::uint32_t> only = {}) {
+  return check_schedules(runner, candidate, {choose, only, [&](const Verdict& verdict) {
+                                               return !is_same(candidate, verdict);
+                                             }});
 }
 
 std::optional<std::uint32_t> stop_at(Waypoint place, std::span<const std::uint32_t> path) {
@@ -84,16 +91,12 @@ std::optional<Minimized> shrink(const Minimized& failing, const Scenario& start,
 
 // `open` is the failing scenario with `stop any` in place of `stop`.
 std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario& open,
-                                       std::uint32_t stop, Isolation& isolation,
-                                       const std::function<void()>& executed) {
-  const reference::Profile& profile = isolation.profile();
+                                       std::uint32_t stop, Runner& runner, const SameRace& is_same) {
   std::vector<std::uint32_t> path;
-  const Verdict nearby = judge_threads(
-      open, profile,
-      run_schedules(isolation, open, reference::predict(open, profile), [&](auto surveyed) {
+  const Verdict nearby = check_for(is_same, runner, open, [&](auto surveyed) {
         path.assign(surveyed.begin(), surveyed.end());
         return landmarks_near(stop, path);
-      }));
+      });
   if (nearby.same_failure(failing.verdict) && nearby.stop != no_stop) {
     stop = nearby.stop;
   }
@@ -102,18 +105,15 @@ std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario&
   const StopChoice choose = [&](std::span<const std::uint32_t> visits) {
     return first_and_last_stops(visits.first(is_reached ? visits.size() : 0));
   };
-  auto result = shrink(failing, open, profile, [&](const Scenario& candidate) {
+  auto result = shrink(failing, open, runner.profile(), [&](const Scenario& candidate) {
     if (!is_scheduled(candidate)) {
       return Verdict{}; // It would fail by luck, if at all.
     }
-    executed();
-    const reference::Prediction prediction = reference::predict(candidate, profile);
-    return judge_threads(candidate, profile,
-                         run_schedules(isolation, candidate, prediction, choose, offset));
+    return check_for(is_same, runner, candidate, choose, offset);
   });
   if (result && result->verdict.stop != no_stop) {
     const auto place =
-        stop_at({offset, result->verdict.stop}, path_of(result->scenario, isolation));
+        stop_at({offset, result->verdict.stop}, path_of(result->scenario, runner));
     if (!place) {
       return {};
     }
@@ -124,36 +124,33 @@ std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario&
 
 } // namespace
 
-std::optional<Scenario> without_threads(const Scenario& failing, Isolation& isolation) {
-  Scenario serial = failing;
-  for (Step& step : serial.steps) {
-    step = {step.action};
+std::vector<Scenario> serial_orders(const Scenario& concurrent, const reference::Profile& profile) {
+  Scenario serial = concurrent;
+  for (std::uint32_t index = 0; index < serial.steps.size(); ++index) {
+    serial.steps[index] = {serial.steps[index].action, {}, {index, 0}};
   }
   std::vector<Scenario> orders{serial};
-  for (const std::size_t stopped : stopped_steps(failing)) {
+  for (const std::size_t stopped : stopped_steps(concurrent)) {
     Scenario later = serial;
-    for (std::size_t moves = 1; moves < block_from(failing, stopped).size(); ++moves) {
+    for (std::size_t moves = 1; moves < block_from(concurrent, stopped).size(); ++moves) {
       std::swap(later.steps[stopped + moves - 1], later.steps[stopped + moves]);
       orders.push_back(later);
     }
   }
   for (Scenario& order : orders) {
-    reference::make_defined(order, isolation.profile());
-    if (!order.steps.empty() && isolation.check(order).failed()) {
-      return std::move(order);
-    }
+    reference::make_defined(order, profile);
   }
-  return {};
+  std::erase_if(orders, [](const Scenario& order) { return order.steps.empty(); });
+  return orders;
 }
 
-Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Isolation& isolation,
-                        const std::function<void()>& executed) {
+Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Runner& runner,
+                        const SameRace& is_same) {
   Minimized result{failing, verdict};
   pin(result);
   if (!is_scheduled(failing)) {
-    result = shrink(result, failing, isolation.profile(), [&](const Scenario& candidate) {
-               executed();
-               return isolation.check(candidate);
+    result = shrink(result, failing, runner.profile(), [&](const Scenario& candidate) {
+               return check_for(is_same, runner, candidate, every_stop_coarse_first);
              }).value_or(result);
   }
   for (std::size_t round = stopped_steps(result.scenario).size(); round-- > 0;) {
@@ -161,7 +158,7 @@ Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Isolati
     const std::vector<std::size_t> stopped = stopped_steps(open);
     Step& step = open.steps[stopped[std::min(round, stopped.size() - 1)]];
     const std::uint32_t stop = std::exchange(step.stop, any_stop);
-    result = shrink_around(result, open, stop, isolation, executed).value_or(result);
+    result = shrink_around(result, open, stop, runner, is_same).value_or(result);
     pin(result);
   }
   // Several outcomes are right, so no `=>` can state the one that is wanted.

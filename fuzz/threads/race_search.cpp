@@ -18,9 +18,9 @@ constexpr std::size_t most_stops = 20;
 
 Scenario RaceSearch::generate(const std::vector<Signature>& found) {
   for (;;) {
-    Scenario scenario = generate_race(random_, isolation_.profile(), is_scheduled_);
+    Scenario scenario = generate_race(random_, profile_, is_scheduled_);
     if (!random_.one_in(8)) {
-      steer(scenario, found, isolation_.profile());
+      steer(scenario, found, profile_);
     }
     const auto block = block_from(scenario, first_block(scenario));
     const auto is_other = [&](const Step& step) { return step.thread != block.front().thread; };
@@ -55,25 +55,18 @@ std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_
   return stops;
 }
 
-std::optional<RaceSearch::Failure> RaceSearch::try_one(std::vector<Signature> found) {
+Examination RaceSearch::try_one(std::vector<Signature> found) {
   for (Signature& signature : found) {
     // A race is avoided by leaving its steps out, which would hide other races if always done.
     signature.traits = signature.needs() & (random_.one_in(2) ? ~Traits{threads} : ~Traits{0});
   }
-  Scenario scenario = generate(found);
   ++tally_.scenarios;
-  const reference::Profile& profile = isolation_.profile();
-  const Run run = run_schedules(isolation_, scenario, reference::predict(scenario, profile),
-                                [this](auto path) { return choose_stops(path); });
-  Verdict verdict = judge_threads(scenario, profile, run);
-  if (!verdict.failed()) {
-    return {};
+  Examination examination = examiner_.examine(
+      generate(found), {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
+  if (examination.has_failed() && tally_.first_failure == 0) {
+    tally_.first_failure = tally_.scenarios;
   }
-  tally_.first_failure = tally_.first_failure != 0 ? tally_.first_failure : tally_.scenarios;
-  if (verdict.stop != no_stop) {
-    explored_step(scenario)->stop = verdict.stop;
-  }
-  return Failure{std::move(scenario), std::move(verdict)};
+  return examination;
 }
 
 } // namespace sendcheck::fuzz

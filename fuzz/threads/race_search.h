@@ -1,9 +1,9 @@
 // Generates concurrent scenarios, and runs each under a sample of its schedules.
 #pragma once
 
+#include "fuzz/findings/examiner.h"
 #include "fuzz/findings/signature.h"
 #include "fuzz/generate/random.h"
-#include "fuzz/isolation.h"
 
 #include <unordered_map>
 
@@ -18,16 +18,12 @@ struct RaceTally {
 
 class RaceSearch {
 public:
-  struct Failure {
-    scenario::Scenario scenario; ///< With the stop at which it failed.
-    Verdict verdict;
-  };
-
-  RaceSearch(Isolation& isolation, std::uint64_t seed, bool is_scheduled)
-      : isolation_(isolation), random_(seed), is_scheduled_(is_scheduled) {}
+  RaceSearch(Examiner& examiner, const reference::Profile& profile, std::uint64_t seed,
+             bool is_scheduled)
+      : examiner_(examiner), profile_(profile), random_(seed), is_scheduled_(is_scheduled) {}
 
   /// Most scenarios keep away from the defects that are already `found`.
-  std::optional<Failure> try_one(std::vector<Signature> found);
+  Examination try_one(std::vector<Signature> found);
 
   [[nodiscard]] const RaceTally& tally() const { return tally_; }
 
@@ -35,7 +31,8 @@ private:
   scenario::Scenario generate(const std::vector<Signature>& found);
   std::vector<std::uint32_t> choose_stops(std::span<const std::uint32_t> path);
 
-  Isolation& isolation_;
+  Examiner& examiner_;
+  const reference::Profile& profile_;
   Random random_;
   bool is_scheduled_;
   RaceTally tally_;

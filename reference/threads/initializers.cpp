@@ -29,7 +29,7 @@ Initializers::Initializers(const Names& names, const Outset& outset, const Histo
       }
       const Class& target = outset[call.entry.self.of];
       if (target.is_initialized() || !runs_.emplace(&target, Run{&step, &call}).second) {
-        complain(step, subject(target) + " runs a second time");
+        complain(step, "initializes-twice", subject(target) + " runs a second time");
       }
     }
   }
@@ -39,23 +39,24 @@ std::string Initializers::subject(const Class& target) const {
   return "+[" + names_[target.name] + " initialize]";
 }
 
-void Initializers::complain(const Performance& step, const std::string& account) {
+void Initializers::complain(const Performance& step, std::string_view how, const std::string& account) {
   if (!breach_) {
-    breach_ = {Breach::Kind::initialize, step.top_level, account};
+    breach_ = {Breach::Kind::initialize, step.top_level, account, how};
   }
 }
 
 Time Initializers::require(Class* start, const Performance& step, Time time) {
+  const Class* const own = start;
   Time free_from = 0;
   while (start != nullptr && !start->is_initialized()) {
     const auto run = runs_.find(start);
     if (run == runs_.end() ? is_always_found(outset_, start->meta, initialize_selector)
                            : run->second.call->entry.time > time) {
-      complain(step, "a message gets through before " + subject(*start) + " has begun");
+      complain(step, "skips-initialize", "a message gets through before " + subject(*start) + " has begun");
     } else if (run != runs_.end() && run->second.step->thread != step.thread) {
       free_from = std::max(free_from, run->second.call->returned);
       if (free_from > time) {
-        complain(step, "a message gets through while another thread is in " + subject(*start));
+        complain(step, start == own ? "overtakes-initialize" : "overtakes-superclass-initialize", "a message gets through while another thread is in " + subject(*start));
       }
     }
     // A new superclass is not initialized for a class that already is (rule 36).

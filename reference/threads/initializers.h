@@ -30,7 +30,7 @@ private:
     const Call* call;
   };
 
-  void complain(const Performance& step, const std::string& account);
+  void complain(const Performance& step, std::string_view how, const std::string& account);
   [[nodiscard]] std::string subject(const Class& target) const;
   [[nodiscard]] bool may_wait_for(const Performance& step, const Class& target) const;
 

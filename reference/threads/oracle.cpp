@@ -21,6 +21,11 @@ std::string yes_or_no(bool yes) {
   return yes ? "yes" : "no";
 }
 
+// The ways in which an operation says that there is no method, or that it did not add one.
+bool is_miss(const std::string& answer) {
+  return answer == "forward" || answer == "missing" || answer == "no" || answer == "nil";
+}
+
 class Oracle {
 public:
   Oracle(const Names& names, const Profile& profile, const Outset& outset, const History& history)
@@ -31,10 +36,10 @@ public:
     for (const Performance& step : history_) {
       step_ = &step;
       if (step.is_stuck && !initializers_.explain_deadlock()) {
-        complain(Kind::deadlock, subject() + " never ends, and rule 18 does not explain it");
+        complain(Kind::deadlock, "deadlock", subject() + " never ends, and rule 18 does not explain it");
       }
       if (step.answer && step.answer->kind == Event::Kind::wrong_result) {
-        complain(Kind::answer, describe(names_, *step.answer));
+        complain(Kind::answer, "wrong-result", describe(names_, *step.answer));
       }
       check_hooks();
       if (step.ended != never) {
@@ -49,7 +54,11 @@ public:
       return {};
     }
     Breach breach = blames_[misfit->operation];
-    breach.account += ' ' + operations_[misfit->operation].observed;
+    const std::string& observed = operations_[misfit->operation].observed;
+    breach.account += ' ' + observed;
+    breach.how = is_miss(observed)                                ? "missed"
+                 : std::ranges::all_of(misfit->answers, is_miss) ? "phantom"
+                                                                  : "other-method";
     const char* separator = ", but at no moment was that right: only ";
     for (const std::string& answer : misfit->answers) {
       (breach.account += std::exchange(separator, " or ")) += answer;
@@ -64,15 +73,15 @@ private:
   }
   [[nodiscard]] Node& node(ClassId name, Side side) const { return outset_[name].side(side); }
 
-  void complain(Kind kind, const std::string& account) {
+  void complain(Kind kind, std::string_view how, const std::string& account) {
     if (!breach_) {
-      breach_ = {kind, step_->top_level, account};
+      breach_ = {kind, step_->top_level, account, how};
     }
   }
 
   void expect(Kind kind, const std::string& wording, Operation operation) {
     operations_.push_back(std::move(operation));
-    blames_.push_back({kind, step_->top_level, wording});
+    blames_.push_back({kind, step_->top_level, wording, {}});
   }
 
   // A change that takes effect at one moment of the step, after any others of the same step.
@@ -98,7 +107,7 @@ private:
       const Event& entry = call.entry;
       if (!is_hook(entry.selector)) {
         if (send == nullptr || &call != &step_->calls.back()) {
-          complain(Kind::method, "in " + subject() + ", " + describe(names_, entry) + " unasked");
+          complain(Kind::method, "extra-call", "in " + subject() + ", " + describe(names_, entry) + " unasked");
         }
         continue;
       }
@@ -172,7 +181,7 @@ private:
         }
       }
     }
-    complain(Kind::resolver, subject() + " is forwarded before any resolver for it has returned");
+    complain(Kind::resolver, "skips-resolver", subject() + " is forwarded before any resolver for it has returned");
   }
 
   void account_for(const Send& send) {
@@ -181,7 +190,7 @@ private:
     }
     const SelectorId selector = send.method.selector;
     if (step_->calls.empty() || is_hook(step_->calls.back().entry.selector)) {
-      complain(Kind::method, subject() + " runs nothing");
+      complain(Kind::method, "no-call", subject() + " runs nothing");
       return;
     }
     const Event& entry = step_->calls.back().entry;
@@ -189,7 +198,7 @@ private:
                                                            : Receiver::Kind::instance,
                             send.target};
     if (entry.self != receiver || entry.selector != selector) {
-      complain(Kind::receiver, "in " + subject() + ", " + describe(names_, entry));
+      complain(Kind::receiver, "wrong-receiver", "in " + subject() + ", " + describe(names_, entry));
     }
 
     Node* const isa = &node(send.target, send.method.side);
@@ -329,7 +338,7 @@ std::optional<Breach> find_stray_call(const Names& names, const History& history
   for (const Performance& step : history) {
     for (const Call& call : step.calls) {
       if (!is_named(call.entry.self.of) || !is_named(call.entry.selector)) {
-        return Breach{Kind::receiver, step.top_level, describe(names, call.entry)};
+        return Breach{Kind::receiver, step.top_level, describe(names, call.entry), "wrong-receiver"};
       }
     }
   }

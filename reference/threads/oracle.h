@@ -11,6 +11,7 @@ struct Breach {
   Kind kind;
   std::size_t step; ///< A top-level one.
   std::string account;
+  std::string_view how; ///< One word for what went wrong, such as "missed". Records hold it.
 };
 
 /// `trace` is a whole run's, and agrees with the model up to the first block.

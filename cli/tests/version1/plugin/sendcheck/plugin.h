@@ -1,0 +1,142 @@
+/* Lets sendcheck check a runtime or an emulator: `--runtime plugin:PATH`.
+ *
+ * Within one ABI version nothing here changes, except that sendcheck_plugin may gain fields at its
+ * end. Zero in such a field always means "as before", so a plugin works with older and newer
+ * releases alike. sendcheck calls a plugin from one thread, and calls it again from inside an IMP.
+ * Each scenario runs in its own fork of the process that called sendcheck_plugin_entry.
+ */
+#ifndef SENDCHECK_PLUGIN_H
+#define SENDCHECK_PLUGIN_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming,performance-enum-size): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SENDCHECK_PLUGIN_ABI_VERSION 1
+
+/* The plugin's own number for an object, a selector or a method. sendcheck only compares handles.
+ * 0 is nil. Instances, classes and metaclasses are all objects, so their handles must differ. */
+typedef uint64_t sendcheck_handle;
+
+/* A method's implementation, supplied by sendcheck: call it to run the method, and hand its result
+ * back. `argument` is the missing selector when the runtime sends a resolver, and otherwise 0.
+ * Where an IMP is returned, any other non-null pointer stands for one of the runtime's own. */
+typedef uint64_t (*sendcheck_imp)(sendcheck_handle self, sendcheck_handle selector,
+                                  sendcheck_handle argument);
+
+/* Sends a message, and returns the IMP's result. `isa` is the receiver's class or metaclass.
+ * For a message to nil both are 0, and so is the result. */
+typedef uint64_t (*sendcheck_send)(sendcheck_handle receiver, sendcheck_handle isa,
+                                   sendcheck_handle selector);
+
+typedef struct sendcheck_plugin_method {
+  const char* name;
+  sendcheck_handle selector;
+  sendcheck_imp imp;
+} sendcheck_plugin_method;
+
+/* In source order. Valid only during the call that receives it. */
+typedef struct sendcheck_plugin_list {
+  const sendcheck_plugin_method* methods;
+  size_t count;
+} sendcheck_plugin_list;
+
+/* A way in which the runtime differs from the rules on purpose. */
+typedef struct sendcheck_plugin_quirk {
+  const char* name; /* Such as "never-resolves". */
+  const char* reason;
+} sendcheck_plugin_quirk;
+
+/* How long the runtime remembers a miss, and so skips the resolver. */
+enum {
+  SENDCHECK_MISSES_EXACT = 0, /* Until the cache is flushed. */
+  SENDCHECK_MISSES_LOSSY = 1, /* Cache growth and swizzling may drop it too. */
+  SENDCHECK_MISSES_UNSURE = 2 /* Any miss may run the resolver again. */
+};
+
+/* A `holder` is a class or a metaclass. A name stays valid until its scenario ends. */
+typedef struct sendcheck_plugin {
+  uint32_t abi_version; /* SENDCHECK_PLUGIN_ABI_VERSION */
+  uint32_t size;        /* sizeof(sendcheck_plugin) */
+
+  /* The profile. All zeros says that the runtime follows every rule. */
+  const sendcheck_plugin_quirk* quirks;
+  size_t quirk_count;
+  uint32_t miss_memory;
+  uint32_t selector_limit; /* The most selectors that a scenario may use; 0 for no limit. */
+
+  /* Required. */
+
+  /* A scenario begins. A message that finds no method must run `forward`. */
+  void (*start)(sendcheck_imp forward);
+  sendcheck_handle (*selector)(const char* name);
+  const char* (*selector_name)(sendcheck_handle selector);
+  /* objc_allocateClassPair. `superclass` is 0 for a root class. */
+  sendcheck_handle (*allocate_class)(const char* name, sendcheck_handle superclass);
+  void (*register_class)(sendcheck_handle cls);
+  sendcheck_handle (*metaclass)(sendcheck_handle cls);
+  /* Makes an instance without sending anything. */
+  sendcheck_handle (*instantiate)(sendcheck_handle cls);
+  /* class_addMethod: non-zero if it was added. */
+  int (*add_method)(sendcheck_handle holder, sendcheck_handle selector, sendcheck_imp imp);
+  /* class_replaceMethod: the old IMP, or null if the method was added. */
+  sendcheck_imp (*replace_method)(sendcheck_handle holder, sendcheck_handle selector,
+                                  sendcheck_imp imp);
+  /* class_respondsToSelector */
+  int (*responds)(sendcheck_handle holder, sendcheck_handle selector);
+  sendcheck_send send;
+
+  /* Optional. Null switches the step off, unless the comment says otherwise. */
+
+  /* The scenario is over: stop and wait for any process that it started. May be null. */
+  void (*finish)(void);
+
+  /* Looks the IMP up as a send would, then calls it. If null, `send` is used. */
+  sendcheck_send send_lookup;
+  /* Calls the result of class_getMethodImplementation(isa, selector). */
+  sendcheck_send send_call;
+  /* Searches from the superclass of `isa`, as objc_msgSendSuper2 does. */
+  sendcheck_send send_super;
+  /* The same through objc_msgSendSuper. If null, `send_super` is used. */
+  sendcheck_send send_raw_super;
+
+  /* Lays a class out as a compiler would, and runs no IMP; load_class then loads it, and runs its
+   * +load. If both are null, the class is allocated, given its methods and registered. */
+  sendcheck_handle (*emit_class)(const char* name, sendcheck_handle superclass,
+                                 sendcheck_plugin_list instance_methods,
+                                 sendcheck_plugin_list class_methods);
+  void (*load_class)(sendcheck_handle cls, int has_load);
+  void (*load_category)(sendcheck_handle cls, const char* class_name,
+                        sendcheck_plugin_list instance_methods, sendcheck_plugin_list class_methods,
+                        int has_load);
+
+  /* class_getInstanceMethod or class_getClassMethod: 0 if there is none. The next two need it. */
+  sendcheck_handle (*find_method)(sendcheck_handle cls, int is_class_method,
+                                  sendcheck_handle selector);
+  /* method_setImplementation: the old IMP. */
+  sendcheck_imp (*set_method)(sendcheck_handle method, sendcheck_imp imp);
+  /* method_exchangeImplementations, which does nothing if either is 0. */
+  void (*exchange_methods)(sendcheck_handle left, sendcheck_handle right);
+
+  /* class_setSuperclass: the old superclass. */
+  sendcheck_handle (*reparent)(sendcheck_handle cls, sendcheck_handle superclass);
+  /* _objc_flush_caches: 0 means every class. */
+  void (*flush)(sendcheck_handle cls);
+  void (*dispose_class)(sendcheck_handle cls);
+} sendcheck_plugin;
+
+/* The one function that a plugin exports. It may be called more than once. `abi_version` is the
+ * newest that the caller speaks. The result, and all it points to, must stay valid. */
+__attribute__((visibility("default"))) const sendcheck_plugin*
+sendcheck_plugin_entry(uint32_t abi_version);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
+
+#endif

@@ -1,0 +1,223 @@
+#include "fuzz/findings/baseline.h"
+
+#include "fuzz/isolation.h"
+#include "scenario/parser.h"
+#include "scenario/printer.h"
+#include "support/errors.h"
+#include "support/installation.h"
+#include "support/watchdog.h"
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+#include <unordered_map>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+using namespace std::chrono_literals;
+
+namespace {
+
+enum class Reply : std::uint8_t { done, refused, failed };
+
+struct Request {
+  std::optional<Waypoint> waypoint;
+  bool is_whole;
+};
+
+struct Ended {
+  Symptom ending;
+  bool has_started;
+};
+
+/// Plain values and lists of them. Both programs come from one build, so they lay them out alike.
+class Message {
+public:
+  explicit Message(std::string bytes = {}) : bytes_(std::move(bytes)) {}
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+  Message& put(const auto& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    return *this;
+  }
+  Message& put_list(const auto& list) {
+    put(list.size());
+    bytes_.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
+    return *this;
+  }
+
+  template <class Value>
+  Value take() {
+    Value value{};
+    copy_to(&value, sizeof value);
+    return value;
+  }
+  template <class List>
+  List take_list() {
+    List list(take<std::size_t>(), typename List::value_type{});
+    copy_to(list.data(), list.size() * sizeof list[0]);
+    return list;
+  }
+
+private:
+  void copy_to(void* place, std::size_t size) {
+    taken_ += bytes_.copy(static_cast<char*>(place), size, taken_);
+  }
+
+  std::string bytes_;
+  std::size_t taken_ = 0;
+};
+
+/// The parser numbers names by first appearance, which need not be how the caller has them.
+template <class Id>
+class Translation {
+public:
+  Translation(const std::vector<std::string>& from, const std::vector<std::string>& to) {
+    std::unordered_map<std::string_view, Id> ids;
+    for (std::size_t index = 0; index < to.size(); ++index) {
+      ids.emplace(to[index], id_at<Id>(index));
+    }
+    for (const std::string& name : from) {
+      ids_.push_back(ids.at(name));
+    }
+  }
+  void apply(Id& id) const { id = is_named(id) ? ids_.at(index_of(id)) : id; }
+
+private:
+  std::vector<Id> ids_;
+};
+
+void translate(Trace& trace, const Names& from, const Names& to) {
+  const Translation<ClassId> classes(from.classes, to.classes);
+  const Translation<SelectorId> selectors(from.selectors, to.selectors);
+  const Translation<ImpId> imps(from.imps, to.imps);
+  for (Event& event : trace) {
+    classes.apply(event.self.of);
+    selectors.apply(event.selector);
+    selectors.apply(event.resolving);
+    imps.apply(event.imp);
+  }
+}
+
+Message answer(Message request, Isolation& isolation) {
+  const auto [waypoint, is_whole] = request.take<Request>();
+  const auto scenario = std::get<Scenario>(parse(request.take_list<std::string>()));
+  const reference::Prediction prediction = reference::predict(scenario, isolation.profile());
+  const Run run = prediction.undefined.empty()
+                      ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole})
+                      : Run{.trace = {}, .ending = Symptom::crash, .has_started = false};
+  Message reply;
+  reply.put(Reply::done).put(Ended{run.ending, run.has_started});
+  reply.put_list(run.trace).put_list(run.cause).put_list(run.path).put(run.place.size());
+  for (const std::string& function : run.place) {
+    reply.put_list(function);
+  }
+  return reply;
+}
+
+} // namespace
+
+int host_baseline(std::string_view runtime, CodeMap& code) {
+  // Ctrl-C is for the tool, which may need more runs to wind up.
+  std::signal(SIGINT, SIG_IGN);
+  std::signal(SIGTERM, SIG_IGN);
+  const Channel channel = Channel::from_standard_input();
+  const auto fail = [&](Reply reply, std::string_view cause) {
+    return channel.send(Message().put(reply).put_list(cause).bytes()) ? 0 : 1;
+  };
+  try {
+    const std::unique_ptr<Adapter> adapter = RuntimeChoice::parse(runtime).open();
+    Isolation isolation(*adapter, searching_patience, &code);
+    for (Message reply = Message().put(Reply::done); channel.send(reply.bytes());) {
+      std::optional<std::string> request = channel.receive();
+      if (!request) {
+        break;
+      }
+      reply = answer(Message(std::move(*request)), isolation);
+    }
+    return 0;
+  } catch (const InputError& error) {
+    return fail(Reply::refused, error.what());
+  } catch (const std::exception& error) {
+    return fail(Reply::failed, error.what());
+  }
+}
+
+Baseline::Baseline(const RuntimeChoice& choice, const reference::Profile& profile)
+    : Baseline(choice, profile, Channel::open()) {
+  await_reply();
+}
+
+Baseline::Baseline(const RuntimeChoice& choice, const reference::Profile& profile,
+                   std::pair<Channel, Channel> ends)
+    : profile_(profile), channel_(std::move(ends.first)),
+      host_(Command{.arguments = {installation::baseline_host(), choice.text()},
+                    .input = ends.second.descriptor()}) {}
+
+std::string Baseline::await_reply() {
+  // The host watches each run itself. This only bounds the wait for a host that is stuck.
+  constexpr auto interval = 100ms;
+  constexpr auto patience = 3 * starting_patience;
+  Watchdog watchdog(host_.pid());
+  while (!channel_.has_news(interval)) {
+    if (watchdog.silence(0, interval) > patience) {
+      throw EnvironmentError("the baseline has not answered for " +
+                             std::to_string(patience.count()) + " seconds");
+    }
+  }
+  const std::optional<std::string> bytes = channel_.receive();
+  if (!bytes) {
+    throw EnvironmentError("the process that runs the baseline has ended");
+  }
+  Message reply(*bytes);
+  if (const auto kind = reply.take<Reply>(); kind != Reply::done) {
+    const std::string cause = "--baseline: " + reply.take_list<std::string>();
+    kind == Reply::refused ? throw InputError(cause) : throw EnvironmentError(cause);
+  }
+  return bytes->substr(sizeof(Reply));
+}
+
+Run Baseline::run_once(const Scenario& scenario, const reference::Prediction& /*prediction*/,
+                       const RunOptions& options) {
+  const std::string text = print(scenario);
+  // If the host is gone, the wait for its reply says so.
+  (void)channel_.send(
+      Message().put(Request{options.waypoint, options.is_whole}).put_list(text).bytes());
+  const Names names = std::get<Scenario>(parse(text)).names;
+  Message reply(await_reply());
+  const auto [ending, has_started] = reply.take<Ended>();
+  Run run{.trace = reply.take_list<Trace>(), .ending = ending, .has_started = has_started};
+  run.cause = reply.take_list<std::string>();
+  run.path = reply.take_list<std::vector<std::uint32_t>>();
+  run.place.resize(reply.take<std::size_t>());
+  for (std::string& function : run.place) {
+    function = reply.take_list<std::string>();
+  }
+  translate(run.trace, names, scenario.names);
+  return run;
+}
+
+bool is_shared_place(const Place& one, const Place& other) {
+  return one.empty() || other.empty() || one.front() == "?" || other.front() == "?" ||
+         std::ranges::count(one, other.front()) != 0 || std::ranges::count(other, one.front()) != 0;
+}
+
+bool shares(const Run& run, const Verdict& verdict, std::size_t steps) {
+  const auto finished =
+      static_cast<std::size_t>(std::ranges::count(run.trace, Event::Kind::end_of_step, &Event::kind));
+  if (!run.has_started || verdict.is_in_start || finished < verdict.step) {
+    return false;
+  }
+  Events rest = Events(run.trace).subspan(events_in_steps(run.trace, verdict.step));
+  if (verdict.step < steps && !std::ranges::equal(take_step(rest), verdict.actual)) {
+    return false;
+  }
+  const bool is_fatal = verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang;
+  const bool ends_here = finished == verdict.step;
+  return is_fatal ? ends_here && run.ending == verdict.symptom && run.cause == verdict.cause &&
+                        is_shared_place(run.place, verdict.place)
+                  : ends_here == verdict.is_cut_short;
+}
+
+} // namespace sendcheck::fuzz

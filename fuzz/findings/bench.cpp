@@ -1,0 +1,65 @@
+#include "fuzz/findings/bench.h"
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline)
+    : code_(code), quick_(adapter, searching_patience, code),
+      patient_(adapter, reporting_patience, code) {
+  if (baseline) {
+    counted_baseline_.emplace(*this, baseline_.emplace(*baseline, adapter.profile()));
+  }
+}
+
+Run Bench::Counted::run_once(const Scenario& scenario, const reference::Prediction& prediction,
+                             const RunOptions& options) {
+  constexpr std::uint64_t runs_per_hang = 20;
+  bench_.before_execution();
+  Run run = runner_.run_once(scenario, prediction, options);
+  ++bench_.executions_;
+  bench_.effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
+  return run;
+}
+
+std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& course,
+                                       Runner& runner) {
+  const reference::Prediction prediction = reference::predict(scenario, profile());
+  const RunOptions options{.is_whole = static_cast<bool>(course.is_excused)};
+  std::optional<Run> old;
+  std::optional<Failure> failure;
+  bool is_after_excused = false;
+  const auto overlook = [&](const Verdict& verdict) {
+    if (course.avoids_old && baseline() != nullptr) {
+      old = old ? std::move(old) : baseline()->run_once(scenario, prediction, options);
+      if (shares(*old, verdict, scenario.steps.size())) {
+        return is_after_excused = options.is_whole;
+      }
+    }
+    Departure departure = read_departure(scenario, verdict, profile());
+    if (course.wanted(departure)) {
+      failure = {scenario, verdict, std::move(departure), is_after_excused};
+      return false;
+    }
+    return is_after_excused =
+               options.is_whole && is_harmless(scenario, verdict) && course.is_excused(departure);
+  };
+  judge(scenario, profile(), prediction, runner.run_once(scenario, prediction, options), overlook);
+  return failure;
+}
+
+Failure Bench::shrink(const Failure& failure, const Course& course) {
+  Course own = course;
+  own.is_excused = failure.is_after_excused ? course.is_excused : nullptr;
+  const Check check = [&](const Scenario& candidate) {
+    std::optional<Failure> again = try_once(candidate, own, quick());
+    return again ? std::move(again->verdict) : Verdict{};
+  };
+  Minimized smallest = minimize(failure.scenario, failure.verdict, profile(), check,
+                                {course.keeps_symptom, course.enough});
+  Departure departure = read_departure(smallest.scenario, smallest.verdict, profile());
+  return {std::move(smallest.scenario), std::move(smallest.verdict), std::move(departure),
+          failure.is_after_excused};
+}
+
+} // namespace sendcheck::fuzz

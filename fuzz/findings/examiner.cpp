@@ -1,0 +1,278 @@
+#include "fuzz/findings/examiner.h"
+
+#include "fuzz/threads/race_minimizer.h"
+#include "scenario/parts.h"
+#include "scenario/threads.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+void note(EntryId entry, Examination& result) {
+  if (entry == found_now) {
+    result.is_repeat = true;
+  } else if (!result.entry) {
+    result.entry = entry;
+  }
+}
+
+std::uint64_t count_agreed(const Run& run, const Verdict& first_departure) {
+  const Events agreed = Events(run.trace).first(
+      first_departure.failed() ? events_in_steps(run.trace, first_departure.step)
+                               : run.trace.size());
+  return static_cast<std::uint64_t>(std::ranges::count_if(
+      agreed, [](const Event& event) { return event.kind != Event::Kind::end_of_step; }));
+}
+
+/// `takes_its_kind` also drops the later steps with the same keyword.
+void drop_step(Scenario& scenario, std::size_t index, bool takes_its_kind,
+               const reference::Profile& profile) {
+  const auto dropped = scenario.steps.begin() + static_cast<std::ptrdiff_t>(index);
+  const Step step = *dropped;
+  const auto later = scenario.steps.erase(dropped);
+  if (takes_its_kind) {
+    const auto is_of_kind = [&](const Step& any) { return keyword(any.action) == keyword(step.action); };
+    scenario.steps.erase(std::remove_if(later, scenario.steps.end(), is_of_kind),
+                         scenario.steps.end());
+  }
+  reference::drop_undefined_steps(scenario, profile);
+}
+
+// The same kind of race, in which fewer kinds of step may take part.
+bool is_same_race(const Departure& smaller, const Departure& start) {
+  return smaller.is_race() && smaller.how == start.how && smaller.signal == start.signal &&
+         std::ranges::includes(start.steps, smaller.steps) &&
+         std::ranges::includes(start.marks, smaller.marks) &&
+         (smaller.history & ~start.history & ~Traits{attach}) == 0 &&
+         is_shared_place(smaller.place, start.place);
+}
+
+} // namespace
+
+Examination Examiner::examine(Scenario scenario, const Manner& manner) {
+  constexpr std::size_t most_single_drops = 6;
+  if (manner.is_search) {
+    recognizer_.allow_for_scenario();
+  }
+  Examination result;
+  for (std::size_t round = 0; !scenario.steps.empty(); ++round) {
+    const Obstacle obstacle =
+        is_concurrent(scenario)
+            ? compare_schedules(scenario, manner, result)
+            : compare_steps(scenario, round == 0 ? manner.counters : TargetCounters{},
+                            bench_.quick(), result);
+    const bool is_lengthy = manner.is_search && round >= most_single_drops;
+    if (!obstacle || *obstacle >= scenario.steps.size() || (is_lengthy && result.is_repeat)) {
+      break;
+    }
+    drop_step(scenario, *obstacle, is_lengthy, bench_.profile());
+  }
+  return result;
+}
+
+bool Examiner::is_fixed(const Scenario& scenario) {
+  Runner* const baseline = bench_.baseline();
+  if (baseline == nullptr) {
+    return false;
+  }
+  const reference::Prediction prediction = reference::predict(scenario, bench_.profile());
+  const Run run = run_scenario(*baseline, scenario, prediction);
+  return run.has_started && judge(scenario, bench_.profile(), prediction, run).failed();
+}
+
+Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const TargetCounters& counters,
+                                           Runner& runner, Examination& result) {
+  const reference::Profile& profile = bench_.profile();
+  const reference::Prediction prediction = reference::predict(scenario, profile);
+  const bool may_excuse = !recognizer_.empty() || bench_.baseline() != nullptr;
+  const Run run = runner.run_once(scenario, prediction, {counters, {}, may_excuse});
+  result.agreed += count_agreed(run, judge(scenario, profile, prediction, run));
+
+  std::optional<Run> old;
+  Verdict mended; // The baseline's first departure that this build does not share.
+  if (Runner* const baseline = bench_.baseline()) {
+    old = baseline->run_once(scenario, prediction, {.is_whole = true});
+    judge(scenario, profile, prediction, *old, [&](const Verdict& verdict) {
+      mended = old->has_started && !shares(run, verdict, scenario.steps.size()) ? verdict : mended;
+      return !mended.failed();
+    });
+  }
+
+  Obstacle obstacle;
+  bool is_after_excused = false;
+  bool is_settled = true; // Up to and including the mended step.
+  judge(scenario, profile, prediction, run, [&](const Verdict& verdict) {
+    obstacle = verdict.step;
+    if (old && shares(*old, verdict, scenario.steps.size())) {
+      result.is_old = is_after_excused = true;
+      obstacle = verdict.is_cut_short ? obstacle : std::nullopt;
+      return true;
+    }
+    is_settled = is_settled && verdict.step > mended.step;
+    Failure failure{scenario, verdict, read_departure(scenario, verdict, profile), is_after_excused};
+    if (mended.failed() && mended.step < verdict.step && fails_alike_without(failure, mended.step)) {
+      obstacle = mended.step; // It kept the baseline from showing whether it has this failure too.
+      return false;
+    }
+    if (verdict.symptom == Symptom::hang && &runner != &bench_.patient() &&
+        !recognizer_.is_resembled(failure.departure)) {
+      obstacle = compare_steps(scenario, {}, bench_.patient(), result);
+      return false;
+    }
+    const bool is_excused = settle(std::move(failure), result);
+    is_after_excused = is_excused && !verdict.is_cut_short && verdict.step < scenario.steps.size() &&
+                       is_harmless(scenario, verdict);
+    obstacle = is_excused && !is_after_excused ? obstacle : std::nullopt;
+    return is_after_excused;
+  });
+  result.is_fixed = result.is_fixed ||
+                    (mended.failed() && is_settled && (!obstacle || *obstacle >= mended.step));
+  return obstacle;
+}
+
+bool Examiner::fails_alike_without(const Failure& failure, std::size_t step) {
+  Scenario shorter = failure.scenario;
+  drop_step(shorter, step, false, bench_.profile());
+  const Wanted is_alike = [&](const Departure& other) { return are_akin(other, failure.departure); };
+  return !shorter.steps.empty() &&
+         bench_.try_once(shorter, {is_alike, any_departure}, bench_.quick());
+}
+
+bool Examiner::settle(Failure failure, Examination& result) {
+  // A runtime that does not start has had nothing checked, whatever is known of it.
+  const std::optional<EntryId> listed = recognizer_.first_resembled(failure.departure);
+  auto recognized = failure.verdict.is_in_start && listed != found_now
+                        ? std::variant<EntryId, Failure>(failure)
+                        : recognizer_.recognize(failure);
+  if (const auto* entry = std::get_if<EntryId>(&recognized)) {
+    note(*entry, result);
+    return true;
+  }
+  result.seen = std::move(failure);
+  result.novel = std::get<Failure>(std::move(recognized));
+  return false;
+}
+
+Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const Manner& manner,
+                                               Examination& result) {
+  const reference::Profile& profile = bench_.profile();
+  Scenario before = scenario;
+  before.steps.resize(first_block(scenario), {Return{}});
+  reference::drop_undefined_steps(before, profile);
+  if (!before.steps.empty()) {
+    // The oracle needs the steps before the block to agree, so even a harmless departure must go.
+    if (const auto first = bench_.try_once(before, {any_departure}, bench_.quick())) {
+      compare_steps(before, {}, bench_.quick(), result);
+      return result.novel ? Obstacle{} : first->verdict.step;
+    }
+  }
+
+  Obstacle obstacle;
+  std::set<Departure> settled;
+  const Overlook overlook = [&](const Verdict& verdict) {
+    Failure race{scenario, verdict, read_departure(scenario, verdict, profile)};
+    if (settled.contains(race.departure)) {
+      return true;
+    }
+    if (Step* explored = explored_step(race.scenario); explored && verdict.stop != no_stop) {
+      explored->stop = verdict.stop;
+    }
+    if (verdict.symptom == Symptom::hang && !recognizer_.is_resembled(race.departure) &&
+        !check_schedules(bench_.patient(), race.scenario, {every_stop_coarse_first}).failed()) {
+      return true; // A short patience ran out, and a longer one did not.
+    }
+    settled.insert(race.departure);
+    obstacle = find_serial_cause(race, false, result);
+    return !obstacle && !result.novel && settle_race(std::move(race), result);
+  };
+  const Run run = run_schedules(bench_.quick(), scenario, reference::predict(scenario, profile),
+                                {manner.choose, {}, overlook});
+  result.agreed += settled.empty() ? run.trace.size() : 0;
+  if (!manner.is_search && !result.has_failed()) {
+    result.is_fixed = is_fixed(scenario);
+  }
+  return result.novel ? Obstacle{} : obstacle;
+}
+
+// A defect that needs no threads is reported without them.
+Examiner::Obstacle Examiner::find_serial_cause(const Failure& race, bool is_minimal,
+                                               Examination& result) {
+  for (const Scenario& order : serial_orders(race.scenario, bench_.profile())) {
+    const auto serial =
+        bench_.try_once(order, {any_departure}, bench_.quick());
+    if (!serial || serial->verdict.step >= order.steps.size()) {
+      continue;
+    }
+    const std::size_t step = order.steps[serial->verdict.step].position.line;
+    // Minimizing may have brought in a serial defect that has nothing to do with the race.
+    const bool is_same_step = race.departure.is_fatal() ? serial->departure.is_fatal()
+                                                        : step == race.verdict.step;
+    if (!is_minimal || is_same_step) {
+      compare_steps(order, {}, bench_.quick(), result);
+      return step;
+    }
+  }
+  return {};
+}
+
+bool Examiner::settle_race(Failure failure, Examination& result) {
+  const reference::Profile& profile = bench_.profile();
+  const Departure& start = failure.departure;
+  if (old_races_.contains(start)) {
+    return result.is_old = true;
+  }
+  std::optional<EntryId> entry = recognizer_.presume(start);
+  if (entry) {
+    note(*entry, result);
+    return true;
+  }
+  Minimized smallest = minimize_race(
+      failure.scenario, failure.verdict, bench_.quick(),
+      [&](const Scenario& candidate, const Verdict& verdict) {
+        return is_same_race(read_departure(candidate, verdict, profile), start);
+      });
+  Failure minimal{smallest.scenario, smallest.verdict,
+                  read_departure(smallest.scenario, smallest.verdict, profile)};
+  if (find_serial_cause(minimal, true, result)) {
+    return !result.novel;
+  }
+  if (baseline_shares_race(minimal)) {
+    old_races_.insert(start);
+    return result.is_old = true;
+  }
+  entry = recognizer_.entry_of_minimal(minimal);
+  // A race that does not fail again cannot be shrunk. Its looks must then do.
+  if (!entry && recognizer_.is_resembled(start) &&
+      (smallest.executions == 0 || !is_scheduled(minimal.scenario))) {
+    entry = recognizer_.first_resembled(start);
+  }
+  if (entry) {
+    recognizer_.remember(start, *entry);
+    note(*entry, result);
+    return true;
+  }
+  result.seen = std::move(failure);
+  result.novel = std::move(minimal);
+  return false;
+}
+
+// A stop counts the instructions of one build, so the baseline is tried at each of its own.
+bool Examiner::baseline_shares_race(const Failure& minimal) {
+  if (bench_.baseline() == nullptr) {
+    return false;
+  }
+  const Scenario open = with_any_stop(minimal.scenario);
+  const Overlook is_another = [&](const Verdict& verdict) {
+    const Departure old = read_departure(open, verdict, bench_.profile());
+    return verdict.is_in_start || verdict.step != minimal.verdict.step ||
+           !is_same_race(old, minimal.departure);
+  };
+  return check_schedules(*bench_.baseline(), open, {every_instruction_first, {}, is_another})
+      .failed();
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,233 @@
+#include "fuzz/findings/recognizer.h"
+
+#include "scenario/parts.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+// With one IMP in two places, a step that takes the wrong one of them looks right.
+Scenario with_distinct_imps(Scenario scenario) {
+  const Scenario shared = scenario;
+  const std::vector<const Body*> bodies = bodies_by_imp(shared);
+  std::vector<bool> seen(bodies.size());
+  std::size_t count = bodies.size();
+  std::vector<Body> copies;
+  for_each_step(scenario, [&](Step& step) {
+    for_each_part(step.action, [&](ImpId& imp) {
+      const std::size_t old = index_of(imp);
+      imp = seen[old] ? id_at<ImpId>(count++) : imp;
+      if (seen[old] && bodies[old] != nullptr) {
+        copies.push_back({imp, bodies[old]->steps});
+      }
+      seen[old] = true;
+    });
+  });
+  scenario.bodies.insert(scenario.bodies.end(), copies.begin(), copies.end());
+  return scenario;
+}
+
+} // namespace
+
+void Recognizer::add(const Form& form, EntryId entry) {
+  // In front, so that a failure that resembles both a new defect and a known one counts as new.
+  listed_.insert(entry == found_now ? listed_.begin() : listed_.end(), {form, entry});
+}
+
+Recognizer::Suspects Recognizer::resembled_by(const Departure& departure) const {
+  Suspects suspects;
+  for (const Listed& listed : listed_) {
+    if (listed.form.is_resembled_by(departure, bench_.code())) {
+      suspects.push_back(&listed);
+    }
+  }
+  return suspects;
+}
+
+bool Recognizer::is_resembled(const Departure& departure) const {
+  return !resembled_by(departure).empty();
+}
+
+std::optional<EntryId> Recognizer::first_resembled(const Departure& departure) const {
+  const Suspects suspects = resembled_by(departure);
+  return suspects.empty() ? std::nullopt : std::optional(suspects.front()->entry);
+}
+
+bool Recognizer::is_newly_known(const Departure& departure, const Departure& start) const {
+  return std::ranges::any_of(resembled_by(departure), [&](const Listed* listed) {
+    return listed->entry != found_now && !listed->form.is_resembled_by(start, bench_.code());
+  });
+}
+
+Bench::Course Recognizer::course_for(Wanted wanted) const {
+  return {std::move(wanted), [this](const Departure& other) { return is_resembled(other); }};
+}
+
+const Recognizer::Listed* Recognizer::exact_among(const Suspects& suspects,
+                                                  const Failure& failure) const {
+  const Traits needs = needs_of(failure.scenario, failure.verdict, bench_.profile());
+  const auto exact = std::ranges::find_if(suspects, [&](const Listed* listed) {
+    return listed->form.has_needs(needs) &&
+           listed->form.is_resembled_by(failure.departure, bench_.code());
+  });
+  return exact == suspects.end() ? nullptr : *exact;
+}
+
+std::optional<EntryId> Recognizer::entry_of_minimal(const Failure& minimal) const {
+  const Listed* exact = exact_among(resembled_by(minimal.departure), minimal);
+  return exact == nullptr ? std::nullopt : std::optional(exact->entry);
+}
+
+std::optional<EntryId> Recognizer::presume(const Departure& departure) const {
+  constexpr std::uint64_t advance = 1500;
+  if (!allowance_) {
+    return {};
+  }
+  if (const auto shown = shown_.find(departure); shown != shown_.end()) {
+    return departure.is_race() || spent_ > *allowance_ / 4 ? std::optional(shown->second)
+                                                           : std::nullopt;
+  }
+  if (departure.is_race() || spent_ <= advance + *allowance_) {
+    return {};
+  }
+  // A form that needs a large scenario is resembled by many failures that it does not explain.
+  const Suspects suspects = resembled_by(departure);
+  const auto plain = std::ranges::find_if(suspects, [](const Listed* listed) {
+    return listed->entry == found_now || !listed->form.fits_unminimized();
+  });
+  return plain == suspects.end() ? std::nullopt : std::optional((*plain)->entry);
+}
+
+std::variant<EntryId, Failure> Recognizer::recognize(const Failure& failure) {
+  if (const std::optional<EntryId> entry = presume(failure.departure)) {
+    return *entry;
+  }
+  const std::uint64_t before = bench_.effort();
+  std::variant<EntryId, Failure> result = identify(failure);
+  if (const auto* entry = std::get_if<EntryId>(&result)) {
+    spent_ += bench_.effort() - before;
+    remember(failure.departure, *entry);
+  } else {
+    shown_.erase(failure.departure);
+  }
+  return result;
+}
+
+std::variant<EntryId, Failure> Recognizer::identify(const Failure& failure) {
+  const Departure& start = failure.departure;
+  std::variant<EntryId, Failure> near = shrink_towards(resembled_by(start), failure);
+  if (std::holds_alternative<EntryId>(near)) {
+    return near;
+  }
+  Bench::Course course = course_for([&](const Departure& departure) {
+    return departure.how == start.how && departure.signal == start.signal &&
+           std::ranges::includes(start.steps, departure.steps) &&
+           std::ranges::includes(start.marks, departure.marks) &&
+           is_shared_place(departure.place, start.place) && !is_newly_known(departure, start);
+  });
+  course.avoids_old = true;
+  Failure minimal = bench_.shrink(bench_.baseline() != nullptr ? failure : std::get<Failure>(near), course);
+  if (const Listed* exact = exact_among(resembled_by(start), minimal)) {
+    return exact->entry;
+  }
+  if (const std::optional<EntryId> cause = find_cause(minimal, start)) {
+    return *cause;
+  }
+  // What the failure did without is no part of its form.
+  minimal.departure.history &= start.history;
+  return minimal;
+}
+
+std::variant<EntryId, Failure> Recognizer::shrink_towards(const Suspects& suspects,
+                                                          const Failure& failure) {
+  if (suspects.empty()) {
+    return failure;
+  }
+  Bench::Course course = course_for([&](const Departure& departure) {
+    return std::ranges::any_of(suspects, [&](const Listed* listed) {
+      return listed->form.is_resembled_by(departure, bench_.code());
+    });
+  });
+  course.enough = [&](const Scenario& scenario, const Verdict& verdict) {
+    const Traits needs = needs_of(scenario, verdict, bench_.profile());
+    return std::ranges::any_of(suspects, [&](const Listed* listed) {
+      return listed->form.has_needs(needs) && !listed->form.fits_unminimized() &&
+             listed->form.is_resembled_by(read_departure(scenario, verdict, bench_.profile()),
+                                          bench_.code());
+    });
+  };
+  Failure near = bench_.shrink(failure, course);
+  if (const Listed* exact = exact_among(suspects, near)) {
+    return exact->entry;
+  }
+  // A failure that depends on what stray memory holds cannot be shrunk. Its looks must then do.
+  if (!bench_.try_once(near.scenario, course, bench_.quick())) {
+    return suspects.front()->entry;
+  }
+  return near;
+}
+
+// A defect that leaves the classes wrong can surface in any step that reads them. The minimal
+// scenario holds nothing that its failure can spare, so a listed defect in it is the cause.
+std::optional<EntryId> Recognizer::find_cause(const Failure& minimal, const Departure& start) {
+  if (start.is_fatal() || empty()) {
+    return {};
+  }
+  const auto cause_in = [&](Scenario sharper, bool is_probe) -> std::optional<EntryId> {
+    const std::size_t steps = sharper.steps.size();
+    reference::make_defined(sharper, bench_.profile());
+    const auto failure =
+        sharper.steps.size() == steps
+            ? bench_.try_once(sharper, {any_departure}, bench_.quick())
+            : std::nullopt;
+    if (!failure || (is_probe && failure->verdict.step + 1 != steps)) {
+      return {};
+    }
+    Suspects suspects = resembled_by(failure->departure);
+    std::erase_if(suspects, [&](const Listed* listed) {
+      const Traits lacked = listed->form.departure.history & ~start.history & ~Traits{same_imp};
+      return !listed->form.is_about_classes() || (is_probe && lacked != 0);
+    });
+    const auto result = shrink_towards(suspects, *failure);
+    const auto* entry = std::get_if<EntryId>(&result);
+    return entry == nullptr ? std::nullopt : std::optional(*entry);
+  };
+  if (minimal.is_after_excused &&
+      !bench_.try_once(minimal.scenario, {[&](const Departure& first) { return first.how == start.how; }},
+                       bench_.quick())) {
+    return {}; // What it would show is the harmless departure that comes first.
+  }
+  if (const Scenario distinct = with_distinct_imps(minimal.scenario); distinct != minimal.scenario) {
+    if (const auto cause = cause_in(distinct, false)) {
+      return cause;
+    }
+  }
+  for (const Send& lookup : lookups_of(minimal.scenario, minimal.verdict, bench_.profile())) {
+    Scenario probe = minimal.scenario;
+    probe.steps.resize(minimal.verdict.step + 1, {lookup});
+    if (std::exchange(probe.steps.back().action, lookup) != Action{lookup}) {
+      if (const auto cause = cause_in(probe, true)) {
+        return cause;
+      }
+    }
+  }
+  return {};
+}
+
+Failure Recognizer::simplify(const Failure& novel) {
+  Bench::Course course = course_for([&](const Departure& departure) {
+    return are_akin(departure, novel.departure) ? !is_newly_known(departure, novel.departure)
+                                                : !is_resembled(departure);
+  });
+  course.avoids_old = course.keeps_symptom = true;
+  Failure simplest = bench_.shrink(novel, course);
+  const std::optional<EntryId> entry = entry_of_minimal(simplest);
+  return entry && *entry != found_now ? novel : simplest;
+}
+
+} // namespace sendcheck::fuzz
