@@ -18,17 +18,12 @@ add_dependencies(sendcheck sendcheck_objc baseline-host
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendcheck/corpus SYMBOLIC)
 
-foreach(name commands corpus gcc_runtime seeded_faults)
-  sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
-    DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants)
-endforeach()
-
-sendcheck_test(threads_test SOURCES tests/threads_test.cpp LINK sendcheck_support
-  DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" NEEDS sendcheck sendcheck_mutants sendcheck_thread_tools)
-
 if(SENDCHECK_TESTS)
   sendcheck_plugin(unruly tests/unruly_plugin.c)
 endif()
-sendcheck_test(plugins_test SOURCES tests/plugins_test.cpp LINK sendcheck_support
-  DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" C_COMPILER="${CMAKE_C_COMPILER}"
-  NEEDS sendcheck plugin-tiny plugin-unruly)
+foreach(name account baseline commands corpus gcc_runtime known outputs plugins seeded_faults threads version1)
+  sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
+    DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/tests"
+      C_COMPILER="${CMAKE_C_COMPILER}"
+    NEEDS sendcheck sendcheck_mutants sendcheck_thread_tools plugin-tiny plugin-unruly)
+endforeach()

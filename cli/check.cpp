@@ -64,8 +64,9 @@ std::vector<Suite> check(const CheckOptions& options) {
     return suite;
   };
   Table table;
-  table.add(replay_all("replay", {installation::corpus("cases"), installation::corpus("regressions"),
-                                  installation::corpus("seeds")}));
+  table.add(
+      replay_all("replay", {installation::corpus("cases"), installation::corpus("regressions"),
+                            installation::corpus("seeds")}));
   if (runtime.kind == "plugin") {
     table.leave_out("threads", "for a plugin, replay corpus/threads and use `fuzz --threads`");
   } else {

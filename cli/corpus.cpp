@@ -42,11 +42,12 @@ std::string why_unrecorded(const KnownEntry& entry) {
 
 // The user vouches for this library, so each way in which a race fails on it is the entry's.
 fuzz::Record full_record(const KnownEntry& entry, fuzz::Triage& triage) {
-  fuzz::Record record = entry.record;
-  if (entry.source == KnownEntry::Source::inferred && record.forms.front().departure.is_race()) {
-    add_other_stops(triage.bench(), fuzz::load_scenario(entry.file, triage.profile()), record);
+  fuzz::Record all_stops{entry.record.step};
+  if (entry.source == KnownEntry::Source::inferred &&
+      entry.record.forms.front().departure.is_race()) {
+    add_other_stops(triage.bench(), fuzz::load_scenario(entry.file, triage.profile()), all_stops);
   }
-  return record;
+  return all_stops.forms.empty() ? entry.record : all_stops;
 }
 
 Case upgrade(const KnownEntry& entry, fuzz::Triage& triage) {
@@ -58,7 +59,9 @@ Case upgrade(const KnownEntry& entry, fuzz::Triage& triage) {
     const Status status = entry.state == KnownEntry::State::changed ? Status::failed
                           : entry.state == KnownEntry::State::fixed ? Status::passed
                                                                     : Status::undecided;
-    return {name, status, why_unrecorded(entry)};
+    return {name, status,
+            why_unrecorded(entry) +
+                (entry.contradicted ? ". To excuse that, use `corpus keep --runtime`" : "")};
   }
   const fuzz::Record record = full_record(entry, triage);
   if (entry.file.filename() == "minimal.scn") {
@@ -97,10 +100,10 @@ void keep_finding(const KeepOptions& options) {
     std::optional<fuzz::Record> record = fuzz::record_of(file, text);
     if (!record && triage) {
       const KnownEntry& entry = triage->known().at(regressions.size());
-      if (entry.state != KnownEntry::State::fails) {
+      if (entry.state != KnownEntry::State::fails && !entry.contradicted) {
         throw InputError(why_unrecorded(entry));
       }
-      record = full_record(entry, *triage);
+      record = entry.contradicted ? *entry.contradicted : full_record(entry, *triage);
     }
     const fs::path folder = fs::canonical(file).parent_path();
     const bool is_in_folder = file.filename() == "minimal.scn";

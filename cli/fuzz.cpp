@@ -147,11 +147,15 @@ Suite fuzz(const FuzzOptions& options, Triage& triage) {
     show_progress("fuzz: " + totals(so_far));
   });
 
-  Suite suite{"fuzz", {}, fmt::format("{}, seed {}{}", totals(result), campaign.seed, describe_rest(campaign, result))};
+  Suite suite{
+      "fuzz",
+      {},
+      fmt::format("{}, seed {}{}", totals(result), campaign.seed, describe_rest(campaign, result))};
   const Ledger& ledger = suite.ledger.emplace(
       Ledger{result.tally.account, triage.known(), result.excused, subject.baseline.has_value()});
   for (std::size_t entry = 0; entry < ledger.known.size(); ++entry) {
-    suite.cases.push_back({ledger.known[entry].file.string(), Status::passed, ledger.notice(entry)});
+    suite.cases.push_back(
+        {ledger.known[entry].file.string(), Status::passed, ledger.notice(entry)});
   }
   say(ledger.notices());
   for (const std::string& notice : result.notices) {
@@ -180,8 +184,9 @@ Suite fuzz(const FuzzOptions& options, Triage& triage) {
     const Reach& reach = result.tally.reach;
     say((campaign.threads < ThreadShare::only ? describe(reach) + describe(reach.rules) : "") +
         describe(result.races) +
-        fmt::format("corpus:  {} inputs resumed and {} added, in {}\naccount: {}\n{}\n", result.inputs_resumed,
-                    result.inputs_added, campaign.corpus.string(), ledger.sum(), suite.summary));
+        fmt::format("corpus:  {} inputs resumed and {} added, in {}\naccount: {}\n{}\n",
+                    result.inputs_resumed, result.inputs_added, campaign.corpus.string(),
+                    ledger.sum(), suite.summary));
   }
   return suite;
 }

@@ -75,9 +75,7 @@ public:
   }
 
 private:
-  void work() try {
-    work_();
-  } catch (const InputError& error) {
+  void work() try { work_(); } catch (const InputError& error) {
     stop(Status::bad_input, error.what());
   } catch (const std::bad_alloc&) {
     stop(Status::undecided, "sendcheck: out of memory; is there a limit, such as `ulimit -v`?");
@@ -150,14 +148,17 @@ private:
                      "Another build of the runtime. A failure that it shares is old, and passes")
         ->type_name("KIND:PATH")
         ->check([](const std::string& value) { return value.empty() ? "it is empty" : ""; });
-    added->add_option("--known", subject.known, "Scenarios of known defects, which do not fail the run")
+    added
+        ->add_option("--known", subject.known,
+                     "Scenarios of known defects, which do not fail the run")
         ->type_name("PATH")
         ->allow_extra_args(false);
   }
 
   void add_check() {
-    CLI::App* added = checking(command("check", "Corpus, properties, proofs and a short fuzz run",
-                                       "sendcheck check --junit results.xml", check_.subject.runtime));
+    CLI::App* added =
+        checking(command("check", "Corpus, properties, proofs and a short fuzz run",
+                         "sendcheck check --junit results.xml", check_.subject.runtime));
     added->add_option("--seed", check_.seed, "Seed for properties and fuzzing (default 1)");
     added->add_option("--runs", check_.runs, "Scenarios to fuzz, within 40 seconds (default 15000)")
         ->check(CLI::Range(1L, 1L << 60).description(""));
@@ -171,8 +172,9 @@ private:
   }
 
   void add_replay() {
-    CLI::App* added = checking(command("replay", "Run scenarios on the runtime and on the model",
-                                       "sendcheck replay --explain my.scn", replay_.subject.runtime));
+    CLI::App* added =
+        checking(command("replay", "Run scenarios on the runtime and on the model",
+                         "sendcheck replay --explain my.scn", replay_.subject.runtime));
     added->add_option("PATH", replay_.paths, "Scenario files, or folders of .scn files")
         ->required()
         ->type_name("");
@@ -214,8 +216,9 @@ private:
   }
 
   void add_minimize() {
-    CLI::App* added = command("minimize", "Shrink a failing scenario or libFuzzer artifact",
-                              "sendcheck minimize crash-1a2b -o small.scn", minimize_.subject.runtime);
+    CLI::App* added =
+        command("minimize", "Shrink a failing scenario or libFuzzer artifact",
+                "sendcheck minimize crash-1a2b -o small.scn", minimize_.subject.runtime);
     added->add_option("FILE", minimize_.file, "The failing scenario")->required()->type_name("");
     added->add_option("-o,--output", minimize_.output, "Where to write (default: standard output)")
         ->type_name("OUT");
@@ -268,7 +271,8 @@ private:
   }
 
   void add_corpus() {
-    CLI::App* corpus = app_.add_subcommand("corpus", "Merge corpora, keep a finding, or upgrade a known list");
+    CLI::App* corpus =
+        app_.add_subcommand("corpus", "Merge corpora, keep a finding, or upgrade a known list");
     corpus->require_subcommand(1);
     corpus->footer("Example: sendcheck corpus merge corpus laptop/corpus server/corpus");
 
@@ -282,7 +286,8 @@ private:
         ->type_name("");
     on(merge, [this] { merge_corpora(merge_); });
 
-    CLI::App* keep = corpus->add_subcommand("keep", "Make a finding a regression or a known defect");
+    CLI::App* keep =
+        corpus->add_subcommand("keep", "Make a finding a regression or a known defect");
     keep->footer(
         "Example: sendcheck corpus keep sendcheck-out/findings/wrong-duplicate regressions");
     keep->add_option("FINDING", keep_.finding,

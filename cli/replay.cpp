@@ -119,7 +119,8 @@ private:
     if (!verdict.failed()) {
       return {.is_fixed = examiner.is_fixed(scenario)};
     }
-    fuzz::Examination examination = may_excuse() ? examiner.examine(scenario, {}) : fuzz::Examination{};
+    fuzz::Examination examination =
+        may_excuse() ? examiner.examine(scenario, {}) : fuzz::Examination{};
     if (!examination.has_failed()) {
       // A failure that does not come again cannot be shrunk. Its looks must then do.
       const fuzz::Departure departure = read_departure(scenario, verdict, triage_.profile());
@@ -131,7 +132,8 @@ private:
     return examination;
   }
 
-  [[nodiscard]] std::string remarks(const fs::path& file, const fuzz::Examination& examination) const {
+  [[nodiscard]] std::string remarks(const fs::path& file,
+                                    const fuzz::Examination& examination) const {
     std::string text;
     if (examination.is_old) {
       text += fmt::format("old       {} fails on the baseline in the same way\n", file.string());
@@ -141,7 +143,8 @@ private:
                           ledger_.known[scenario::index_of(*examination.entry)].file.string());
     }
     if (examination.is_fixed) {
-      text += fmt::format("fixed     {} has a step that fails only on the baseline\n", file.string());
+      text +=
+          fmt::format("fixed     {} has a step that fails only on the baseline\n", file.string());
     }
     return text;
   }

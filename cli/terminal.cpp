@@ -21,8 +21,11 @@ bool is_terminal(int stream) {
 }
 
 void put(std::FILE* stream, std::string_view text) {
-  if ((std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0) && !first_loss) {
-    first_loss = std::string("cannot write to standard ") + (stream == stdout ? "output: " : "error: ") + std::strerror(errno);
+  if ((std::fwrite(text.data(), 1, text.size(), stream) != text.size() ||
+       std::fflush(stream) != 0) &&
+      !first_loss) {
+    first_loss = std::string("cannot write to standard ") +
+                 (stream == stdout ? "output: " : "error: ") + std::strerror(errno);
   }
 }
 

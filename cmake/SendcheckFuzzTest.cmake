@@ -1,9 +1,10 @@
-# sendcheck_add_fuzz_test(NAME name RUNTIME kind [LIBRARY target-or-file] [KNOWN path...]
+# sendcheck_add_fuzz_test(NAME name RUNTIME kind [LIBRARY target-or-file]
+#                         [BASELINE target-or-file] [KNOWN path...]
 #                         [RUNS count] [TIME seconds] [SEED number] [CORPUS folder] [ARGS flag...])
 #
 # Adds a CTest test that runs `sendcheck fuzz` on a runtime. docs/install.md has the details.
 function(sendcheck_add_fuzz_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;RUNTIME;LIBRARY;RUNS;TIME;SEED;CORPUS" "KNOWN;ARGS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;RUNTIME;LIBRARY;BASELINE;RUNS;TIME;SEED;CORPUS" "KNOWN;ARGS")
   if(NOT TARGET sendcheck::sendcheck)
     message(FATAL_ERROR
       "sendcheck_add_fuzz_test needs the toolkit, but sendcheck was built with SENDCHECK_TOOLKIT=OFF.")
@@ -15,16 +16,24 @@ function(sendcheck_add_fuzz_test)
     message(FATAL_ERROR "sendcheck_add_fuzz_test needs NAME and RUNTIME.")
   endif()
 
-  # An empty variable after LIBRARY must not test the system's library instead.
-  if("LIBRARY" IN_LIST ARGV AND "${arg_LIBRARY}" STREQUAL "")
-    message(FATAL_ERROR "sendcheck_add_fuzz_test needs a value after: LIBRARY")
-  elseif(TARGET "${arg_LIBRARY}")
-    get_target_property(type ${arg_LIBRARY} TYPE)
-    if(NOT type MATCHES "^(SHARED|MODULE|UNKNOWN)_LIBRARY$")
-      message(FATAL_ERROR "sendcheck loads ${arg_LIBRARY}, so it must be a SHARED or MODULE library.")
+  foreach(keyword LIBRARY BASELINE)
+    set(library "${arg_${keyword}}")
+    # An empty variable must not test the system's library instead, or leave the baseline out.
+    if(keyword IN_LIST ARGV AND library STREQUAL "")
+      message(FATAL_ERROR "sendcheck_add_fuzz_test needs a value after: ${keyword}")
+    elseif(TARGET "${library}")
+      get_target_property(type ${library} TYPE)
+      if(NOT type MATCHES "^(SHARED|MODULE|UNKNOWN)_LIBRARY$")
+        message(FATAL_ERROR "sendcheck loads ${library}, so it must be a SHARED or MODULE library.")
+      endif()
+      set(arg_${keyword} "$<TARGET_FILE:${library}>")
     endif()
-    string(APPEND arg_RUNTIME ":$<TARGET_FILE:${arg_LIBRARY}>")
-  elseif(DEFINED arg_LIBRARY)
+  endforeach()
+  # It may be given as for --baseline, with the kind in front.
+  if(DEFINED arg_BASELINE AND NOT arg_BASELINE MATCHES "^${arg_RUNTIME}:")
+    string(PREPEND arg_BASELINE "${arg_RUNTIME}:")
+  endif()
+  if(DEFINED arg_LIBRARY)
     string(APPEND arg_RUNTIME ":${arg_LIBRARY}")
   endif()
 
@@ -36,7 +45,7 @@ function(sendcheck_add_fuzz_test)
   if(NOT DEFINED arg_TIME AND NOT DEFINED arg_SEED)
     set(arg_SEED 1)
   endif()
-  foreach(option RUNS TIME SEED CORPUS KNOWN)
+  foreach(option RUNS TIME SEED CORPUS BASELINE KNOWN)
     string(TOLOWER --${option} flag)
     foreach(value IN LISTS arg_${option})
       list(APPEND command ${flag} ${value})

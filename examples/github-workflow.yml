@@ -1,5 +1,7 @@
-# Fuzzes your runtime with sendcheck. Copy it to .github/workflows/sendcheck.yml, then change `env`
-# and the step "Build the runtime".
+# Fuzzes your runtime with sendcheck. A pull request fails if it goes wrong where its base does not.
+# Other runs fail on any defect that is not in KNOWN.
+#
+# Copy it to .github/workflows/sendcheck.yml, then change `env` and the step "Build the runtime".
 name: sendcheck
 
 on:
@@ -16,7 +18,8 @@ permissions:
 env:
   SENDCHECK_REPOSITORY: OWNER/sendcheck
   SENDCHECK_REF: main # A commit keeps the results from changing under you.
-  RUNTIME: libobjc2:build/libobjc.so # Or gcc:PATH, objfw:PATH or plugin:PATH.
+  KIND: libobjc2 # Or gcc, objfw or plugin.
+  LIBRARY: build/libobjc.so # Where the build leaves it, from the top of a checkout.
   KNOWN: /usr/share/sendcheck/corpus/known/libobjc2 # Your folder of known defects, or "".
   FUZZ_SECONDS: ${{ github.event_name == 'schedule' && 1800 || 120 }}
 
@@ -35,6 +38,12 @@ jobs:
       - run: apt-get update -qq && apt-get install -y -qq --no-install-recommends ca-certificates git
       - uses: actions/checkout@v5
         with:
+          submodules: recursive
+      - if: github.event_name == 'pull_request'
+        uses: actions/checkout@v5
+        with:
+          ref: ${{ github.event.pull_request.base.sha }}
+          path: .baseline
           submodules: recursive
 
       - id: source
@@ -64,8 +73,11 @@ jobs:
       - name: Build the runtime
         run: |
           apt-get install -y -qq --no-install-recommends clang-19 cmake ninja-build
-          CC=clang-19 CXX=clang++-19 cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
-          cmake --build build
+          for tree in . .baseline; do
+            [[ -d $tree ]] || continue
+            CC=clang-19 CXX=clang++-19 cmake -S "$tree" -B "$tree/build" -G Ninja -DCMAKE_BUILD_TYPE=RelWithDebInfo
+            cmake --build "$tree/build"
+          done
 
       # A cache entry cannot change, so each run saves its own and starts from the newest.
       - id: corpus
@@ -76,13 +88,19 @@ jobs:
           restore-keys: sendcheck-corpus-
       - id: fuzz
         name: Fuzz
-        run: >
-          sendcheck fuzz --runtime "$RUNTIME" ${KNOWN:+--known "$KNOWN"}
-          --time "$FUZZ_SECONDS" --jobs "$(nproc)" --corpus sendcheck-corpus --out sendcheck-out
-          --junit sendcheck-out/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
+        run: |
+          excuses=()
+          if [[ $GITHUB_EVENT_NAME == pull_request ]]; then
+            excuses=(--baseline "$KIND:.baseline/$LIBRARY")
+          elif [[ -n $KNOWN ]]; then
+            excuses=(--known "$KNOWN")
+          fi
+          sendcheck fuzz --runtime "$KIND:$LIBRARY" "${excuses[@]}" \
+            --time "$FUZZ_SECONDS" --jobs "$(nproc)" --corpus sendcheck-corpus --out sendcheck-out \
+            --junit sendcheck-out/junit.xml --markdown "$GITHUB_STEP_SUMMARY"
       - name: Prune the corpus
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
-        run: sendcheck corpus merge --runtime "$RUNTIME" sendcheck-corpus
+        run: sendcheck corpus merge --runtime "$KIND:$LIBRARY" sendcheck-corpus
       - if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
         uses: actions/cache/save@v4
         with:

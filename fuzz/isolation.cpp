@@ -255,7 +255,8 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
     run.ending = Symptom::crash;
     run.cause = watched.ending->describe();
     if (code_ != nullptr) {
-      run.place = log.stack.is_full() ? Place{"stack-overflow"} : code_->place_of(log.stack.frames());
+      run.place =
+          log.stack.is_full() ? Place{"stack-overflow"} : code_->place_of(log.stack.frames());
     }
   } else if (log.left_strays) {
     run.ending = Symptom::crash;

@@ -32,7 +32,9 @@ std::string unmet_expectations(const std::filesystem::path& file, const Scenario
               ": the expectation is not met\n  step:     " + print(scenario.names, step.action) +
               "\n  expected: " + print_or_nothing(scenario.names, *step.expected) +
               "\n  got:      " + print_or_nothing(scenario.names, actual) +
-              (static_cast<std::size_t>(&step - scenario.steps.data()) < departure ? ", from runtime and model alike\n" : ", from the model\n");
+              (static_cast<std::size_t>(&step - scenario.steps.data()) < departure
+                   ? ", from runtime and model alike\n"
+                   : ", from the model\n");
     }
   }
   if (unmet > most_shown) {

@@ -138,9 +138,10 @@ Verdict judge(const Scenario& scenario, const reference::Profile& profile,
 }
 
 std::string describe_actual(const Names& names, const Verdict& verdict) {
-  return !verdict.account.empty()            ? verdict.account.substr(0, verdict.account.find('\n'))
-         : verdict.symptom == Symptom::hang  ? "the runtime hangs"
-         : verdict.symptom == Symptom::crash ? "the runtime crashes (" + verdict.cause + ')'
+  return !verdict.account.empty()           ? verdict.account.substr(0, verdict.account.find('\n'))
+         : verdict.symptom == Symptom::hang ? "the runtime hangs"
+         : verdict.symptom == Symptom::crash
+             ? "the runtime crashes (" + verdict.cause + ')'
              : scenario::describe(names, event_at(verdict.actual, verdict.divergence()));
 }
 
@@ -163,8 +164,7 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
          "\n  model:    " + print_outcome(names, action, verdict.expected) +
          "\n  runtime:  " + print_outcome(names, action, verdict.actual) +
          "\n  expected: " + scenario::describe(names, event_at(verdict.expected, index)) +
-         "\n  got:      " +
-         describe_actual(names, verdict) + '\n' +
+         "\n  got:      " + describe_actual(names, verdict) + '\n' +
          (verdict.place.empty() ? "" : "  place:    " + verdict.place.front() + '\n');
 }
 

@@ -66,7 +66,8 @@ using Overlook = std::function<bool(const Verdict&)>;
 /// The first departure that is not overlooked. `prediction` is the model's without a record; open
 /// choices are settled here.
 Verdict judge(const scenario::Scenario& scenario, const reference::Profile& profile,
-              const reference::Prediction& prediction, const Run& run, const Overlook& overlook = {});
+              const reference::Prediction& prediction, const Run& run,
+              const Overlook& overlook = {});
 
 /// What the runtime did at the first difference, as in "the runtime hangs".
 std::string describe_actual(const scenario::Names& names, const Verdict& verdict);

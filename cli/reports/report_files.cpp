@@ -31,8 +31,8 @@ std::optional<std::string> ReportFiles::vet(const std::vector<fs::path>& inputs)
       for (const File* other = files.data(); other != &file && !file.path.empty(); ++other) {
         if (!other->path.empty() && !is_stream(file.path) && lies_in(file.path, other->path) &&
             lies_in(other->path, file.path)) {
-          throw InputError(fmt::format("{} and {} both name {}", other->flag, file.flag,
-                                       file.path.string()));
+          throw InputError(
+              fmt::format("{} and {} both name {}", other->flag, file.flag, file.path.string()));
         }
       }
     } catch (const InputError& error) {
@@ -45,7 +45,8 @@ std::optional<std::string> ReportFiles::vet(const std::vector<fs::path>& inputs)
 
 void ReportFiles::start(const std::string& command, const std::string& subject) {
   const std::string cause = "the run has not finished";
-  const Outcome unfinished{command, subject, {{command, {{"run", Status::undecided, cause}}, cause}}};
+  const Outcome unfinished{
+      command, subject, {{command, {{"run", Status::undecided, cause}}, cause}}};
   for (File& file : files) {
     if (file.path.empty() || is_stream(file.path)) {
       continue;

@@ -97,7 +97,8 @@ TEST_F(Commands, ARefusalReplacesTheReportsOfAPassAndMarkdownAppends) {
   EXPECT_TRUE(has("r.xml", "<error message=\"unknown runtime"));
   EXPECT_TRUE(has("r.html", "sendcheck replay: refused"));
   EXPECT_TRUE(has("r.md", "✅ passed") && has("r.md", "❌ refused"));
-  EXPECT_TRUE(ends(sendcheck({"replay", path("good"), "--json", path("good")}), 3, "cannot write"));
+  EXPECT_TRUE(ends(sendcheck({"replay", path("good"), "--json", path("good/a.scn/r.json")}), 3,
+                   "cannot write"));
 }
 
 TEST_F(Commands, AScenarioOf300MBIsRefusedWithin2GB) {

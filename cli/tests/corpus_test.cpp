@@ -94,15 +94,35 @@ TEST_F(Corpus, AFindingThatCannotBeSavedIsPrintedAndTakenUpLater) {
 TEST_F(Corpus, AFullDiskChangesNothing) {
   const std::string big = fuzzed("in", 'a', stale_category + '#' + std::string(9000, 'x'));
   (void)fuzzed("out", 'b', "class A\n");
-  const std::string report = file("out/report", "old");
   const Contents before = contents("out");
   for (std::vector<std::string> command :
        {std::vector<std::string>{"corpus", "merge", path("out"), path("in")},
-        {"corpus", "keep", big, path("out")},
-        {"replay", big, "--html", report}}) {
+        {"corpus", "keep", big, path("out")}}) {
     command.insert(command.begin(), {"prlimit", "--fsize=2000", tool});
     EXPECT_TRUE(ends(run(command), 3, "File too large"));
     EXPECT_EQ(contents("out"), before);
+  }
+}
+
+TEST_F(Corpus, AFullDiskLeavesNoEarlierReport) {
+  const std::string report = file("report", "passed");
+  EXPECT_TRUE(ends(run({"prlimit", "--fsize=2000", tool, "replay", file("a.scn", "class A\n"),
+                        "--html", report}),
+                   3, "File too large"));
+  EXPECT_EQ(read_file(report), "");
+}
+
+TEST_F(Corpus, MergeNeverChangesAnInput) {
+  for (const char digit : {'1', '2'}) {
+    (void)fuzzed("all/in", digit, "class A -m=f\nsend A -m\n");
+  }
+  fs::create_directory_symlink(path("all/in"), path("link"));
+  const Contents before = contents("all/in");
+  for (const auto& [out, in] :
+       {std::pair{"all", "all/in"}, {"all", "link"}, {"all/in", "link"}, {"all/in", "all"}}) {
+    const int exit_code = sendcheck({"corpus", "merge", path(out), path(in)}).exit_code;
+    EXPECT_TRUE(exit_code == 0 || exit_code == 2) << out << ' ' << in;
+    EXPECT_EQ(contents("all/in"), before) << out << ' ' << in;
   }
 }
 

@@ -46,6 +46,8 @@ use_consumer() {
   gives 0 'a Book will not burnBook' "$1/resolver"
   gives 0 '0 tests failed out of 1' ctest --test-dir "$1" -R '^sound$'
   gives 8 "$1/sendcheck-out/stale/findings/wrong-" ctest --test-dir "$1" -R '^stale$' --output-on-failure
+  gives 8 ' 0 old' ctest --test-dir "$1" -R '^broken$' --output-on-failure
+  gives 0 ' 0 new' ctest --test-dir "$1" -R '^unchanged$' --verbose
 }
 
 # fuzz_gcc PREFIX [CMAKE FLAGS]

@@ -155,7 +155,8 @@ private:
 
   void add_jobs() {
     const std::vector<KnownEntry>& known = triage_.known();
-    for (unsigned index = 0; index < options_.jobs && options_.threads < ThreadShare::only; ++index) {
+    for (unsigned index = 0; index < options_.jobs && options_.threads < ThreadShare::only;
+         ++index) {
       const std::uint64_t goal =
           options_.runs ? *options_.runs / options_.jobs + (index < *options_.runs % options_.jobs)
                         : UINT64_MAX;

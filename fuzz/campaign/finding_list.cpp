@@ -35,8 +35,8 @@ void absorb(Finding& one, const Finding& other) {
 } // namespace
 
 const Finding* FindingList::merge(const Finding& finding) {
-  const auto earlier = std::ranges::find_if(
-      findings_, [&](const Finding& any) { return stands_for(any, finding); });
+  const auto earlier =
+      std::ranges::find_if(findings_, [&](const Finding& any) { return stands_for(any, finding); });
   if (earlier == findings_.end()) {
     return nullptr;
   }

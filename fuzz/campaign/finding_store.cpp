@@ -47,7 +47,8 @@ evidence::Evidence write_evidence(const fs::path& folder, const Finding& finding
 void FindingStore::save_forms(const Finding& finding) const {
   const FolderLock lock(out_);
   // Another run may have put its own finding there since.
-  if (const fs::path minimal = minimal_file(out_, finding); holds(minimal, print(finding.minimal))) {
+  if (const fs::path minimal = minimal_file(out_, finding);
+      holds(minimal, print(finding.minimal))) {
     write_forms(minimal.parent_path(), finding);
   }
 }

@@ -64,7 +64,8 @@ void Intake::take_finding(const std::string& input) {
     // It fails in another way in this process. The job's forms are as true as ours.
     --account_.fresh;
     if (here.finding) {
-      std::ranges::for_each(record->forms, [&](const Form& form) { here.finding->record.add(form); });
+      std::ranges::for_each(record->forms,
+                            [&](const Form& form) { here.finding->record.add(form); });
     }
     settle(std::move(here));
   } else {
@@ -76,7 +77,8 @@ void Intake::take_finding(const std::string& input) {
 void Intake::take_artifact(const std::string& input, const std::string& fault,
                            const std::string& log) {
   store([&] { store_.hold(input); });
-  const std::string stop = "a job stopped (" + fault + ") on " + store_.untriaged_file(input).string();
+  const std::string stop =
+      "a job stopped (" + fault + ") on " + store_.untriaged_file(input).string();
   std::optional<Scenario> scenario = read(input);
   if (!scenario) {
     result_.troubles.push_back(stop + ", which is no scenario:\n" + log);
@@ -125,7 +127,8 @@ void Intake::take_untriaged(const std::function<bool()>& is_over) {
     if (scenario && account_.passed == passed) {
       release(input);
     } else {
-      result_.notices.push_back(store_.untriaged_file(input).string() + " was left by an earlier run, and " +
+      result_.notices.push_back(store_.untriaged_file(input).string() +
+                                " was left by an earlier run, and " +
                                 (scenario ? "passes now" : "is no scenario for this runtime"));
     }
   }
@@ -160,11 +163,15 @@ void Intake::keep(Finding finding) {
   } else {
     const FindingList::Added added = result_.findings.add(finding);
     result_.evidence.erase(added.finding.name);
-    store([&] { result_.evidence[added.finding.name] = store_.save(added.finding, added.superseded); });
+    store([&] {
+      result_.evidence[added.finding.name] = store_.save(added.finding, added.superseded);
+    });
   }
   if (!finding.flaky) {
     for (const Form& form : finding.record.forms) {
-      if (found_.add(form)) {
+      // Each as it is, so that the forms of one finding never widen another's.
+      if (std::ranges::count(found_.forms, form) == 0) {
+        found_.forms.push_back(form);
         triage_.examiner().recognizer().add(form, found_now);
       }
     }

@@ -53,7 +53,8 @@ void JobProcess::watch(std::chrono::milliseconds interval) {
                         : state().in_process ? in_process_limit
                                              : forking_limit)) {
     stalled_for_ = silence;
-    child_->send(state().in_process ? SIGABRT : SIGKILL); // On the first, libFuzzer saves its input.
+    child_->send(state().in_process ? SIGABRT
+                                    : SIGKILL); // On the first, libFuzzer saves its input.
   }
 }
 
@@ -85,8 +86,9 @@ std::optional<std::string> JobProcess::find_trouble(const End& end, bool is_stop
   const std::string said = log.empty() ? "" : ":\n" + log;
   if (end.has_stalled && end.artifacts.empty()) {
     const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(*stalled_for_);
-    return std::string("the fuzz target ") + (has_started() ? "made no progress" : "did not start") +
-           " in " + std::to_string(seconds.count()) + " seconds" + said;
+    return std::string("the fuzz target ") +
+           (has_started() ? "made no progress" : "did not start") + " in " +
+           std::to_string(seconds.count()) + " seconds" + said;
   }
   const bool was_stopped = is_stopping && (end.ending.succeeded() || end.ending.signal == SIGUSR1);
   if (!has_started()) {

@@ -125,9 +125,9 @@ public:
   bool consider(const fs::path& file, bool is_in_out) try {
     ++merged_.read;
     Candidate candidate{file, read_file(file, scenario::limits::file_bytes), is_in_out, false};
-    candidate.is_pinned = is_in_out && (!is_named_by_fuzzer(file, candidate.text) ||
-                                        inputs_.contains(fs::canonical(file)) ||
-                                        !lies_in(file.parent_path(), out_));
+    candidate.is_pinned =
+        is_in_out && (!is_named_by_fuzzer(file, candidate.text) ||
+                      inputs_.contains(fs::canonical(file)) || !lies_in(file.parent_path(), out_));
     candidate.problem = problem_with(candidate);
     candidates_.push_back(std::move(candidate));
     return true;

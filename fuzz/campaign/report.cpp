@@ -7,7 +7,8 @@
 
 namespace sendcheck::fuzz {
 
-void write_report(const CampaignOptions& options, const Triage& triage, const CampaignResult& result) {
+void write_report(const CampaignOptions& options, const Triage& triage,
+                  const CampaignResult& result) {
   const Subject& subject = triage.subject();
   const Account& account = result.tally.account;
   Json findings = Json::array();
@@ -41,7 +42,7 @@ void write_report(const CampaignOptions& options, const Triage& triage, const Ca
   const Json report{
       {"format", 1},
       {"runtime", subject.runtime.text()},
-{"baseline", subject.baseline ? Json(subject.baseline->text()) : Json()},
+      {"baseline", subject.baseline ? Json(subject.baseline->text()) : Json()},
       {"seed", options.seed},
       {"jobs", options.jobs},
       {"seconds", result.seconds},
@@ -72,7 +73,7 @@ void write_report(const CampaignOptions& options, const Triage& triage, const Ca
       {"findings", findings},
       {"known", to_json(triage.known(), result.excused, account)},
       {"notices", result.notices},
-{"troubles", result.troubles}};
+      {"troubles", result.troubles}};
   write_file(options.out / "report.json",
              report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }

@@ -5,6 +5,7 @@
 namespace sendcheck::fuzz {
 
 /// Writes OUT/report.json.
-void write_report(const CampaignOptions& options, const Triage& triage, const CampaignResult& result);
+void write_report(const CampaignOptions& options, const Triage& triage,
+                  const CampaignResult& result);
 
 } // namespace sendcheck::fuzz

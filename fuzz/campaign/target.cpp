@@ -69,9 +69,10 @@ TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t se
   const TemporaryFolder folder;
   Command command = target_command(name, folder.path());
   fs::create_directory(folder.path() / "corpus");
-  command.arguments.insert(command.arguments.end(), {"-timeout=60", "-print_final_stats=1", "-runs=" + std::to_string(runs),
-                                                     "-seed=" + std::to_string(seed),
-                                                     "-max_len=1024", folder.path() / "corpus"});
+  command.arguments.insert(command.arguments.end(),
+                           {"-timeout=60", "-print_final_stats=1", "-runs=" + std::to_string(runs),
+                            "-seed=" + std::to_string(seed), "-max_len=1024",
+                            folder.path() / "corpus"});
   if (!seeds.empty()) {
     command.arguments.push_back(seeds);
   }

@@ -1,6 +1,6 @@
 # It runs inside the fuzz targets too. OSS-Fuzz builds those, so it takes no third-party library.
 sendcheck_library(sendcheck_findings
-  SOURCES account.cpp baseline.cpp bench.cpp departure.cpp examiner.cpp finding.cpp form.cpp
+  SOURCES account.cpp baseline.cpp bench.cpp departure.cpp examiner.cpp finding.cpp form.cpp probes.cpp
           race_departure.cpp recognizer.cpp record.cpp signature.cpp traits.cpp
           ../threads/race_minimizer.cpp
   LINK sendcheck_engine sendcheck_minimize)

@@ -18,8 +18,9 @@ void Account::settle(const Examination& examination, std::span<std::uint64_t> by
 }
 
 Account& Account::operator+=(const Account& other) {
-  for (const auto count : {&Account::begun, &Account::fresh, &Account::old, &Account::excused,
-                           &Account::passed, &Account::lacking, &Account::fixed, &Account::agreed}) {
+  for (const auto count :
+       {&Account::begun, &Account::fresh, &Account::old, &Account::excused, &Account::passed,
+        &Account::lacking, &Account::fixed, &Account::agreed}) {
     this->*count += other.*count;
   }
   return *this;

@@ -204,8 +204,8 @@ bool is_shared_place(const Place& one, const Place& other) {
 }
 
 bool shares(const Run& run, const Verdict& verdict, std::size_t steps) {
-  const auto finished =
-      static_cast<std::size_t>(std::ranges::count(run.trace, Event::Kind::end_of_step, &Event::kind));
+  const auto finished = static_cast<std::size_t>(
+      std::ranges::count(run.trace, Event::Kind::end_of_step, &Event::kind));
   if (!run.has_started || verdict.is_in_start || finished < verdict.step) {
     return false;
   }

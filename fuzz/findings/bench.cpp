@@ -48,6 +48,31 @@ std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& c
   return failure;
 }
 
+Failure Bench::isolate(const Failure& failure) {
+  if (!failure.is_after_excused || failure.verdict.step >= failure.scenario.steps.size()) {
+    return failure;
+  }
+  Scenario alone = failure.scenario;
+  alone.steps.resize(failure.verdict.step + 1, {Return{}});
+  const reference::Prediction prediction = reference::predict(alone, profile());
+  std::vector<std::size_t> departing;
+  judge(alone, profile(), prediction, quick().run_once(alone, prediction, {.is_whole = true}),
+        [&](const Verdict& verdict) {
+          departing.push_back(verdict.step);
+          return true;
+        });
+  std::erase_if(departing, [&](std::size_t step) { return step >= failure.verdict.step; });
+  for (; !departing.empty(); departing.pop_back()) {
+    alone.steps.erase(alone.steps.begin() + static_cast<std::ptrdiff_t>(departing.back()));
+  }
+  const std::size_t steps = alone.steps.size();
+  reference::drop_undefined_steps(alone, profile());
+  const Wanted is_the_same = [&](const Departure& other) { return other == failure.departure; };
+  std::optional<Failure> again =
+      alone.steps.size() == steps ? try_once(alone, {is_the_same}, quick()) : std::nullopt;
+  return again && again->verdict.step + 1 == steps ? std::move(*again) : failure;
+}
+
 Failure Bench::shrink(const Failure& failure, const Course& course) {
   Course own = course;
   own.is_excused = failure.is_after_excused ? course.is_excused : nullptr;

@@ -46,6 +46,9 @@ public:
   /// The first departure of a serial scenario, if it is wanted.
   std::optional<Failure> try_once(const scenario::Scenario& scenario, const Course& course,
                                   Runner& runner);
+  /// The failure without the earlier steps that depart too, if it can do without them. Shrinking
+  /// could otherwise end at one of those.
+  Failure isolate(const Failure& failure);
   /// Minimizes a serial failure, through scenarios whose departures are all wanted.
   Failure shrink(const Failure& failure, const Course& course);
 

@@ -165,6 +165,9 @@ private:
     if (start != nullptr) {
       const auto owner = std::ranges::find(classes_, start->owner) - classes_.begin();
       lookup = {static_cast<std::size_t>(owner), start->side, selector, answer};
+      if (!is_hook(selector)) {
+        departure.marks.emplace(start->side == Side::meta ? on_class_side : on_instance_side);
+      }
     }
     return answer == no_imp ? "missed" : exists ? "other-method" : "phantom";
   }
@@ -295,7 +298,7 @@ public:
       marks.insert(std::string(ignores_rule) + (std::holds_alternative<LoadCategory>(action) ? "32"
                                                 : std::holds_alternative<Reparent>(action)   ? "36"
                                                 : selector == no_selector                    ? "31"
-                                                                                             : "34"));
+                                                                          : "34"));
     }
   }
 

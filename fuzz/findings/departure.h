@@ -30,6 +30,9 @@ struct Departure {
 
 /// The start of each mark that names a change which the runtime's answer is older than.
 constexpr std::string_view ignores_rule = "ignores-rule-";
+/// The marks of the side on which a wrong lookup started.
+constexpr const char* on_class_side = "class-side";
+constexpr const char* on_instance_side = "instance-side";
 /// The mark of a race whose threads ran freely, so that nothing says which was overtaken.
 constexpr const char* unscheduled = "unscheduled";
 

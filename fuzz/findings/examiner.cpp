@@ -35,7 +35,9 @@ void drop_step(Scenario& scenario, std::size_t index, bool takes_its_kind,
   const Step step = *dropped;
   const auto later = scenario.steps.erase(dropped);
   if (takes_its_kind) {
-    const auto is_of_kind = [&](const Step& any) { return keyword(any.action) == keyword(step.action); };
+    const auto is_of_kind = [&](const Step& any) {
+      return keyword(any.action) == keyword(step.action);
+    };
     scenario.steps.erase(std::remove_if(later, scenario.steps.end(), is_of_kind),
                          scenario.steps.end());
   }
@@ -113,8 +115,10 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
       return true;
     }
     is_settled = is_settled && verdict.step > mended.step;
-    Failure failure{scenario, verdict, read_departure(scenario, verdict, profile), is_after_excused};
-    if (mended.failed() && mended.step < verdict.step && fails_alike_without(failure, mended.step)) {
+    Failure failure{scenario, verdict, read_departure(scenario, verdict, profile),
+                    is_after_excused};
+    if (mended.failed() && mended.step < verdict.step &&
+        fails_alike_without(failure, mended.step)) {
       obstacle = mended.step; // It kept the baseline from showing whether it has this failure too.
       return false;
     }
@@ -124,20 +128,22 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
       return false;
     }
     const bool is_excused = settle(std::move(failure), result);
-    is_after_excused = is_excused && !verdict.is_cut_short && verdict.step < scenario.steps.size() &&
-                       is_harmless(scenario, verdict);
+    is_after_excused = is_excused && !verdict.is_cut_short &&
+                       verdict.step < scenario.steps.size() && is_harmless(scenario, verdict);
     obstacle = is_excused && !is_after_excused ? obstacle : std::nullopt;
     return is_after_excused;
   });
-  result.is_fixed = result.is_fixed ||
-                    (mended.failed() && is_settled && (!obstacle || *obstacle >= mended.step));
+  result.is_fixed =
+      result.is_fixed || (mended.failed() && is_settled && (!obstacle || *obstacle >= mended.step));
   return obstacle;
 }
 
 bool Examiner::fails_alike_without(const Failure& failure, std::size_t step) {
   Scenario shorter = failure.scenario;
   drop_step(shorter, step, false, bench_.profile());
-  const Wanted is_alike = [&](const Departure& other) { return are_akin(other, failure.departure); };
+  const Wanted is_alike = [&](const Departure& other) {
+    return are_akin(other, failure.departure);
+  };
   return !shorter.steps.empty() &&
          bench_.try_once(shorter, {is_alike, any_departure}, bench_.quick());
 }
@@ -202,15 +208,14 @@ Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const M
 Examiner::Obstacle Examiner::find_serial_cause(const Failure& race, bool is_minimal,
                                                Examination& result) {
   for (const Scenario& order : serial_orders(race.scenario, bench_.profile())) {
-    const auto serial =
-        bench_.try_once(order, {any_departure}, bench_.quick());
+    const auto serial = bench_.try_once(order, {any_departure}, bench_.quick());
     if (!serial || serial->verdict.step >= order.steps.size()) {
       continue;
     }
     const std::size_t step = order.steps[serial->verdict.step].position.line;
     // Minimizing may have brought in a serial defect that has nothing to do with the race.
-    const bool is_same_step = race.departure.is_fatal() ? serial->departure.is_fatal()
-                                                        : step == race.verdict.step;
+    const bool is_same_step =
+        race.departure.is_fatal() ? serial->departure.is_fatal() : step == race.verdict.step;
     if (!is_minimal || is_same_step) {
       compare_steps(order, {}, bench_.quick(), result);
       return step;
@@ -230,11 +235,11 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
     note(*entry, result);
     return true;
   }
-  Minimized smallest = minimize_race(
-      failure.scenario, failure.verdict, bench_.quick(),
-      [&](const Scenario& candidate, const Verdict& verdict) {
-        return is_same_race(read_departure(candidate, verdict, profile), start);
-      });
+  Minimized smallest =
+      minimize_race(failure.scenario, failure.verdict, bench_.quick(),
+                    [&](const Scenario& candidate, const Verdict& verdict) {
+                      return is_same_race(read_departure(candidate, verdict, profile), start);
+                    });
   Failure minimal{smallest.scenario, smallest.verdict,
                   read_departure(smallest.scenario, smallest.verdict, profile)};
   if (find_serial_cause(minimal, true, result)) {

@@ -10,10 +10,10 @@ namespace sendcheck::fuzz {
 
 struct Examination {
   std::optional<EntryId> entry = {}; ///< The first that excused a departure.
-  bool is_old = false;          ///< The baseline shares a departure.
-  bool is_repeat = false;       ///< A departure is a defect that this run has found.
-  bool is_fixed = false;        ///< The baseline departs where this build does not.
-  std::uint64_t agreed = 0;     ///< Events, such as a method entered, that the model has too.
+  bool is_old = false;               ///< The baseline shares a departure.
+  bool is_repeat = false;            ///< A departure is a defect that this run has found.
+  bool is_fixed = false;             ///< The baseline departs where this build does not.
+  std::uint64_t agreed = 0;          ///< Events, such as a method entered, that the model has too.
   std::optional<Failure> seen = {};  ///< The first departure that is none of those,
   std::optional<Failure> novel = {}; ///< and the same in a minimal scenario.
 
@@ -29,7 +29,8 @@ public:
   struct Manner {
     TargetCounters counters = {}; ///< For the first run.
     StopChoice choose = every_stop_coarse_first;
-    /// One of many: it may presume, and cut short a scenario in which a defect strikes at each turn.
+    /// One of many: it may presume, and cut short a scenario in which a defect strikes at each
+    /// turn.
     bool is_search = false;
   };
 

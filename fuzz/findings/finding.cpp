@@ -55,6 +55,23 @@ bool fails_after_use(Bench& bench, const Failure& minimal) {
   return again && again->verdict.step == failing;
 }
 
+// A defect of one side only must not excuse the other side, should that go wrong later.
+bool fails_on_other_side(Bench& bench, const Failure& minimal) {
+  Scenario mirrored = minimal.scenario;
+  for_each_step(mirrored, [](Step& step) {
+    for_each_part(step.action, [](Method& method) {
+      if (!is_hook(method.selector)) {
+        method.side = method.side == Side::meta ? Side::instance : Side::meta;
+      }
+    });
+  });
+  const Wanted is_alike = [&](const Departure& other) {
+    return are_akin(other, minimal.departure);
+  };
+  return !reference::predict(mirrored, bench.profile()).undefined.empty() ||
+         bench.try_once(mirrored, {is_alike, any_departure}, bench.quick());
+}
+
 } // namespace
 
 Finding Finding::of(Failure minimal, const Form& form) {
@@ -70,6 +87,11 @@ Form form_of(Bench& bench, const Failure& minimal) {
   if ((form.needs & before_use) != 0 && fails_after_use(bench, minimal)) {
     form.needs &= ~Traits{before_use};
     form.departure.history &= ~Traits{before_use};
+  }
+  if (form.departure.is_wrong_lookup() &&
+      (form.fits_unminimized() || fails_on_other_side(bench, minimal))) {
+    form.departure.marks.erase(on_class_side);
+    form.departure.marks.erase(on_instance_side);
   }
   return form;
 }

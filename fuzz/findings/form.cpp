@@ -22,8 +22,8 @@ Words without_routes(const Words& steps) {
 }
 
 bool is_stale(const Departure& departure) {
-  return std::ranges::any_of(departure.marks,
-                             [](const std::string& mark) { return mark.starts_with(ignores_rule); });
+  return std::ranges::any_of(
+      departure.marks, [](const std::string& mark) { return mark.starts_with(ignores_rule); });
 }
 
 // Another build may have inlined the function, or lack its name. Then its caller must do.
@@ -74,7 +74,8 @@ Form Form::of(const Failure& minimal, const reference::Profile& profile) {
 
 bool Form::is_resembled_by(const Departure& other, const CodeMap* code) const {
   const Departure& own = departure;
-  const bool is_same_how = own.how == other.how || (is_inferred && is_stale(own) && is_stale(other));
+  const bool is_same_how =
+      own.how == other.how || (is_inferred && is_stale(own) && is_stale(other));
   const bool takes_any_route = !own.is_race() && (is_inferred || is_about_classes());
   return is_same_how && own.is_race() == other.is_race() && own.signal == other.signal &&
          (own.history & ~other.history) == 0 &&
@@ -86,12 +87,24 @@ bool Form::is_resembled_by(const Departure& other, const CodeMap* code) const {
 }
 
 bool Form::has_needs(Traits others) const {
+  return has_just(others & (needs | ~may_need));
+}
+
+bool Form::has_just(Traits others) const {
   if (needs == same_imp) {
     return (others & same_imp) != 0;
   }
   // Dropping steps leaves classes unmessaged, whether or not the failure needs that.
-  const Traits ignored = before_use | (~needs & same_imp);
-  return (needs & ~ignored) == (others & ~ignored);
+  return (others & (needs | ~(before_use | same_imp))) == needs;
+}
+
+bool Form::absorb(const Form& other) {
+  if ((needs & ~other.needs) != 0 || (other.is_inferred && !is_inferred) ||
+      departure.place != other.departure.place || !is_resembled_by(other.departure, nullptr)) {
+    return false;
+  }
+  may_need |= (other.needs | other.may_need) & ~needs;
+  return true;
 }
 
 bool Form::fits_unminimized() const {

@@ -16,7 +16,8 @@ struct Failure {
 
 struct Form {
   Departure departure;
-  Traits needs = 0; ///< Of the whole minimal scenario.
+  Traits needs = 0;    ///< Of the whole minimal scenario.
+  Traits may_need = 0; ///< What other minimal scenarios of the defect were seen to need besides.
   /// It stands in for the missing record of a version 1 entry. Such an entry shows one route of
   /// send, and a stale miss or a stale method, where its defect may have the others too.
   bool is_inferred = false;
@@ -26,8 +27,12 @@ struct Form {
   /// The failure goes wrong in this way, in a step whose history has all that this one's has.
   /// `code` tells which of the recorded functions the library still has; it may be null.
   [[nodiscard]] bool is_resembled_by(const Departure& other, const CodeMap* code) const;
-  /// A failure that resembles this form and needs just this is the same defect.
+  /// A failure that resembles this form and needs these traits is the same defect.
   [[nodiscard]] bool has_needs(Traits others) const;
+  /// Likewise, without any that it only may need.
+  [[nodiscard]] bool has_just(Traits others) const;
+  /// Takes in a form that differs only by needing more. Returns whether it could.
+  bool absorb(const Form& other);
   /// Whether a scenario can have these needs only because it has not been minimized to the end.
   [[nodiscard]] bool fits_unminimized() const;
   /// Whether the defect lies in what the classes hold, and so shows in any step that reads them.

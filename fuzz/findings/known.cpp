@@ -139,6 +139,7 @@ private:
       return;
     }
     if (auto reason = contradiction(loaded.entry.file, loaded.text, *failure)) {
+      loaded.entry.contradicted = {failure->verdict.step, 0, {infer_form(bench_, *failure)}};
       return note_change(loaded, std::move(*reason));
     }
     if (is_concurrent(loaded.scenario) && !failure->departure.is_race()) {
@@ -164,6 +165,10 @@ private:
     if (failure->verdict.step != record.step) {
       note_change(loaded, "it fails at step " + std::to_string(failure->verdict.step + 1) +
                               ", and was kept for step " + std::to_string(record.step + 1));
+    } else if (form == nullptr && failure->departure.is_fatal() &&
+               record.forms.front().departure.is_fatal() &&
+               is_anothers(loaded, failure->departure)) {
+      loaded.entry.state = State::fails; // A stray pointer does not end the same way each time.
     } else if (form == nullptr) {
       note_change(loaded, "it fails in another way: " +
                               describe_actual(loaded.scenario.names, failure->verdict));
@@ -184,7 +189,7 @@ private:
       const Departure departure = read_departure(open, verdict, bench_.profile());
       if (form_in(entry.record, departure) != nullptr) {
         entry.state = State::fails;
-      } else if (!entry.unexplained) {
+      } else if (!entry.unexplained && !is_anothers(loaded, departure)) {
         entry.change = "it fails in another way: " + describe_actual(open.names, verdict);
         if (Step* explored = explored_step(entry.unexplained.emplace(open));
             explored != nullptr && verdict.stop != no_stop) {
@@ -193,7 +198,8 @@ private:
       }
       return departure.is_race();
     };
-    const bool is_reached = !check_schedules(bench_.quick(), open, {sample_of_stops, {}, note}).failed();
+    const bool is_reached =
+        !check_schedules(bench_.quick(), open, {sample_of_stops, {}, note}).failed();
     if (is_reached && entry.state != State::fails) {
       check_schedules(bench_.quick(), open, {every_instruction_first, {}, [&](const Verdict& any) {
                                                return note(any) && entry.state != State::fails;

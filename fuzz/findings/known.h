@@ -19,6 +19,8 @@ struct KnownEntry {
   std::string change = {}; ///< What is different now, as the end of a sentence.
   /// A failure that its record does not cover. The caller must examine it like any other.
   std::optional<scenario::Scenario> unexplained = {};
+  /// How it fails now, if it has no record and its files speak of another failure.
+  std::optional<Record> contradicted = {};
 };
 
 std::string_view name_of(KnownEntry::State state);

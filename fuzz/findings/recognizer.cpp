@@ -1,6 +1,6 @@
 #include "fuzz/findings/recognizer.h"
 
-#include "scenario/parts.h"
+#include "fuzz/findings/probes.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,31 +8,6 @@
 namespace sendcheck::fuzz {
 
 using namespace scenario;
-
-namespace {
-
-// With one IMP in two places, a step that takes the wrong one of them looks right.
-Scenario with_distinct_imps(Scenario scenario) {
-  const Scenario shared = scenario;
-  const std::vector<const Body*> bodies = bodies_by_imp(shared);
-  std::vector<bool> seen(bodies.size());
-  std::size_t count = bodies.size();
-  std::vector<Body> copies;
-  for_each_step(scenario, [&](Step& step) {
-    for_each_part(step.action, [&](ImpId& imp) {
-      const std::size_t old = index_of(imp);
-      imp = seen[old] ? id_at<ImpId>(count++) : imp;
-      if (seen[old] && bodies[old] != nullptr) {
-        copies.push_back({imp, bodies[old]->steps});
-      }
-      seen[old] = true;
-    });
-  });
-  scenario.bodies.insert(scenario.bodies.end(), copies.begin(), copies.end());
-  return scenario;
-}
-
-} // namespace
 
 void Recognizer::add(const Form& form, EntryId entry) {
   // In front, so that a failure that resembles both a new defect and a known one counts as new.
@@ -108,7 +83,7 @@ std::variant<EntryId, Failure> Recognizer::recognize(const Failure& failure) {
     return *entry;
   }
   const std::uint64_t before = bench_.effort();
-  std::variant<EntryId, Failure> result = identify(failure);
+  std::variant<EntryId, Failure> result = identify(bench_.isolate(failure));
   if (const auto* entry = std::get_if<EntryId>(&result)) {
     spent_ += bench_.effort() - before;
     remember(failure.departure, *entry);
@@ -120,9 +95,8 @@ std::variant<EntryId, Failure> Recognizer::recognize(const Failure& failure) {
 
 std::variant<EntryId, Failure> Recognizer::identify(const Failure& failure) {
   const Departure& start = failure.departure;
-  std::variant<EntryId, Failure> near = shrink_towards(resembled_by(start), failure);
-  if (std::holds_alternative<EntryId>(near)) {
-    return near;
+  if (const auto entry = shrink_towards(resembled_by(start), failure)) {
+    return *entry;
   }
   Bench::Course course = course_for([&](const Departure& departure) {
     return departure.how == start.how && departure.signal == start.signal &&
@@ -131,7 +105,7 @@ std::variant<EntryId, Failure> Recognizer::identify(const Failure& failure) {
            is_shared_place(departure.place, start.place) && !is_newly_known(departure, start);
   });
   course.avoids_old = true;
-  Failure minimal = bench_.shrink(bench_.baseline() != nullptr ? failure : std::get<Failure>(near), course);
+  Failure minimal = bench_.shrink(failure, course);
   if (const Listed* exact = exact_among(resembled_by(start), minimal)) {
     return exact->entry;
   }
@@ -143,10 +117,10 @@ std::variant<EntryId, Failure> Recognizer::identify(const Failure& failure) {
   return minimal;
 }
 
-std::variant<EntryId, Failure> Recognizer::shrink_towards(const Suspects& suspects,
-                                                          const Failure& failure) {
+std::optional<EntryId> Recognizer::shrink_towards(const Suspects& suspects,
+                                                  const Failure& failure) {
   if (suspects.empty()) {
-    return failure;
+    return {};
   }
   Bench::Course course = course_for([&](const Departure& departure) {
     return std::ranges::any_of(suspects, [&](const Listed* listed) {
@@ -156,12 +130,12 @@ std::variant<EntryId, Failure> Recognizer::shrink_towards(const Suspects& suspec
   course.enough = [&](const Scenario& scenario, const Verdict& verdict) {
     const Traits needs = needs_of(scenario, verdict, bench_.profile());
     return std::ranges::any_of(suspects, [&](const Listed* listed) {
-      return listed->form.has_needs(needs) && !listed->form.fits_unminimized() &&
+      return listed->form.has_just(needs) && !listed->form.fits_unminimized() &&
              listed->form.is_resembled_by(read_departure(scenario, verdict, bench_.profile()),
                                           bench_.code());
     });
   };
-  Failure near = bench_.shrink(failure, course);
+  const Failure near = bench_.shrink(failure, course);
   if (const Listed* exact = exact_among(suspects, near)) {
     return exact->entry;
   }
@@ -169,51 +143,34 @@ std::variant<EntryId, Failure> Recognizer::shrink_towards(const Suspects& suspec
   if (!bench_.try_once(near.scenario, course, bench_.quick())) {
     return suspects.front()->entry;
   }
-  return near;
+  return {};
 }
 
-// A defect that leaves the classes wrong can surface in any step that reads them. The minimal
-// scenario holds nothing that its failure can spare, so a listed defect in it is the cause.
+// The minimal scenario holds nothing that its failure can spare. If a listed defect has left its
+// classes wrong, the model no longer says what is right.
 std::optional<EntryId> Recognizer::find_cause(const Failure& minimal, const Departure& start) {
-  if (start.is_fatal() || empty()) {
+  const Wanted is_alike = [&](const Departure& first) { return first.how == start.how; };
+  // After a harmless departure, that is what a probe would show.
+  if (empty() || minimal.verdict.is_in_start ||
+      (minimal.is_after_excused &&
+       !bench_.try_once(minimal.scenario, {is_alike}, bench_.quick()))) {
     return {};
   }
-  const auto cause_in = [&](Scenario sharper, bool is_probe) -> std::optional<EntryId> {
-    const std::size_t steps = sharper.steps.size();
-    reference::make_defined(sharper, bench_.profile());
-    const auto failure =
-        sharper.steps.size() == steps
-            ? bench_.try_once(sharper, {any_departure}, bench_.quick())
-            : std::nullopt;
-    if (!failure || (is_probe && failure->verdict.step + 1 != steps)) {
-      return {};
+  for (Probe& probe : probes_for(minimal, start, bench_.profile())) {
+    const std::size_t steps = probe.scenario.steps.size();
+    reference::make_defined(probe.scenario, bench_.profile());
+    const auto failure = probe.scenario.steps.size() == steps
+                             ? bench_.try_once(probe.scenario, {any_departure}, bench_.quick())
+                             : std::nullopt;
+    if (!failure || (probe.must_fail_last && failure->verdict.step + 1 != steps)) {
+      continue;
     }
     Suspects suspects = resembled_by(failure->departure);
     std::erase_if(suspects, [&](const Listed* listed) {
-      const Traits lacked = listed->form.departure.history & ~start.history & ~Traits{same_imp};
-      return !listed->form.is_about_classes() || (is_probe && lacked != 0);
+      return !listed->form.is_about_classes() || !probe.admits(listed->form);
     });
-    const auto result = shrink_towards(suspects, *failure);
-    const auto* entry = std::get_if<EntryId>(&result);
-    return entry == nullptr ? std::nullopt : std::optional(*entry);
-  };
-  if (minimal.is_after_excused &&
-      !bench_.try_once(minimal.scenario, {[&](const Departure& first) { return first.how == start.how; }},
-                       bench_.quick())) {
-    return {}; // What it would show is the harmless departure that comes first.
-  }
-  if (const Scenario distinct = with_distinct_imps(minimal.scenario); distinct != minimal.scenario) {
-    if (const auto cause = cause_in(distinct, false)) {
+    if (const auto cause = shrink_towards(suspects, *failure)) {
       return cause;
-    }
-  }
-  for (const Send& lookup : lookups_of(minimal.scenario, minimal.verdict, bench_.profile())) {
-    Scenario probe = minimal.scenario;
-    probe.steps.resize(minimal.verdict.step + 1, {lookup});
-    if (std::exchange(probe.steps.back().action, lookup) != Action{lookup}) {
-      if (const auto cause = cause_in(probe, true)) {
-        return cause;
-      }
     }
   }
   return {};

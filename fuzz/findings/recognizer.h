@@ -54,7 +54,7 @@ private:
   [[nodiscard]] Bench::Course course_for(Wanted wanted) const;
   [[nodiscard]] const Listed* exact_among(const Suspects& suspects, const Failure& failure) const;
   std::variant<EntryId, Failure> identify(const Failure& failure);
-  std::variant<EntryId, Failure> shrink_towards(const Suspects& suspects, const Failure& failure);
+  std::optional<EntryId> shrink_towards(const Suspects& suspects, const Failure& failure);
   std::optional<EntryId> find_cause(const Failure& minimal, const Departure& start);
 
   Bench& bench_;

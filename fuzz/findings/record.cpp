@@ -9,6 +9,7 @@
 namespace sendcheck::fuzz {
 namespace {
 
+constexpr Traits any_traits = ~Traits{};
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -96,6 +97,8 @@ void read_line(const std::vector<std::string>& words, Record& record) {
       departure.history = read_traits(value);
     } else if (key == "needs") {
       form.needs = read_traits(value);
+    } else if (key == "may-need") {
+      form.may_need = value == "any" ? any_traits : read_traits(value);
     } else if (word == "inferred=yes") {
       form.is_inferred = true;
     } else {
@@ -103,7 +106,7 @@ void read_line(const std::vector<std::string>& words, Record& record) {
     }
   }
   if (!departure.how.empty()) {
-    record.add(form);
+    record.forms.push_back(form);
   } else if (form != Form{}) {
     throw InputError("'excuses' is missing");
   }
@@ -112,11 +115,19 @@ void read_line(const std::vector<std::string>& words, Record& record) {
 } // namespace
 
 bool Record::add(const Form& form) {
-  const bool is_new = std::ranges::find(forms, form) == forms.end();
-  if (is_new) {
-    forms.push_back(form);
+  for (Form& own : forms) {
+    if (const Form before = own; own.absorb(form)) {
+      return own != before;
+    }
   }
-  return is_new;
+  Form wider = form;
+  if (!forms.empty()) {
+    forms.erase(std::remove_if(forms.begin() + 1, forms.end(),
+                               [&](const Form& own) { return wider.absorb(own); }),
+                forms.end());
+  }
+  forms.push_back(std::move(wider));
+  return true;
 }
 
 std::string print(const Record& record) {
@@ -124,11 +135,14 @@ std::string print(const Record& record) {
   if (record.fewest_steps != 0) {
     text += " fewest-steps=" + std::to_string(record.fewest_steps);
   }
-  for (const auto& [departure, needs, is_inferred] : record.forms) {
+  for (const auto& [departure, needs, may_need, is_inferred] : record.forms) {
     text += "\n# record: excuses=" + departure.how + field("in", departure.steps) +
             field("marks", departure.marks) + field("signal", split(departure.signal, ',')) +
             field("place", departure.place) + field("history", names_of(departure.history)) +
-            field("needs", names_of(needs)) + (is_inferred ? " inferred=yes" : "");
+            field("needs", names_of(needs)) +
+            field("may-need",
+                  may_need == any_traits ? std::vector<std::string>{"any"} : names_of(may_need)) +
+            (is_inferred ? " inferred=yes" : "");
   }
   return text + '\n';
 }

@@ -15,7 +15,7 @@ struct Record {
   std::size_t fewest_steps = 0; ///< That the failure could be shrunk to; 0 if that varies.
   std::vector<Form> forms = {};
 
-  /// Returns whether the form is new to it.
+  /// Returns whether the form widens it. The first form stays first.
   bool add(const Form& form);
 };
 

@@ -166,6 +166,9 @@ private:
 
   Node& node(ClassId name, Side side) { return classes_[index_of(name)]->side(side); }
 
+  // A query initializes a class in the model, but a runtime may set one up only for a message.
+  bool is_messaged(ClassId name) { return messaged_.contains(&node(name, Side::instance)); }
+
   void attach_entry(ClassId name, const Entry& entry, Traits how) {
     Node& holder = node(name, entry.method.side);
     const Found hidden = find_inherited(holder, entry.method.selector);
@@ -216,13 +219,17 @@ private:
     note(when(step.is_super(), super) | when(step.route == Route::lookup, lookup) |
          when(step.target == no_class, to_nil));
     if (step.route == Route::call) {
-      note(call | when(!is_used(node(step.target, Side::instance)), before_use));
+      note(call | when(!is_messaged(step.target), before_use) |
+           when(step.method.side == Side::meta, class_side));
+    } else if (step.target != no_class) {
+      const Node* above = &node(step.target, Side::instance);
+      while (above != nullptr && messaged_.insert(above).second) {
+        above = above->superclass;
+      }
     }
   }
 
-  void begin(const Responds& step) {
-    note(responds | when(!is_used(node(step.target, Side::instance)), before_use));
-  }
+  void begin(const Responds& step) { note(responds | when(!is_messaged(step.target), before_use)); }
 
   void begin(const Flush& /*step*/) { note(everywhere_ |= flush); }
   void begin(const Constant& /*step*/) { note(everywhere_ |= constant); }
@@ -240,7 +247,7 @@ private:
   std::vector<Class*> classes_;
   std::vector<const Action*> actions_;
   std::unordered_map<const Node*, std::vector<Memory>> memories_;
-  std::unordered_set<const Node*> searched_;
+  std::unordered_set<const Node*> searched_, messaged_;
   std::size_t initializing_ = 0;
   Traits everywhere_ = 0;
   Traits current_ = 0;
@@ -249,13 +256,13 @@ private:
 
 // Records hold these names.
 constexpr std::array names{
-      "attach",     "category",     "replaceinherited", "swizzle",    "set",
-      "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
-      "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
-      "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
-      "lookup",     "call",         "responds",         "beforeuse",  "nil",
-      "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-      "deep",       "movedmethod",  "constant",         "threads", "manyclasses"};
+    "attach",     "category",     "replaceinherited", "swizzle",    "set",
+    "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
+    "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
+    "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
+    "lookup",     "call",         "responds",         "beforeuse",  "nil",
+    "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
+    "deep",       "movedmethod",  "constant",         "threads",    "manyclasses"};
 static_assert(Traits{1} << (names.size() - 1) == many_classes);
 
 } // namespace

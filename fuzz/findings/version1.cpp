@@ -78,7 +78,8 @@ std::optional<std::string> contradiction(const fs::path& file, std::string_view 
   if (const auto got = what_it_got(file, text)) {
     return *got == now ? std::nullopt : std::optional("it was kept for: " + *got + "; now " + now);
   }
-  if (names_receivers(scenario, verdict.step) && (is_fatal || verdict.symptom == Symptom::no_call)) {
+  if (names_receivers(scenario, verdict.step) &&
+      (is_fatal || verdict.symptom == Symptom::no_call)) {
     return "its `=>` is about a receiver, and now " + now;
   }
   return {};

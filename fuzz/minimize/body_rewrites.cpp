@@ -61,6 +61,31 @@ void propose_each_placement(Site& site, std::span<const Performed> moved) {
 
 } // namespace
 
+Scenario flattened(Scenario scenario, const reference::Profile& profile) {
+  const std::vector<Performed> history = history_of(scenario, profile);
+  std::vector<Step> steps;
+  std::vector<const Performed*> running;
+  // A send's own lookup follows the hooks that it runs, so it is repeated after their steps.
+  const auto end_from = [&](std::size_t nesting, const Performed* last) {
+    for (; !running.empty() && running.back()->nesting >= nesting; running.pop_back()) {
+      if (running.back() != last && std::holds_alternative<Send>(running.back()->action)) {
+        steps.push_back({running.back()->action});
+      }
+    }
+  };
+  for (const Performed& performed : history) {
+    end_from(performed.nesting, running.empty() ? nullptr : running.back());
+    running.push_back(&performed);
+    if (!std::holds_alternative<Return>(performed.action)) {
+      steps.push_back({performed.action});
+    }
+  }
+  end_from(0, running.empty() ? nullptr : running.back());
+  scenario.steps = std::move(steps);
+  scenario.bodies.clear();
+  return scenario;
+}
+
 void inline_bodies(Site& site) {
   if (!site.is_top_level() || site.scenario().bodies.empty()) {
     return;

@@ -4,6 +4,7 @@
 
 #include "fuzz/minimize/removal.h"
 #include "fuzz/minimize/rewrites.h"
+#include "scenario/threads.h"
 
 #include <array>
 
@@ -59,6 +60,23 @@ void descend(Search& search) {
   }
 }
 
+// A body that runs twice is shorter than its two runs, though each may then lose its trigger.
+void descend_without_bodies(Search& search) {
+  constexpr std::size_t most_steps = 40;
+  while (!search.scenario().bodies.empty() && !search.is_over() &&
+         !is_concurrent(search.scenario())) {
+    Specimen nested = search.best();
+    Scenario flat = flattened(nested.scenario, search.profile());
+    if (flat.steps.size() <= most_steps && search.start_from(std::move(flat))) {
+      descend(search);
+    }
+    if (search.best().cost >= nested.cost && !search.is_over()) {
+      search.return_to(std::move(nested));
+      return;
+    }
+  }
+}
+
 void descend_with_pinned_selectors(Search& search) {
   while (search.best().cost.steps > short_enough && !search.is_over()) {
     Specimen unpinned = search.best();
@@ -102,6 +120,7 @@ Minimized minimize(const Scenario& failing, const Verdict& verdict,
     return with_outcome(failing, verdict, search.executions());
   }
   descend(search);
+  descend_without_bodies(search);
   descend_with_pinned_selectors(search);
   return with_outcome(search.scenario(), search.best().verdict, search.executions());
 }

@@ -35,4 +35,7 @@ void pad_instead_of_ordering(Site& site);
 scenario::Scenario with_pinned_selectors(const scenario::Scenario& scenario,
                                          const reference::Profile& profile);
 
+/// Every step that runs, at the top level, and no bodies.
+scenario::Scenario flattened(scenario::Scenario scenario, const reference::Profile& profile);
+
 } // namespace sendcheck::fuzz::shrink

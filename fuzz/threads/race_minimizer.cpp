@@ -15,12 +15,19 @@ using namespace scenario;
 
 namespace {
 
-std::vector<std::uint32_t> first_and_last_stops(std::span<const std::uint32_t> visits) {
-  constexpr std::ptrdiff_t kept_at_each_end = 8;
+/// Which of an instruction's visits a failure was seen at, counted from either end.
+struct Visit {
+  std::size_t before = 0, after = 0;
+};
+
+std::vector<std::uint32_t> likely_stops(std::span<const std::uint32_t> visits, Visit seen) {
+  constexpr std::size_t kept_at_each_end = 8;
   std::vector<std::uint32_t> stops = every_stop(visits);
-  if (std::ssize(stops) > 2 * kept_at_each_end) {
-    stops.erase(stops.begin() + kept_at_each_end, stops.end() - kept_at_each_end);
-  }
+  std::erase_if(stops, [&](std::uint32_t stop) {
+    const Visit own{stop - std::size_t{1}, visits.size() - stop};
+    return std::min(own.before, own.after) >= kept_at_each_end && own.before != seen.before &&
+           own.after != seen.after;
+  });
   return stops;
 }
 
@@ -74,7 +81,8 @@ std::vector<std::size_t> stopped_steps(const Scenario& scenario) {
 void pin(Minimized& result) {
   if (Step* explored = explored_step(result.scenario)) {
     // A failure that needs no stop there still needs its threads to take turns.
-    explored->stop = result.verdict.stop != no_stop ? result.verdict.stop : limits::stop;
+    explored->stop = result.verdict.stop;
+    explored->stop = is_scheduled(result.scenario) ? explored->stop : limits::stop;
   }
 }
 
@@ -91,19 +99,24 @@ std::optional<Minimized> shrink(const Minimized& failing, const Scenario& start,
 
 // `open` is the failing scenario with `stop any` in place of `stop`.
 std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario& open,
-                                       std::uint32_t stop, Runner& runner, const SameRace& is_same) {
+                                       std::uint32_t stop, Runner& runner,
+                                       const SameRace& is_same) {
   std::vector<std::uint32_t> path;
   const Verdict nearby = check_for(is_same, runner, open, [&](auto surveyed) {
-        path.assign(surveyed.begin(), surveyed.end());
-        return landmarks_near(stop, path);
-      });
+    path.assign(surveyed.begin(), surveyed.end());
+    return landmarks_near(stop, path);
+  });
   if (nearby.same_failure(failing.verdict) && nearby.stop != no_stop) {
     stop = nearby.stop;
   }
   const bool is_reached = stop <= path.size();
   const std::uint32_t offset = is_reached ? path[stop - 1] : path.empty() ? 0 : path.front();
+  Visit seen;
+  for (std::uint32_t other = 1; other <= path.size(); ++other) {
+    (other < stop ? seen.before : seen.after) += other != stop && path[other - 1] == offset ? 1 : 0;
+  }
   const StopChoice choose = [&](std::span<const std::uint32_t> visits) {
-    return first_and_last_stops(visits.first(is_reached ? visits.size() : 0));
+    return likely_stops(visits.first(is_reached ? visits.size() : 0), seen);
   };
   auto result = shrink(failing, open, runner.profile(), [&](const Scenario& candidate) {
     if (!is_scheduled(candidate)) {
@@ -112,8 +125,7 @@ std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario&
     return check_for(is_same, runner, candidate, choose, offset);
   });
   if (result && result->verdict.stop != no_stop) {
-    const auto place =
-        stop_at({offset, result->verdict.stop}, path_of(result->scenario, runner));
+    const auto place = stop_at({offset, result->verdict.stop}, path_of(result->scenario, runner));
     if (!place) {
       return {};
     }

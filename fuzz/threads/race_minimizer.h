@@ -14,7 +14,7 @@ std::vector<scenario::Scenario> serial_orders(const scenario::Scenario& concurre
 using SameRace = std::function<bool(const scenario::Scenario&, const Verdict&)>;
 
 /// Shrinks a concurrent scenario, and gives each stop the number at which the result fails.
-Minimized minimize_race(const scenario::Scenario& failing, const Verdict& verdict,
-                        Runner& runner, const SameRace& is_same);
+Minimized minimize_race(const scenario::Scenario& failing, const Verdict& verdict, Runner& runner,
+                        const SameRace& is_same);
 
 } // namespace sendcheck::fuzz

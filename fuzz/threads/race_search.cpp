@@ -62,7 +62,8 @@ Examination RaceSearch::try_one(std::vector<Signature> found) {
   }
   ++tally_.scenarios;
   Examination examination = examiner_.examine(
-      generate(found), {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
+      generate(found),
+      {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
   if (examination.has_failed() && tally_.first_failure == 0) {
     tally_.first_failure = tally_.scenarios;
   }

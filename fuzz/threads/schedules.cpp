@@ -57,7 +57,8 @@ std::vector<std::uint32_t> every_stop_coarse_first(std::span<const std::uint32_t
 std::vector<std::uint32_t> each_instruction_once(std::span<const std::uint32_t> path) {
   std::vector<std::uint32_t> first_runs = every_stop(path);
   std::unordered_set<std::uint32_t> seen;
-  std::erase_if(first_runs, [&](std::uint32_t stop) { return !seen.insert(path[stop - 1]).second; });
+  std::erase_if(first_runs,
+                [&](std::uint32_t stop) { return !seen.insert(path[stop - 1]).second; });
   std::vector<std::uint32_t> stops = every_stop_coarse_first(first_runs);
   for (std::uint32_t& stop : stops) {
     stop = first_runs[stop - 1];
@@ -141,8 +142,10 @@ Verdict judge_threads(const Scenario& scenario, const reference::Profile& profil
     return static_cast<std::size_t>(std::ranges::count(run.trace, kind, &Event::kind));
   };
   if (const auto breach = reference::find_breach(scenario, profile, run.trace)) {
-    verdict = {
-        .symptom = symptom_of(breach->kind), .step = breach->step, .account = breach->account, .breach = breach->how};
+    verdict = {.symptom = symptom_of(breach->kind),
+               .step = breach->step,
+               .account = breach->account,
+               .breach = breach->how};
   } else if (run.ending != Symptom::none && count(Event::Kind::stuck) == 0) {
     // A block's events are kept only once it has ended, so this is its first step.
     verdict = {run.ending, run.cause, count(Event::Kind::end_of_step)};

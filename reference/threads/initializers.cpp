@@ -39,7 +39,8 @@ std::string Initializers::subject(const Class& target) const {
   return "+[" + names_[target.name] + " initialize]";
 }
 
-void Initializers::complain(const Performance& step, std::string_view how, const std::string& account) {
+void Initializers::complain(const Performance& step, std::string_view how,
+                            const std::string& account) {
   if (!breach_) {
     breach_ = {Breach::Kind::initialize, step.top_level, account, how};
   }
@@ -52,11 +53,13 @@ Time Initializers::require(Class* start, const Performance& step, Time time) {
     const auto run = runs_.find(start);
     if (run == runs_.end() ? is_always_found(outset_, start->meta, initialize_selector)
                            : run->second.call->entry.time > time) {
-      complain(step, "skips-initialize", "a message gets through before " + subject(*start) + " has begun");
+      complain(step, "skips-initialize",
+               "a message gets through before " + subject(*start) + " has begun");
     } else if (run != runs_.end() && run->second.step->thread != step.thread) {
       free_from = std::max(free_from, run->second.call->returned);
       if (free_from > time) {
-        complain(step, start == own ? "overtakes-initialize" : "overtakes-superclass-initialize", "a message gets through while another thread is in " + subject(*start));
+        complain(step, start == own ? "overtakes-initialize" : "overtakes-superclass-initialize",
+                 "a message gets through while another thread is in " + subject(*start));
       }
     }
     // A new superclass is not initialized for a class that already is (rule 36).

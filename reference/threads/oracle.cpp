@@ -36,7 +36,8 @@ public:
     for (const Performance& step : history_) {
       step_ = &step;
       if (step.is_stuck && !initializers_.explain_deadlock()) {
-        complain(Kind::deadlock, "deadlock", subject() + " never ends, and rule 18 does not explain it");
+        complain(Kind::deadlock, "deadlock",
+                 subject() + " never ends, and rule 18 does not explain it");
       }
       if (step.answer && step.answer->kind == Event::Kind::wrong_result) {
         complain(Kind::answer, "wrong-result", describe(names_, *step.answer));
@@ -56,9 +57,9 @@ public:
     Breach breach = blames_[misfit->operation];
     const std::string& observed = operations_[misfit->operation].observed;
     breach.account += ' ' + observed;
-    breach.how = is_miss(observed)                                ? "missed"
+    breach.how = is_miss(observed)                               ? "missed"
                  : std::ranges::all_of(misfit->answers, is_miss) ? "phantom"
-                                                                  : "other-method";
+                                                                 : "other-method";
     const char* separator = ", but at no moment was that right: only ";
     for (const std::string& answer : misfit->answers) {
       (breach.account += std::exchange(separator, " or ")) += answer;
@@ -107,7 +108,8 @@ private:
       const Event& entry = call.entry;
       if (!is_hook(entry.selector)) {
         if (send == nullptr || &call != &step_->calls.back()) {
-          complain(Kind::method, "extra-call", "in " + subject() + ", " + describe(names_, entry) + " unasked");
+          complain(Kind::method, "extra-call",
+                   "in " + subject() + ", " + describe(names_, entry) + " unasked");
         }
         continue;
       }
@@ -181,7 +183,8 @@ private:
         }
       }
     }
-    complain(Kind::resolver, "skips-resolver", subject() + " is forwarded before any resolver for it has returned");
+    complain(Kind::resolver, "skips-resolver",
+             subject() + " is forwarded before any resolver for it has returned");
   }
 
   void account_for(const Send& send) {
@@ -198,7 +201,8 @@ private:
                                                            : Receiver::Kind::instance,
                             send.target};
     if (entry.self != receiver || entry.selector != selector) {
-      complain(Kind::receiver, "wrong-receiver", "in " + subject() + ", " + describe(names_, entry));
+      complain(Kind::receiver, "wrong-receiver",
+               "in " + subject() + ", " + describe(names_, entry));
     }
 
     Node* const isa = &node(send.target, send.method.side);
@@ -338,7 +342,8 @@ std::optional<Breach> find_stray_call(const Names& names, const History& history
   for (const Performance& step : history) {
     for (const Call& call : step.calls) {
       if (!is_named(call.entry.self.of) || !is_named(call.entry.selector)) {
-        return Breach{Kind::receiver, step.top_level, describe(names, call.entry), "wrong-receiver"};
+        return Breach{Kind::receiver, step.top_level, describe(names, call.entry),
+                      "wrong-receiver"};
       }
     }
   }

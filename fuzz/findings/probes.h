@@ -1,0 +1,20 @@
+// A defect that leaves the classes wrong can surface in any later step that reads them. A probe is
+// a variation of a minimal scenario that shows such a defect directly, if it is there.
+#pragma once
+
+#include "fuzz/findings/form.h"
+
+namespace sendcheck::fuzz {
+
+struct Probe {
+  scenario::Scenario scenario;
+  bool must_fail_last; ///< Only a departure in its last step counts.
+  /// Whether a defect of this form, shown by the probe, would explain the failure.
+  std::function<bool(const Form&)> admits;
+};
+
+/// `start` is the departure that was minimized.
+std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
+                              const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz
