@@ -9,7 +9,7 @@ find_package(nlohmann_json REQUIRED)
 
 sendcheck_library(sendcheck_campaign
   SOURCES campaign.cpp corpus.cpp coverage.cpp finding_list.cpp finding_store.cpp intake.cpp
-          job_process.cpp merge.cpp report.cpp triage.cpp
+          job_process.cpp merge.cpp neighbours.cpp report.cpp triage.cpp
           ../threads/race_generator.cpp ../threads/race_search.cpp
   LINK sendcheck_job sendcheck_known sendcheck_code_map sendcheck_evidence
        nlohmann_json::nlohmann_json)

@@ -10,7 +10,7 @@ namespace {
 // A flaky finding is weak evidence, and never stands in for one that always fails.
 bool stands_for(const Finding& one, const Finding& other) {
   if (!are_akin(one.form().departure, other.form().departure)) {
-    return false;
+    return !one.flaky && std::ranges::count(one.record.forms, other.form()) != 0;
   }
   if (one.signature() == other.signature()) {
     return std::pair(one.flaky, count_steps(one.minimal)) <=

@@ -1,5 +1,6 @@
 #include "fuzz/campaign/triage.h"
 
+#include "fuzz/campaign/neighbours.h"
 #include "fuzz/campaign/target.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
@@ -109,6 +110,9 @@ void Triage::confirm(Finding& finding) try {
     const Failure failure{finding.minimal, finding.verdict,
                           read_departure(finding.minimal, finding.verdict, profile()), true};
     finding.record.fewest_steps = fewest_steps(bench_, failure, finding.form());
+    if (!is_concurrent(finding.minimal) && !finding.verdict.is_in_start) {
+      add_neighbouring_forms(bench_, examiner_.recognizer(), finding);
+    }
   }
 } catch (const EnvironmentError&) {
   finding.flaky = true; // The finding stands, though it could not be confirmed.

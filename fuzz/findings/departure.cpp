@@ -165,8 +165,10 @@ private:
     if (start != nullptr) {
       const auto owner = std::ranges::find(classes_, start->owner) - classes_.begin();
       lookup = {static_cast<std::size_t>(owner), start->side, selector, answer};
-      if (!is_hook(selector)) {
-        departure.marks.emplace(start->side == Side::meta ? on_class_side : on_instance_side);
+      departure.marks.emplace(start->side == Side::meta ? on_class_side : on_instance_side);
+      // A hook has no choice of side, so its failure may be a defect of either.
+      if (is_hook(selector)) {
+        departure.marks.insert({on_class_side, on_instance_side});
       }
     }
     return answer == no_imp ? "missed" : exists ? "other-method" : "phantom";

@@ -1,0 +1,86 @@
+#include "fuzz/campaign/neighbours.h"
+
+#include "fuzz/generate/mutator.h"
+#include "scenario/parts.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+// The failing message by each route, and about a hook in place of its own selector.
+std::vector<Scenario> rewordings(const Scenario& scenario, std::size_t failing) {
+  std::optional<Method> method;
+  for_each_part(scenario.steps[failing].action, [&](const Method& part) { method = part; });
+  const ClassId target = target_of(scenario.steps[failing].action);
+  if (!method || !entries_of(scenario.steps[failing].action).empty()) {
+    return {};
+  }
+  std::vector<Scenario> variants;
+  for (const Route route :
+       {Route::send, Route::lookup, Route::call, Route::super, Route::raw_super}) {
+    if (target != no_class || route <= Route::lookup) {
+      variants.emplace_back(scenario).steps[failing] = {Send{target, *method, route}};
+    }
+  }
+  if (target == no_class) {
+    return variants;
+  }
+  variants.emplace_back(scenario).steps[failing] = {Responds{target, *method}};
+  for (const SelectorId hook : {initialize_selector, resolve_instance_selector}) {
+    for_each_step(variants.emplace_back(scenario), [&](Step& step) {
+      for_each_part(step.action, [&](SelectorId& id) { id = id == method->selector ? hook : id; });
+    });
+    variants.back().steps[failing] = scenario.steps[failing];
+  }
+  return variants;
+}
+
+} // namespace
+
+void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& finding) {
+  constexpr std::uint64_t most_effort = 500;
+  constexpr std::size_t most_tries = 200;
+  const Form first = finding.form();
+  const Traits core = first.needs & ~Traits{before_use | class_side | lookup | call | responds};
+  const auto is_related = [&](const Departure& other) {
+    return core != 0 ? other.is_fatal() == first.departure.is_fatal()
+                     : other.how == first.departure.how && other.signal == first.departure.signal &&
+                           is_shared_place(other.place, first.departure.place);
+  };
+  const Wanted is_unlisted = [&](const Departure& other) {
+    return is_related(other) && (core & first.departure.history & ~other.history) == 0 &&
+           !recognizer.is_resembled(other);
+  };
+  for (const Form& form : finding.record.forms) {
+    recognizer.add(form, found_now);
+  }
+  std::vector<Scenario> waiting = rewordings(finding.minimal, finding.verdict.step);
+  Random random(1);
+  const std::uint64_t start = bench.effort();
+  for (std::size_t tries = 0; tries < most_tries && bench.effort() - start < most_effort; ++tries) {
+    Scenario neighbour = tries < waiting.size() ? waiting[tries] : finding.minimal;
+    if (tries >= waiting.size()) {
+      mutate(neighbour, random, bench.profile());
+    }
+    reference::make_defined(neighbour, bench.profile());
+    const auto failure = bench.try_once(
+        neighbour, {.wanted = is_unlisted, .is_excused = any_departure, .avoids_old = true},
+        bench.quick());
+    const auto recognized = failure ? recognizer.recognize(*failure) : found_now;
+    const auto* novel = std::get_if<Failure>(&recognized);
+    if (novel == nullptr) {
+      continue;
+    }
+    if (const Form form = form_of(bench, *novel);
+        is_related(form.departure) && (core & ~form.needs) == 0 && finding.record.add(form)) {
+      finding.variants.push_back(novel->scenario);
+      recognizer.add(form, found_now);
+    }
+  }
+}
+
+} // namespace sendcheck::fuzz
