@@ -2,7 +2,7 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/generate/mutator.h"
-#include "fuzz/replay.h"
+#include "fuzz/engine/replay.h"
 #include "support/files.h"
 
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 // What a benchmark does with a runtime, through the calls that all four share.
 #pragma once
 
-#include "fuzz/runtime_choice.h"
+#include "fuzz/adapters/runtime_choice.h"
 
 #include <cstdint>
 #include <span>

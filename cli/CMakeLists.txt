@@ -1,13 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
 
-set(reports reports/chart.cpp reports/html.cpp reports/json.cpp reports/junit.cpp reports/markdown.cpp
-  reports/report_files.cpp)
-add_executable(sendcheck
-  check.cpp corpus.cpp exhibit.cpp export.cpp fuzz.cpp ledger.cpp main.cpp minimize.cpp
-  outputs.cpp props.cpp prove.cpp replay.cpp results.cpp subject.cpp terminal.cpp ${reports})
+file(GLOB sources CONFIGURE_DEPENDS *.cpp results/*.cpp)
+file(GLOB reports CONFIGURE_DEPENDS reports/*.cpp)
+add_executable(sendcheck ${sources} ${reports})
 target_link_libraries(sendcheck PRIVATE
-  sendcheck_campaign sendcheck_export sendcheck_props sendcheck_proofs
+  sendcheck_campaign sendcheck_props sendcheck_proofs
   sendcheck_coverage_stubs CLI11::CLI11 fmt::fmt pugixml::pugixml)
 target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
 # Arguments and reports need no speed, and optimizing them takes most of this program's build.

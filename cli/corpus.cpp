@@ -1,9 +1,9 @@
-#include "fuzz/campaign/corpus.h"
+#include "fuzz/store/corpus.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/merge.h"
 #include "fuzz/campaign/triage.h"
-#include "fuzz/scenario_files.h"
+#include "fuzz/engine/scenario_files.h"
 #include "scenario/limits.h"
 #include "support/files.h"
 

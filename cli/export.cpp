@@ -1,8 +1,8 @@
 #include "cli/options.h"
-#include "cli/outputs.h"
+#include "cli/reports/outputs.h"
 #include "cli/terminal.h"
-#include "fuzz/export/objc_program.h"
-#include "fuzz/scenario_files.h"
+#include "fuzz/program/export.h"
+#include "fuzz/engine/scenario_files.h"
 #include "support/files.h"
 
 namespace sendcheck::cli {

@@ -1,7 +1,7 @@
 // What each command takes. main.cpp fills these in; each command has its own file.
 #pragma once
 
-#include "cli/results.h"
+#include "cli/results/results.h"
 
 #include <cstdint>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "fuzz/runtime_choice.h"
-#include "props/properties.h"
+#include "fuzz/adapters/runtime_choice.h"
+#include "props/properties/properties.h"
 
 #include <fmt/format.h>
 

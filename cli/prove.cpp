@@ -1,7 +1,7 @@
-#include "props/proofs/prove.h"
+#include "props/proofs/report/prove.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "fuzz/runtime_choice.h"
+#include "fuzz/adapters/runtime_choice.h"
 #include "support/errors.h"
 #include "support/files.h"
 

@@ -1,10 +1,10 @@
-#include "fuzz/replay.h"
-#include "cli/exhibit.h"
+#include "fuzz/engine/replay.h"
+#include "cli/results/exhibit.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/triage.h"
-#include "fuzz/scenario_files.h"
-#include "reference/explain.h"
+#include "fuzz/engine/scenario_files.h"
+#include "reference/rules/explain.h"
 #include "scenario/parts.h"
 
 #include <fmt/format.h>

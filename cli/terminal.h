@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/results.h"
+#include "cli/results/results.h"
 
 #include <string_view>
 

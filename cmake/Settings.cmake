@@ -51,10 +51,18 @@ if(SENDCHECK_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C,CXX>:-Werror>)
 endif()
 
-# A static library of the toolkit. Includes are written from the repository root.
+# A static library of the toolkit, from all the sources in FOLDERS. Includes are written from the
+# repository root. UNOPTIMIZED is for code that runs seldom, and would only slow the build.
 function(sendcheck_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "UNOPTIMIZED" "" "FOLDERS;SOURCES;LINK")
+  foreach(folder IN LISTS arg_FOLDERS)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(APPEND arg_SOURCES ${sources})
+  endforeach()
   add_library(${name} STATIC ${arg_SOURCES})
+  if(arg_UNOPTIMIZED)
+    target_compile_options(${name} PRIVATE -O0)
+  endif()
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${arg_LINK})
   set_property(GLOBAL APPEND PROPERTY SENDCHECK_CXX_TARGETS ${name})

@@ -4,22 +4,20 @@ if(CMAKE_CROSSCOMPILING)
   # The toolkit's own tests run in the native build.
   block()
     set(SENDCHECK_TESTS OFF)
-    foreach(folder support scenario reference fuzz/generate)
+    foreach(folder support scenario reference)
       add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${folder})
     endforeach()
   endblock()
 
-  set(sources
-    fuzz/adapters/builtin.cpp fuzz/executor.cpp fuzz/imp_pool.cpp fuzz/isolation.cpp
-    fuzz/replay.cpp fuzz/scenario_files.cpp fuzz/verdict.cpp
-    fuzz/threads/conductor.cpp fuzz/threads/journal.cpp fuzz/threads/schedules.cpp
-    fuzz/threads/stepper.cpp fuzz/threads/worker.cpp
-    props/cache_invariants.cpp props/method_lists.cpp props/round_trip.cpp props/runtime_api.cpp
-    props/steps.cpp)
-  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
-  sendcheck_library(sendcheck_portable
-    SOURCES ${sources} LINK sendcheck_generate sendcheck_support sendcheck_objc_headers)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/props/method_lists.cpp PROPERTIES
+  set(sources fuzz/adapters/builtin)
+  foreach(name cache_invariants method_lists round_trip runtime_api steps)
+    list(APPEND sources props/properties/${name})
+  endforeach()
+  list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
+  sendcheck_library(sendcheck_portable SOURCES ${sources}
+    FOLDERS ../fuzz/threads ../fuzz/engine ../fuzz/generate
+    LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/props/properties/method_lists.cpp PROPERTIES
     COMPILE_DEFINITIONS FMT_HEADER_ONLY)
   set(checks sendcheck_portable)
 
@@ -27,7 +25,7 @@ if(CMAKE_CROSSCOMPILING)
   target_precompile_headers(sendcheck_support PRIVATE
     <algorithm> <array> <chrono> <filesystem> <functional> <map> <memory> <optional> <set> <span>
     <string> <unordered_map> <variant> <vector>)
-  foreach(part support scenario reference generate portable)
+  foreach(part support scenario reference portable)
     target_compile_options(sendcheck_${part} PRIVATE -O0)
     if(NOT part STREQUAL "support")
       target_precompile_headers(sendcheck_${part} REUSE_FROM sendcheck_support)

@@ -1,10 +1,10 @@
 // The properties of props/, on seeded inputs. Without RapidCheck a failure is not shrunk.
 
 #include "fuzz/generate/random.h"
-#include "props/cache_invariants.h"
-#include "props/method_lists.h"
-#include "props/round_trip.h"
-#include "props/steps.h"
+#include "props/properties/cache_invariants.h"
+#include "props/properties/method_lists.h"
+#include "props/properties/round_trip.h"
+#include "props/properties/steps.h"
 #include "scenario/printer.h"
 
 #include <gtest/gtest.h>

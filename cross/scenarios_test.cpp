@@ -2,8 +2,8 @@
 
 #include "fuzz/adapters/builtin.h"
 #include "fuzz/generate/mutator.h"
-#include "fuzz/replay.h"
-#include "fuzz/scenario_files.h"
+#include "fuzz/engine/replay.h"
+#include "fuzz/engine/scenario_files.h"
 #include "scenario/printer.h"
 
 #include <gtest/gtest.h>

@@ -1,27 +1,45 @@
-sendcheck_library(sendcheck_engine
-  SOURCES executor.cpp imp_pool.cpp isolation.cpp replay.cpp runtime_choice.cpp scenario_files.cpp
-          verdict.cpp adapters/builtin.cpp adapters/libobjc2.cpp adapters/module_abi.cpp
-          adapters/plugin.cpp adapters/plugin_table.cpp threads/conductor.cpp threads/journal.cpp
-          threads/schedules.cpp threads/stepper.cpp threads/worker.cpp
+# What runs inside a fuzz target. OSS-Fuzz builds it too, so it takes no third-party library.
+sendcheck_library(sendcheck_engine FOLDERS adapters threads engine
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
 # Otherwise each scenario's fork would bind the same symbols again.
 target_link_options(sendcheck_engine INTERFACE LINKER:-z,now)
+sendcheck_library(sendcheck_generate FOLDERS generate LINK sendcheck_reference)
+sendcheck_library(sendcheck_minimize FOLDERS minimize LINK sendcheck_engine)
+sendcheck_library(sendcheck_findings FOLDERS findings LINK sendcheck_minimize)
+sendcheck_library(sendcheck_job FOLDERS job LINK sendcheck_findings sendcheck_generate)
 
 configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendcheck/plugin.h COPYONLY)
 
-add_subdirectory(generate)
-add_subdirectory(minimize)
-add_subdirectory(findings)
-add_subdirectory(campaign)
 if(SENDCHECK_TOOLKIT)
-  add_subdirectory(export)
-  add_subdirectory(evidence)
+  find_package(nlohmann_json REQUIRED)
+  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+  sendcheck_library(sendcheck_symbols FOLDERS symbols LINK PkgConfig::libelf)
+
+  set(harness "")
+  foreach(part trace entry records steps)
+    file(READ program/harness/${part}.m text)
+    string(APPEND harness "${text}\n")
+  endforeach()
+  configure_file(program/harness.cpp.in harness.cpp @ONLY)
+  sendcheck_library(sendcheck_program UNOPTIMIZED FOLDERS diagnosis program
+    SOURCES ${CMAKE_CURRENT_BINARY_DIR}/harness.cpp LINK sendcheck_engine sendcheck_escaping)
+  sendcheck_library(sendcheck_campaign UNOPTIMIZED FOLDERS known store campaign
+    LINK sendcheck_job sendcheck_program sendcheck_symbols nlohmann_json::nlohmann_json)
 endif()
 add_subdirectory(targets)
 
 if(SENDCHECK_TESTS)
   add_subdirectory(mutants)
-  add_subdirectory(threads)
+  add_subdirectory(soak)
 endif()
-sendcheck_test(engine_test
-  SOURCES tests/engine_test.cpp LINK sendcheck_engine sendcheck_generate NEEDS sendcheck_objc)
+
+set(folders BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  CORPUS_DIR="${PROJECT_SOURCE_DIR}/corpus")
+sendcheck_test(engine_test SOURCES engine/tests/engine_test.cpp
+  LINK sendcheck_engine sendcheck_generate NEEDS sendcheck_objc)
+sendcheck_test(generate_test SOURCES generate/tests/generate_test.cpp LINK sendcheck_generate)
+sendcheck_test(minimize_test SOURCES minimize/tests/minimize_test.cpp LINK sendcheck_minimize)
+sendcheck_test(export_test SOURCES program/tests/export_test.cpp
+  LINK sendcheck_program sendcheck_generate DEFINE ${folders} NEEDS sendcheck_objc sendcheck_mutants)
+sendcheck_test(evidence_test SOURCES store/tests/evidence_test.cpp
+  LINK sendcheck_campaign DEFINE ${folders} NEEDS sendcheck sendcheck_mutants)

@@ -13,8 +13,8 @@ function(sendcheck_add_runtime name type)
     load_queue.cpp loader.cpp lookup.cpp message_log.cpp method_list.cpp method_search.cpp
     mutation.cpp protocols.cpp realize.cpp reset.cpp resolver.cpp selector.cpp slots.cpp
     type_encoding.cpp
-    object/autorelease.cpp object/compiler_calls.cpp object/instance.cpp object/ns_object.cpp
-    object/retain_counts.cpp
+    language/autorelease.cpp language/compiler_calls.cpp language/instance.cpp language/ns_object.cpp
+    language/retain_counts.cpp
     asm/${SENDCHECK_ARCHITECTURE}.S)
   if(SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
     list(APPEND sources asm/x86_64_features.cpp)

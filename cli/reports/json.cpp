@@ -1,6 +1,6 @@
 #include "cli/reports/reports.h"
 #include "fuzz/campaign/account_json.h"
-#include "fuzz/evidence/markup.h"
+#include "support/escaping.h"
 
 namespace sendcheck::cli {
 namespace {

@@ -1,5 +1,5 @@
 #include "cli/reports/reports.h"
-#include "fuzz/evidence/markup.h"
+#include "support/escaping.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // HTML under construction. Markup comes only from string literals, and every argument is escaped.
 #pragma once
 
-#include "fuzz/evidence/markup.h"
+#include "support/escaping.h"
 
 #include <fmt/format.h>
 

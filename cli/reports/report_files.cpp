@@ -1,6 +1,6 @@
 #include "cli/reports/report_files.h"
 
-#include "cli/outputs.h"
+#include "cli/reports/outputs.h"
 #include "support/errors.h"
 #include "support/files.h"
 

@@ -2,7 +2,7 @@
 // user's, and hold any bytes.
 #pragma once
 
-#include "cli/results.h"
+#include "cli/results/results.h"
 
 namespace sendcheck::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/adapter.h"
+#include "fuzz/adapters/adapter.h"
 #include "support/library.h"
 
 namespace sendcheck::fuzz {

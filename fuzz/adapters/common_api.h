@@ -1,7 +1,7 @@
 // The part of an adapter that is the same for every runtime with Apple's function names.
 #pragma once
 
-#include "fuzz/adapter.h"
+#include "fuzz/adapters/adapter.h"
 #include "fuzz/adapters/records.h"
 #include "support/library.h"
 

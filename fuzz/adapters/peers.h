@@ -1,7 +1,7 @@
 // The other runtimes on Linux. Their libraries are opened at run time, so no header is needed.
 #pragma once
 
-#include "fuzz/adapter.h"
+#include "fuzz/adapters/adapter.h"
 #include "support/library.h"
 
 namespace sendcheck::fuzz {

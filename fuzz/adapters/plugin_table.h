@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/include/sendcheck/plugin.h"
-#include "reference/profile.h"
+#include "reference/model/profile.h"
 #include "support/library.h"
 
 namespace sendcheck::fuzz {

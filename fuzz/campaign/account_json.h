@@ -1,9 +1,9 @@
 // A run's account, as report.json and `--json` both give it.
 #pragma once
 
-#include "fuzz/evidence/markup.h"
+#include "support/escaping.h"
 #include "fuzz/findings/account.h"
-#include "fuzz/findings/known.h"
+#include "fuzz/known/known.h"
 #include "fuzz/findings/signature.h"
 
 #include <nlohmann/json.hpp>

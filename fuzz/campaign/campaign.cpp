@@ -1,10 +1,10 @@
 #include "fuzz/campaign/campaign.h"
 
-#include "fuzz/campaign/corpus.h"
+#include "fuzz/store/corpus.h"
 #include "fuzz/campaign/intake.h"
 #include "fuzz/campaign/job_process.h"
 #include "fuzz/campaign/target.h"
-#include "fuzz/scenario_files.h"
+#include "fuzz/engine/scenario_files.h"
 #include "fuzz/threads/stepper.h"
 #include "scenario/threads.h"
 #include "support/files.h"

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "fuzz/campaign/coverage.h"
-#include "fuzz/campaign/finding_list.h"
-#include "fuzz/campaign/job_state.h"
+#include "fuzz/store/finding_list.h"
+#include "fuzz/job/job_state.h"
 #include "fuzz/campaign/triage.h"
-#include "fuzz/evidence/evidence.h"
-#include "fuzz/threads/race_search.h"
+#include "fuzz/store/evidence.h"
+#include "fuzz/campaign/race_search.h"
 
 #include <map>
 

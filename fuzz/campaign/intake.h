@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/campaign/finding_store.h"
+#include "fuzz/store/finding_store.h"
 
 namespace sendcheck::fuzz {
 

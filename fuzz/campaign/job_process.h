@@ -1,7 +1,7 @@
 // One libFuzzer job as its campaign sees it: started, watched, and started again after a crash.
 #pragma once
 
-#include "fuzz/campaign/job_state.h"
+#include "fuzz/job/job_state.h"
 #include "fuzz/findings/record.h"
 #include "support/watchdog.h"
 

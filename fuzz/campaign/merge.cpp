@@ -1,9 +1,9 @@
 #include "fuzz/campaign/merge.h"
 
-#include "fuzz/campaign/corpus.h"
+#include "fuzz/store/corpus.h"
 #include "fuzz/campaign/target.h"
-#include "fuzz/replay.h"
-#include "fuzz/scenario_files.h"
+#include "fuzz/engine/replay.h"
+#include "fuzz/engine/scenario_files.h"
 #include "scenario/limits.h"
 #include "scenario/threads.h"
 #include "support/files.h"

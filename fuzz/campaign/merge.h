@@ -1,7 +1,7 @@
 // `corpus merge`: joins corpora, and prunes what adds no coverage.
 #pragma once
 
-#include "fuzz/runtime_choice.h"
+#include "fuzz/adapters/runtime_choice.h"
 
 #include <functional>
 

@@ -1,7 +1,7 @@
 #include "fuzz/campaign/report.h"
 
 #include "fuzz/campaign/account_json.h"
-#include "fuzz/campaign/finding_store.h"
+#include "fuzz/store/finding_store.h"
 #include "scenario/parts.h"
 #include "support/files.h"
 

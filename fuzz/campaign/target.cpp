@@ -1,6 +1,6 @@
 #include "fuzz/campaign/target.h"
 
-#include "fuzz/campaign/job_state.h"
+#include "fuzz/job/job_state.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"

@@ -1,7 +1,7 @@
 // Starting the installed libFuzzer programs.
 #pragma once
 
-#include "fuzz/runtime_choice.h"
+#include "fuzz/adapters/runtime_choice.h"
 #include "support/child.h"
 
 namespace sendcheck::fuzz {

@@ -3,7 +3,7 @@
 
 #include "fuzz/findings/examiner.h"
 #include "fuzz/findings/finding.h"
-#include "fuzz/findings/known.h"
+#include "fuzz/known/known.h"
 
 namespace sendcheck::fuzz {
 

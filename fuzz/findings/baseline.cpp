@@ -1,6 +1,6 @@
 #include "fuzz/findings/baseline.h"
 
-#include "fuzz/isolation.h"
+#include "fuzz/engine/isolation.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
 #include "support/errors.h"

@@ -2,9 +2,9 @@
 // process two builds would share each library that they need under one soname.
 #pragma once
 
-#include "fuzz/code_map.h"
-#include "fuzz/runner.h"
-#include "fuzz/runtime_choice.h"
+#include "fuzz/engine/code_map.h"
+#include "fuzz/engine/runner.h"
+#include "fuzz/adapters/runtime_choice.h"
 #include "support/channel.h"
 #include "support/child.h"
 

@@ -3,7 +3,7 @@
 
 #include "fuzz/findings/baseline.h"
 #include "fuzz/findings/form.h"
-#include "fuzz/isolation.h"
+#include "fuzz/engine/isolation.h"
 #include "fuzz/minimize/minimizer.h"
 
 namespace sendcheck::fuzz {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzz/findings/traits.h"
-#include "fuzz/verdict.h"
+#include "fuzz/engine/verdict.h"
 
 #include <set>
 

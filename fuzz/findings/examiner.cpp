@@ -1,6 +1,6 @@
 #include "fuzz/findings/examiner.h"
 
-#include "fuzz/threads/race_minimizer.h"
+#include "fuzz/minimize/stops.h"
 #include "scenario/parts.h"
 #include "scenario/threads.h"
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "fuzz/findings/recognizer.h"
-#include "fuzz/threads/schedules.h"
+#include "fuzz/engine/schedules.h"
 
 namespace sendcheck::fuzz {
 

@@ -1,6 +1,6 @@
 #include "fuzz/findings/finding.h"
 
-#include "fuzz/threads/schedules.h"
+#include "fuzz/engine/schedules.h"
 #include "scenario/parts.h"
 
 #include <algorithm>

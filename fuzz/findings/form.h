@@ -1,7 +1,7 @@
 // One way in which a defect shows: what goes wrong in a minimal scenario, and what that needs.
 #pragma once
 
-#include "fuzz/code_map.h"
+#include "fuzz/engine/code_map.h"
 #include "fuzz/findings/departure.h"
 
 namespace sendcheck::fuzz {

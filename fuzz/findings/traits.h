@@ -2,7 +2,7 @@
 // runtime. A minimal scenario has only the traits that its failure needs, so they name the defect.
 #pragma once
 
-#include "reference/predict.h"
+#include "reference/model/predict.h"
 
 namespace sendcheck::fuzz {
 

@@ -2,7 +2,7 @@
 // edges say nothing of depth or of how two classes are related, so the model supplies counters.
 #pragma once
 
-#include "fuzz/generate/rule_use.h"
+#include "reference/rules/rule_use.h"
 
 #include <memory>
 #include <span>

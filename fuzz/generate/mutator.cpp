@@ -2,7 +2,7 @@
 
 #include "fuzz/generate/edits.h"
 #include "fuzz/generate/motifs.h"
-#include "reference/predict.h"
+#include "reference/model/predict.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
 

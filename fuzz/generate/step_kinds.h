@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/generate/random.h"
-#include "reference/profile.h"
+#include "reference/model/profile.h"
 #include "scenario/scenario.h"
 
 #include <array>

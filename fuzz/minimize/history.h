@@ -1,7 +1,7 @@
 // What the model does with a scenario, for the passes that depend on what runs.
 #pragma once
 
-#include "reference/predict.h"
+#include "reference/model/predict.h"
 
 namespace sendcheck::fuzz::shrink {
 

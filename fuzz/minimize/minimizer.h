@@ -1,7 +1,7 @@
 // Shrinks the class graph of a failing scenario while it keeps failing in the same way.
 #pragma once
 
-#include "fuzz/verdict.h"
+#include "fuzz/engine/verdict.h"
 
 #include <functional>
 

@@ -49,9 +49,16 @@ target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_job)
 sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
 if(SENDCHECK_TOOLKIT)
-  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
-  sendcheck_fuzz_target(hosted
-    SOURCES ../target_coverage.cpp LINK sendcheck_scenario_hooks sendcheck_code_map PkgConfig::libelf)
+  sendcheck_fuzz_target(hosted LINK sendcheck_scenario_hooks sendcheck_symbols)
+
+  add_executable(baseline-host baseline_host.cpp)
+  target_link_libraries(baseline-host PRIVATE
+    sendcheck_findings sendcheck_symbols sendcheck_coverage_stubs)
+  set_target_properties(baseline-host PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/sendcheck>)
+  if(SENDCHECK_INSTALL)
+    install(TARGETS baseline-host DESTINATION libexec/sendcheck)
+  endif()
 endif()
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 

@@ -1,5 +1,5 @@
 // libFuzzer's entry points for the targets whose inputs are scenarios.
-#include "fuzz/campaign/job.h"
+#include "fuzz/job/job.h"
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Runs the steps of one concurrent block on threads: freely, or one at a time as its stops say.
 #pragma once
 
-#include "fuzz/executor.h"
+#include "fuzz/engine/executor.h"
 #include "fuzz/threads/stepper.h"
 
 #include <atomic>

@@ -1,6 +1,6 @@
 // The model against the rules, with no runtime involved. corpus/cases has one scenario per rule.
-#include "reference/explain.h"
-#include "reference/predict.h"
+#include "reference/rules/explain.h"
+#include "reference/model/predict.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
 

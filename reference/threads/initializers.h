@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/threads/history.h"
-#include "reference/threads/links.h"
+#include "reference/model/links.h"
 #include "reference/threads/oracle.h"
 
 namespace sendcheck::reference {

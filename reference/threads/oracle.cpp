@@ -1,7 +1,7 @@
 // Turns each step that ran into operations, whose order orders.cpp then looks for.
 #include "reference/threads/oracle.h"
 
-#include "reference/model.h"
+#include "reference/model/model.h"
 #include "reference/threads/initializers.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"

@@ -1,7 +1,7 @@
 // Judges what threads did, by rules 18, 19, 26 and 50. docs/threads.md states what it accepts.
 #pragma once
 
-#include "reference/profile.h"
+#include "reference/model/profile.h"
 #include "scenario/trace.h"
 
 namespace sendcheck::reference {

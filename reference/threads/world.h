@@ -2,7 +2,7 @@
 // changes since the first block began, so that a search can try one order after another.
 #pragma once
 
-#include "reference/hierarchy.h"
+#include "reference/model/hierarchy.h"
 
 namespace sendcheck::reference {
 

@@ -1,7 +1,7 @@
 #include "fuzz/generate/feature_space.h"
 #include "fuzz/generate/motifs.h"
 #include "fuzz/generate/mutator.h"
-#include "reference/predict.h"
+#include "reference/model/predict.h"
 #include "scenario/canonical.h"
 #include "scenario/parser.h"
 #include "scenario/parts.h"

@@ -1,7 +1,7 @@
 #include "props/proofs/cache/bits.h"
 
-#include "props/proofs/ir.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/lift/ir.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <fmt/format.h>

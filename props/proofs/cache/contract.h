@@ -3,7 +3,7 @@
 
 #include "props/proofs/cache/bits.h"
 #include "props/proofs/cache/entries.h"
-#include "props/proofs/semantics.h"
+#include "props/proofs/lift/semantics.h"
 
 namespace sendcheck::proofs {
 

@@ -1,6 +1,6 @@
 #include "props/proofs/cache/entries.h"
 
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <elf.h>

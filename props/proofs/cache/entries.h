@@ -1,8 +1,8 @@
 // The entry points that probe a cache, and the conventions of runtime/asm that they follow.
 #pragma once
 
-#include "props/proofs/elf_file.h"
-#include "props/proofs/ir.h"
+#include "props/proofs/elf/elf_file.h"
+#include "props/proofs/lift/ir.h"
 
 namespace sendcheck::proofs {
 

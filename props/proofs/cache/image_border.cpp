@@ -1,6 +1,6 @@
 #include "props/proofs/cache/image_border.h"
 
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 

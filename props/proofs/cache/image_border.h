@@ -2,8 +2,8 @@
 // anywhere, so a path may pass from it to the library only by a jump that the linker fills in.
 #pragma once
 
-#include "props/proofs/elf_file.h"
-#include "props/proofs/ir.h"
+#include "props/proofs/elf/elf_file.h"
+#include "props/proofs/lift/ir.h"
 
 #include <optional>
 

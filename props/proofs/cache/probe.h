@@ -1,7 +1,7 @@
 #pragma once
 
 #include "props/proofs/cache/contract.h"
-#include "props/proofs/solver.h"
+#include "props/proofs/smt/solver.h"
 
 #include <set>
 

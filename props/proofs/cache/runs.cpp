@@ -1,8 +1,8 @@
 #include "props/proofs/cache/runs.h"
 
-#include "props/proofs/program.h"
-#include "props/proofs/real_function.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/lift/program.h"
+#include "props/proofs/refute/real_function.h"
+#include "props/proofs/report/undecided.h"
 #include "runtime/asm/offsets.h"
 
 #include <algorithm>

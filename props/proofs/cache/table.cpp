@@ -1,6 +1,6 @@
 #include "props/proofs/cache/table.h"
 
-#include "props/proofs/lemmas.h"
+#include "props/proofs/check/lemmas.h"
 #include "runtime/asm/offsets.h"
 
 #include <array>

@@ -1,8 +1,8 @@
 // The cache's table in SMT-LIB, and what holds of any probe that visits its buckets in order.
 #pragma once
 
-#include "props/proofs/prove.h"
-#include "props/proofs/solver.h"
+#include "props/proofs/report/prove.h"
+#include "props/proofs/smt/solver.h"
 
 namespace sendcheck::proofs {
 

@@ -4,7 +4,7 @@
 #include "props/proofs/cache/walk.h"
 
 #include "props/proofs/cache/image_border.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <fmt/format.h>

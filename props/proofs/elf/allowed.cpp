@@ -1,6 +1,6 @@
 #include "props/proofs/elf/allowed.h"
 
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <fmt/format.h>

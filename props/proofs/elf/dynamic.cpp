@@ -2,7 +2,7 @@
 
 #include "props/proofs/elf/allowed.h"
 #include "props/proofs/elf/relocations.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <bit>

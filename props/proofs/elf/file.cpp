@@ -1,7 +1,7 @@
 #include "props/proofs/elf/file.h"
 
 #include "props/proofs/elf/allowed.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 #include "support/errors.h"
 #include "support/files.h"
 

@@ -1,7 +1,7 @@
 #include "props/proofs/elf/segments.h"
 
 #include "props/proofs/elf/allowed.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/report/undecided.h"
 
 #include <algorithm>
 #include <bit>

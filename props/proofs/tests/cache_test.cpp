@@ -1,8 +1,8 @@
 // The cache probe's proof, on the runtime's own assembly and on copies with a fault planted.
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
-#include "props/proofs/categories.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/check/categories.h"
+#include "props/proofs/report/undecided.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/files.h"

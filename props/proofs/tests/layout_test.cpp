@@ -1,5 +1,5 @@
 // The cache probe's verdict on the runtime, linked in other ways. ci/link-layouts has many more.
-#include "props/proofs/prove.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/tests/elf/workshop.h"
 
 #include <sstream>

@@ -1,4 +1,4 @@
-#include "props/proofs/prove.h"
+#include "props/proofs/report/prove.h"
 
 #include <algorithm>
 #include <gtest/gtest.h>

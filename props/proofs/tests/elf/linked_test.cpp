@@ -1,5 +1,5 @@
 // The reader on linked files: it must see what the loader sees, whatever the sections say.
-#include "props/proofs/prove.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/tests/elf/workshop.h"
 
 #include <cstring>

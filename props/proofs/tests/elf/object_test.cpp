@@ -1,5 +1,5 @@
 // The reader on object files: whatever a linker could change must stop it.
-#include "props/proofs/prove.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/tests/elf/workshop.h"
 
 namespace sendcheck::proofs {

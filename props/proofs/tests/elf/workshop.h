@@ -1,8 +1,8 @@
 // Builds small ELF files with real tools, and changes their fields one at a time.
 #pragma once
 
-#include "props/proofs/elf_file.h"
-#include "props/proofs/undecided.h"
+#include "props/proofs/elf/elf_file.h"
+#include "props/proofs/report/undecided.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/files.h"

@@ -1,0 +1,48 @@
+// What the model was doing at the moment that the runtime departed from it.
+#pragma once
+
+#include "reference/rules/rules.h"
+#include "fuzz/engine/verdict.h"
+
+namespace sendcheck::fuzz::evidence {
+
+/// A class or a metaclass, as it was at that moment.
+struct Holder {
+  struct Row {
+    scenario::SelectorId selector;
+    scenario::ImpId imp;
+    std::string_view origin; ///< The keyword of the step that made its list, or "stale".
+  };
+  scenario::ClassId name;
+  scenario::Side side;
+  std::optional<std::size_t> superclass = {};
+  std::vector<Row> rows = {}; ///< In the order of search.
+};
+
+struct Place {
+  std::size_t holder;
+  std::size_t row;
+  bool operator==(const Place&) const = default;
+};
+
+struct Diagnosis {
+  /// The first events that differ, and the same in plain words.
+  scenario::Event expected, actual;
+  std::string expected_text = {}, actual_text = {};
+  /// Nothing if the fault lay outside every step.
+  std::optional<Rule> rule = {};
+
+  std::vector<Holder> holders = {};
+  std::optional<std::size_t> start = {}; ///< The holder at which the lookup or change began.
+  std::optional<Place> expected_method = {}, actual_method = {};
+
+  /// The failing step's events as the verdict expects them, then with open choices made otherwise.
+  std::vector<scenario::Trace> lawful = {};
+  /// Whether the limit on bodies per step took effect, in the model or in the runtime.
+  bool reaches_body_limit = false;
+};
+
+Diagnosis diagnose(const scenario::Scenario& scenario, const Verdict& verdict,
+                   const reference::Profile& profile);
+
+} // namespace sendcheck::fuzz::evidence

@@ -1,0 +1,51 @@
+// Runs each scenario in a fork, so that a crash or a hang is a result like any other.
+// An exit counts as a crash, and so does a process that the runtime leaves behind.
+#pragma once
+
+#include "fuzz/engine/code_map.h"
+#include "fuzz/engine/runner.h"
+#include "support/shared_memory.h"
+
+#include <chrono>
+#include <optional>
+
+namespace sendcheck::fuzz {
+
+class Isolation final : public Runner {
+public:
+  /// A run hangs if it uses `patience` of CPU time, or sleeps that long, without an event. Below
+  /// `reporting_patience`, the first hang and a sample of later ones are run again with that much,
+  /// and a runtime that proves to be merely slow gets more from then on.
+  /// Without `code`, a crash has no place.
+  Isolation(Adapter& adapter, std::chrono::milliseconds patience, CodeMap* code = nullptr);
+  Isolation(const Isolation&) = delete;
+  Isolation& operator=(const Isolation&) = delete;
+  ~Isolation() override;
+
+  Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+               const RunOptions& options) override;
+
+  /// The same, but a concurrent scenario runs under each of its schedules until one fails.
+  Run run(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+          const TargetCounters& counters = {});
+
+  [[nodiscard]] const reference::Profile& profile() const override { return adapter_.profile(); }
+
+  /// Predicts, runs and judges. The scenario must have no undefined step.
+  Verdict check(const scenario::Scenario& scenario);
+
+private:
+  Run attempt(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+              const RunOptions& options, std::chrono::nanoseconds patience);
+
+  Adapter& adapter_;
+  std::chrono::nanoseconds patience_;
+  std::chrono::nanoseconds longest_silence_{}; ///< Of the last attempt.
+  std::size_t hangs_believed_ = 0, next_hang_doubted_ = 0;
+  CodeMap* code_;
+  SharedMemory log_;
+  std::optional<SharedMemory> events_, carried_counters_;
+  int output_;
+};
+
+} // namespace sendcheck::fuzz

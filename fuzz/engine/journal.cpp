@@ -1,0 +1,94 @@
+#include "fuzz/engine/journal.h"
+
+#include "fuzz/threads/conductor.h"
+#include "scenario/threads.h"
+
+#include <cstdlib>
+#include <unistd.h>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+// Far more than a lawful run has, and few enough for the recorder.
+constexpr std::uint32_t most_events = 60'000;
+
+thread_local const Step* running_step = nullptr;
+thread_local Trace* running_events = nullptr;
+
+} // namespace
+
+void Journal::record(Event event) {
+  const Stepping stepping(false);
+  event.time = ++clock_;
+  if (event.time > most_events || running_events == nullptr) {
+    std::abort(); // The runtime calls IMPs without end, or on a thread of its own.
+  }
+  running_events->push_back(event);
+}
+
+void Journal::run(const Scenario& scenario, const void* code,
+                  const std::function<void(const Action&)>& perform) {
+  std::span<const Step> block;
+  const Stage stage{
+      .code = CodeRange::around(code),
+      .is_scheduled = is_scheduled(scenario),
+      .waypoint = recorder_.waypoint(),
+      .patience = recorder_.patience(),
+      .clock = clock_,
+      .perform =
+          [&](std::size_t index) {
+            running_step = &block[index];
+            running_events = &steps_[index];
+            perform(block[index].action);
+          },
+      .passed =
+          [this](std::uint32_t offset) {
+            if (running_step->stop == any_stop) {
+              recorder_.passed(offset);
+            }
+          },
+      .stopped =
+          [this] { running_events->push_back({.kind = Event::Kind::stopped, .time = ++clock_}); },
+      .tick = [this] { recorder_.tick(); },
+      .stuck =
+          [this] {
+            mark_unfinished_steps();
+            hand_over();
+            _exit(0);
+          }};
+  for (std::size_t next = first_block(scenario); next < scenario.steps.size();
+       next += block.size()) {
+    const bool is_on_main_thread = scenario.steps[next].thread == 0;
+    block = is_on_main_thread ? std::span(&scenario.steps[next], 1) : block_from(scenario, next);
+    steps_.assign(block.size(), {});
+    if (is_on_main_thread) {
+      stage.perform(0);
+    } else {
+      conduct(block, stage);
+    }
+    hand_over();
+  }
+}
+
+void Journal::mark_unfinished_steps() {
+  for (Trace& step : steps_) {
+    if (std::ranges::count(step, Event::Kind::began, &Event::kind) >
+        std::ranges::count(step, Event::Kind::ended, &Event::kind)) {
+      step.push_back({.kind = Event::Kind::stuck, .time = ++clock_});
+    }
+  }
+}
+
+void Journal::hand_over() {
+  for (const Trace& step : steps_) {
+    for (const Event& event : step) {
+      recorder_.record(event);
+    }
+    recorder_.record({Event::Kind::end_of_step});
+  }
+}
+
+} // namespace sendcheck::fuzz

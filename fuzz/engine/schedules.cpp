@@ -1,0 +1,170 @@
+#include "fuzz/engine/schedules.h"
+
+#include "reference/threads/history.h"
+#include "reference/threads/oracle.h"
+#include "scenario/threads.h"
+#include "support/errors.h"
+
+#include <array>
+#include <bit>
+#include <numeric>
+#include <unordered_set>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+constexpr int free_runs = 8;
+
+Symptom symptom_of(reference::Breach::Kind kind) {
+  static constexpr std::array symptoms{Symptom::wrong_method,     Symptom::wrong_receiver,
+                                       Symptom::wrong_initialize, Symptom::wrong_resolver,
+                                       Symptom::wrong_answer,     Symptom::hang};
+  return symptoms.at(index_of(kind));
+}
+
+Verdict judge_before_threads(const Scenario& scenario, const reference::Profile& profile,
+                             const Run& run) {
+  Scenario before = scenario;
+  before.steps.resize(first_block(scenario), {Return{}});
+  const Events events = Events(run.trace).first(events_in_steps(run.trace, before.steps.size()));
+  Verdict verdict = judge(before, profile, reference::predict(before, profile),
+                          {.trace = {events.begin(), events.end()},
+                           .ending = run.ending,
+                           .cause = run.cause,
+                           .place = run.place,
+                           .has_started = run.has_started});
+  return verdict.step < before.steps.size() ? verdict : Verdict{};
+}
+
+} // namespace
+
+std::vector<std::uint32_t> every_stop(std::span<const std::uint32_t> path) {
+  std::vector<std::uint32_t> stops(path.size());
+  std::iota(stops.begin(), stops.end(), 1);
+  return stops;
+}
+
+std::vector<std::uint32_t> every_stop_coarse_first(std::span<const std::uint32_t> path) {
+  std::vector<std::uint32_t> stops = every_stop(path);
+  std::ranges::sort(stops, {},
+                    [](std::uint32_t stop) { return std::pair(-std::countr_zero(stop), stop); });
+  return stops;
+}
+
+std::vector<std::uint32_t> each_instruction_once(std::span<const std::uint32_t> path) {
+  std::vector<std::uint32_t> first_runs = every_stop(path);
+  std::unordered_set<std::uint32_t> seen;
+  std::erase_if(first_runs,
+                [&](std::uint32_t stop) { return !seen.insert(path[stop - 1]).second; });
+  std::vector<std::uint32_t> stops = every_stop_coarse_first(first_runs);
+  for (std::uint32_t& stop : stops) {
+    stop = first_runs[stop - 1];
+  }
+  return stops;
+}
+
+std::vector<std::uint32_t> every_instruction_first(std::span<const std::uint32_t> path) {
+  std::vector<std::uint32_t> stops = each_instruction_once(path);
+  const std::unordered_set<std::uint32_t> taken(stops.begin(), stops.end());
+  std::ranges::copy_if(every_stop_coarse_first(path), std::back_inserter(stops),
+                       [&](std::uint32_t stop) { return !taken.contains(stop); });
+  return stops;
+}
+
+Scenario with_any_stop(Scenario scenario) {
+  if (is_scheduled(scenario) && explored_step(scenario) == nullptr) {
+    std::find_if(scenario.steps.rbegin(), scenario.steps.rend(), [](const Step& step) {
+      return step.stop != no_stop;
+    })->stop = any_stop;
+  }
+  return scenario;
+}
+
+Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
+                  const Exploration& exploration) {
+  const auto fails = [&](const Run& run) {
+    const Verdict verdict = judge_threads(scenario, runner.profile(), run);
+    return verdict.failed() && !(exploration.overlook && exploration.overlook(verdict));
+  };
+  const auto never_reached =
+      exploration.only ? std::optional(Waypoint{*exploration.only, UINT32_MAX}) : std::nullopt;
+  Run first = runner.run_once(scenario, prediction, {.waypoint = never_reached});
+  if (fails(first)) {
+    return first;
+  }
+  for (int count = 1; count < free_runs && !is_scheduled(scenario); ++count) {
+    if (Run run = runner.run_once(scenario, prediction, {}); fails(run)) {
+      return run;
+    }
+  }
+  for (const std::uint32_t stop : exploration.choose(first.path)) {
+    const auto before = std::span(first.path).first(stop);
+    const auto visit = static_cast<std::uint32_t>(std::ranges::count(before, before.back()));
+    Run run = runner.run_once(scenario, prediction, {.waypoint = {{before.back(), visit}}});
+    run.stop = stop;
+    if (fails(run)) {
+      return run;
+    }
+  }
+  return first;
+}
+
+Run run_scenario(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
+                 const TargetCounters& counters) {
+  return is_concurrent(scenario)
+             ? run_schedules(runner, scenario, prediction, {every_stop_coarse_first})
+             : runner.run_once(scenario, prediction, {counters});
+}
+
+Verdict check_schedules(Runner& runner, const Scenario& scenario, const Exploration& exploration) {
+  Verdict failure;
+  const Overlook note = [&](const Verdict& verdict) {
+    if (!exploration.overlook || !exploration.overlook(verdict)) {
+      failure = verdict;
+    }
+    return !failure.failed();
+  };
+  run_schedules(runner, scenario, reference::predict(scenario, runner.profile()),
+                {exploration.choose, exploration.only, note});
+  return failure;
+}
+
+Verdict judge_threads(const Scenario& scenario, const reference::Profile& profile,
+                      const Run& run) try {
+  Verdict verdict = judge_before_threads(scenario, profile, run);
+  if (verdict.failed()) {
+    return verdict;
+  }
+  const auto count = [&](Event::Kind kind) {
+    return static_cast<std::size_t>(std::ranges::count(run.trace, kind, &Event::kind));
+  };
+  if (const auto breach = reference::find_breach(scenario, profile, run.trace)) {
+    verdict = {.symptom = symptom_of(breach->kind),
+               .step = breach->step,
+               .account = breach->account,
+               .breach = breach->how};
+  } else if (run.ending != Symptom::none && count(Event::Kind::stuck) == 0) {
+    // A block's events are kept only once it has ended, so this is its first step.
+    verdict = {run.ending, run.cause, count(Event::Kind::end_of_step)};
+    verdict.place = run.place;
+    verdict.is_in_start = !run.has_started;
+    verdict.account = run.ending == Symptom::hang ? "the runtime hangs"
+                                                  : "the runtime crashes (" + run.cause + ')';
+    if (verdict.step < scenario.steps.size() && scenario.steps[verdict.step].thread != 0) {
+      verdict.account += " in the block that starts here";
+    }
+  } else {
+    return {};
+  }
+  verdict.stop = run.stop;
+  const std::string timeline = reference::print_timeline(scenario, run.trace);
+  verdict.account += '\n' + (timeline.empty() ? "" : "  history:\n" + timeline);
+  return verdict;
+} catch (const std::length_error& error) {
+  throw EnvironmentError(error.what());
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,78 @@
+// The comparison of a runtime's trace with the model's.
+#pragma once
+
+#include "reference/model/predict.h"
+
+#include <functional>
+
+namespace sendcheck::fuzz {
+
+enum class Symptom : std::uint8_t {
+  none,
+  wrong_method,   ///< Another IMP ran, or the send was or was not forwarded.
+  wrong_receiver, ///< The right IMP ran with another self or selector.
+  wrong_initialize,
+  wrong_resolver,
+  wrong_answer,
+  wrong_return, ///< `replace`, `set` or `reparent` gave back the wrong old value.
+  no_call,      ///< Nothing ran where something should have.
+  extra_call,
+  crash,
+  hang,
+};
+
+/// "wrong-method", and so on.
+std::string_view name_of(Symptom symptom);
+
+/// The runtime's functions that a crash happened in, innermost first. "?" is one without a name.
+using Place = std::vector<std::string>;
+
+struct Verdict {
+  Symptom symptom = Symptom::none;
+  std::string cause = {}; ///< For a crash: the signal, or the sanitizer's word for the fault.
+  std::size_t step = 0;   ///< The first top-level step that went wrong.
+  scenario::Trace expected = {}, actual = {}; ///< That step's events.
+  std::string account = {}; ///< For a fault in a concurrent block: what happened, in words.
+  std::uint32_t stop = scenario::no_stop; ///< The instruction at which `stop any` failed.
+  std::string_view breach = {};           ///< The oracle's word for that fault.
+  Place place = {};
+  bool is_cut_short = false; ///< The run ended in that step.
+  bool is_in_start = false;  ///< The runtime did not get as far as the first step.
+  scenario::Trace lead = {}; ///< The earlier steps' events, if open choices went into them.
+
+  [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
+  [[nodiscard]] bool same_failure(const Verdict& other) const {
+    return symptom == other.symptom && cause == other.cause;
+  }
+  /// The index of the first event that differs.
+  [[nodiscard]] std::size_t divergence() const;
+};
+
+/// What a runtime did. A run that was cut short has the trace up to that point.
+struct Run {
+  scenario::Trace trace;
+  Symptom ending = Symptom::none; ///< `none`, `crash` or `hang`.
+  std::string cause = {};
+  std::string output = {};              ///< What an isolated run printed.
+  std::vector<std::uint32_t> path = {}; ///< The offset of each instruction that `stop any` passed.
+  std::uint32_t stop = scenario::no_stop; ///< What `stop any` stood for in this run.
+  Place place = {};
+  bool has_started = true;
+};
+
+/// Told of each departure. It says whether the steps after it should still be compared.
+using Overlook = std::function<bool(const Verdict&)>;
+
+/// The first departure that is not overlooked. `prediction` is the model's without a record; open
+/// choices are settled here.
+Verdict judge(const scenario::Scenario& scenario, const reference::Profile& profile,
+              const reference::Prediction& prediction, const Run& run,
+              const Overlook& overlook = {});
+
+/// What the runtime did at the first difference, as in "the runtime hangs".
+std::string describe_actual(const scenario::Names& names, const Verdict& verdict);
+
+/// The failing step, both outcomes and the first difference, on indented lines.
+std::string describe(const scenario::Scenario& scenario, const Verdict& verdict);
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,107 @@
+#include "fuzz/program/plan.h"
+
+#include "scenario/parts.h"
+
+#include <algorithm>
+#include <set>
+
+namespace sendcheck::fuzz::objc {
+
+using namespace scenario;
+
+namespace {
+
+ImpId load_imp(const Action& action) {
+  for (const Entry& entry : entries_of(action)) {
+    if (entry.method == Method{Side::meta, load_selector}) {
+      return entry.imp;
+    }
+  }
+  return no_imp;
+}
+
+} // namespace
+
+Plan::Plan(const Scenario& scenario, const Spelling& spelling)
+    : spelling_(spelling), lacks_argument_(scenario.names.selectors.size()),
+      definitions_(scenario.names.classes.size()), start_classes_(scenario.names.classes.size()) {
+  find_exchanged_selectors(scenario);
+  for_each_step(scenario, [&](const Step& step) {
+    if (const ClassId id = defined_by(step.action); is_named(id)) {
+      ++definitions_[index_of(id)];
+    }
+  });
+
+  // The loader attaches everything, then calls each class's +load, then each category's.
+  const std::vector<const Body*> bodies = bodies_by_imp(scenario);
+  bool has_category_load = false;
+  for (const Step& step : scenario.steps) {
+    const bool is_class = std::holds_alternative<LoadClass>(step.action);
+    const ImpId load = load_imp(step.action);
+    if (!is_plain(step.action) || (is_class && load != no_imp && has_category_load)) {
+      break;
+    }
+    load_at_start(step);
+    ++leading_loads_;
+    if (load != no_imp && bodies[index_of(load)] != nullptr) {
+      break; // The body must not see the categories after it.
+    }
+    has_category_load = has_category_load || (!is_class && load != no_imp);
+  }
+
+  // A later class without +load does nothing until a step names it.
+  for (const Step& step : std::span(scenario.steps).subspan(leading_loads_)) {
+    if (std::holds_alternative<LoadClass>(step.action) && is_plain(step.action) &&
+        load_imp(step.action) == no_imp) {
+      load_at_start(step);
+    }
+  }
+}
+
+// A method that `exchange` may turn into a resolver has to be compiled with an argument.
+void Plan::find_exchanged_selectors(const Scenario& scenario) {
+  std::set<SelectorId> exchanged;
+  for_each_step(scenario, [&](const Step& step) {
+    if (const auto* exchange = std::get_if<Exchange>(&step.action)) {
+      exchanged.insert({exchange->method.selector, exchange->other_method.selector});
+    }
+  });
+  const bool any = exchanged.contains(current_selector);
+  if (any || std::ranges::any_of(exchanged, is_resolver)) {
+    for (std::size_t index = 0; index < lacks_argument_.size(); ++index) {
+      lacks_argument_[index] = (any || exchanged.contains(id_at<SelectorId>(index))) &&
+                               !scenario.names.selectors[index].ends_with(':');
+    }
+  }
+}
+
+std::vector<bool> Plan::keeps_name(std::span<const Entry> entries) const {
+  std::vector<bool> keeps;
+  std::set<std::pair<Side, SelectorId>> seen;
+  for (const Entry& entry : entries) {
+    const auto [side, selector] = entry.method;
+    keeps.push_back(spelling_.is_plain(selector) && !lacks_argument_[index_of(selector)] &&
+                    seen.emplace(side, selector).second);
+  }
+  return keeps;
+}
+
+bool Plan::is_plain(const Action& action) const {
+  bool has_place = false;
+  if (const auto* added = std::get_if<LoadClass>(&action)) {
+    has_place = definitions_[index_of(added->target)] == 1 &&
+                (added->superclass == no_class || start_class(added->superclass) != nullptr);
+  } else if (const auto* category = std::get_if<LoadCategory>(&action)) {
+    has_place = start_class(category->target) != nullptr;
+  }
+  return has_place && std::ranges::count(keeps_name(entries_of(action)), false) == 0;
+}
+
+void Plan::load_at_start(const Step& step) {
+  start_steps_.insert(&step);
+  if (const auto* added = std::get_if<LoadClass>(&step.action)) {
+    start_classes_[index_of(added->target)] = added;
+  }
+}
+
+} // namespace sendcheck::fuzz::objc

@@ -1,0 +1,144 @@
+#include "fuzz/program/spelling.h"
+
+#include "fuzz/program/c_string.h"
+#include "scenario/parts.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz::objc {
+
+using namespace scenario;
+
+namespace {
+
+constexpr std::string_view reserved_words =
+    // Keywords of C and Objective-C.
+    " alignas alignof asm auto bool break bycopy byref case char const constexpr continue default"
+    " do double else enum extern false float for goto id if in inline inout int long nullptr"
+    " oneway out register restrict return self short signed sizeof static static_assert struct"
+    " super switch thread_local true typedef typeof typeof_unqual union unsigned void volatile"
+    " while"
+    // Macros of the compiler and of the harness's headers.
+    " linux nil stderr stdin stdout unix"
+    // Messages that clang turns into function calls, or expects a certain form of.
+    " alloc allocWithZone autorelease class dealloc finalize performSelector release"
+    " respondsToSelector retain retainCount ";
+
+bool is_word(std::string_view name) {
+  return std::all_of(name.begin(), name.end(), [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+  });
+}
+
+/// The words before each colon, or the whole name if it has none.
+std::vector<std::string_view> pieces(std::string_view selector) {
+  std::vector<std::string_view> found;
+  while (!selector.empty()) {
+    found.push_back(selector.substr(0, selector.find(':')));
+    selector.remove_prefix(std::min(found.back().size() + 1, selector.size()));
+  }
+  return found;
+}
+
+// Capitals and leading underscores are left to macros and to the stand-ins.
+bool can_be_written(std::string_view selector) {
+  if (selector.find(':') != std::string_view::npos && !selector.ends_with(':')) {
+    return false;
+  }
+  return std::ranges::all_of(pieces(selector), [](std::string_view piece) {
+    return !piece.empty() && piece[0] >= 'a' && piece[0] <= 'z' && is_word(piece) &&
+           reserved_words.find(' ' + std::string(piece) + ' ') == std::string_view::npos;
+  });
+}
+
+// The two forms cannot collide: one goes on with '_', the other with a digit.
+template <class Id>
+std::string identifier(const std::string& prefix, const Names& names, Id id) {
+  const std::string name = names[id];
+  return prefix + (is_word(name) ? '_' + name : std::to_string(index_of(id)));
+}
+
+} // namespace
+
+Spelling::Spelling(const Scenario& scenario) : names_(scenario.names) {
+  for (const std::string& name : names_.selectors) {
+    is_plain_.push_back(can_be_written(name));
+  }
+  // The loader registers every selector that the source spells, which would pre-empt `order`.
+  for_each_step(scenario, [&](const Step& step) {
+    if (const auto* order = std::get_if<OrderSelectors>(&step.action)) {
+      for (const SelectorId id : order->selectors) {
+        if (is_named(id) && !is_hook(id)) {
+          is_plain_[index_of(id)] = false;
+        }
+      }
+    }
+  });
+}
+
+std::string Spelling::class_name(ClassId id) const {
+  return identifier("SC", names_, id);
+}
+
+std::string Spelling::variable(ClassId id) const {
+  return identifier("C", names_, id);
+}
+
+std::string Spelling::subject(ClassId id) const {
+  return is_named(id) ? '&' + variable(id) : id == self_class ? "self_class" : "NULL";
+}
+
+std::string Spelling::class_value(ClassId id) const {
+  return is_named(id) ? variable(id) + ".cls" : id == self_class ? "self_class->cls" : "Nil";
+}
+
+std::string Spelling::function(ImpId id) const {
+  return identifier("IMP", names_, id);
+}
+
+std::string Spelling::body(ImpId id) const {
+  return identifier("BODY", names_, id);
+}
+
+bool Spelling::is_plain(SelectorId id) const {
+  return is_named(id) && is_plain_[index_of(id)];
+}
+
+std::string Spelling::selector(SelectorId id) const {
+  if (id == current_selector) {
+    return "sel";
+  }
+  return is_plain(id) ? "@selector(" + names_[id] + ')'
+                      : "sel_registerName(" + c_string(names_[id]) + ')';
+}
+
+std::string Spelling::unused_selector(std::string stem) const {
+  while (std::ranges::find(names_.selectors, stem) != names_.selectors.end()) {
+    stem += '_';
+  }
+  return stem;
+}
+
+std::string method_heading(Side side, std::string_view selector) {
+  std::string text = sign(side) + std::string(" (Result)");
+  if (!selector.ends_with(':')) {
+    return text.append(selector);
+  }
+  std::size_t count = 0;
+  for (const std::string_view piece : pieces(selector)) {
+    text += ++count == 1
+                ? std::string(piece) + ":(SEL)argument"
+                : ' ' + std::string(piece) + ":(SEL)UNUSED argument" + std::to_string(count);
+  }
+  return text;
+}
+
+std::string message(std::string_view receiver, std::string_view selector) {
+  std::string text = '[' + std::string(receiver);
+  for (const std::string_view piece : pieces(selector)) {
+    text += ' ' + std::string(piece) + (selector.ends_with(':') ? ":NULL" : "");
+  }
+  return text + ']';
+}
+
+} // namespace sendcheck::fuzz::objc

@@ -1,0 +1,89 @@
+#include "fuzz/store/corpus.h"
+
+#include "fuzz/engine/scenario_files.h"
+#include "scenario/parser.h"
+#include "scenario/printer.h"
+#include "scenario/threads.h"
+#include "support/files.h"
+
+#include <algorithm>
+
+namespace sendcheck::fuzz {
+namespace fs = std::filesystem;
+
+namespace {
+
+// One that is no scenario at all is an outlier too, so that the run names it.
+bool is_outlier(const fs::path& file) try {
+  const auto parsed = scenario::parse(read_file(file, longest_input));
+  const auto* scenario = std::get_if<scenario::Scenario>(&parsed);
+  return scenario == nullptr || is_concurrent(*scenario);
+} catch (const InputError&) {
+  return true;
+}
+
+} // namespace
+
+std::vector<fs::path> corpus_files(const fs::path& folder) {
+  std::vector<fs::path> files =
+      files_below(folder, [](const fs::path& name) { return name.native().starts_with('.'); });
+  std::error_code unreadable; // Reading the file reports it.
+  std::erase_if(files, [&](const fs::path& file) { return fs::is_other(file, unreadable); });
+  return files;
+}
+
+Stored store_scenario(const fs::path& folder, const std::string& stem, std::string_view text) {
+  for (unsigned copy = 1;; ++copy) {
+    const fs::path file = folder / (stem + (copy == 1 ? "" : '-' + std::to_string(copy)) + ".scn");
+    std::error_code ignored; // The write reports the cause.
+    if (!fs::exists(fs::symlink_status(file, ignored))) {
+      write_file(file, text);
+      return {file, true};
+    }
+    if (holds(file, text)) {
+      return {file, false};
+    }
+  }
+}
+
+WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
+    : stored_(std::move(stored)), found_(scratch / "found"), links_(scratch / "stored") {
+  create_folder(stored_);
+  fs::create_directory(found_);
+  fs::create_directory(links_);
+  for (const fs::path& file : corpus_files(stored_)) {
+    ++resumed_;
+    if (is_outlier(file)) {
+      outliers_.push_back(file);
+    } else {
+      fs::create_symlink(fs::absolute(file), links_ / std::to_string(resumed_ - 1));
+    }
+  }
+}
+
+void WorkingCorpus::collect() {
+  for (const fs::directory_entry& file : fs::directory_iterator(found_)) {
+    if (collected_.contains(file.path().filename())) {
+      continue;
+    }
+    const std::string input = read_file(file);
+    auto parsed = scenario::parse(input);
+    auto* scenario = std::get_if<scenario::Scenario>(&parsed);
+    if (!input.ends_with('\n') || scenario == nullptr || scenario->steps.empty()) {
+      continue; // A job is still writing it, or died in doing so.
+    }
+    // A `=>` that was true of the input's ancestor may not be true of it.
+    for (scenario::Step& step : scenario->steps) {
+      step.expected.reset();
+    }
+    const std::string text = print(*scenario);
+    added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
+    collected_.insert(file.path().filename());
+  }
+  // libFuzzer goes on in silence when it cannot write.
+  if (const fs::space_info space = fs::space(found_); space.capacity > 0 && space.available == 0) {
+    throw EnvironmentError("cannot write in " + found_.string() + ": no space left on device");
+  }
+}
+
+} // namespace sendcheck::fuzz

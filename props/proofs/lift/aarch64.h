@@ -1,0 +1,10 @@
+#pragma once
+
+#include "props/proofs/lift/ir.h"
+
+namespace sendcheck::proofs {
+
+/// With the standard calling convention. Registers 0 to 30 are x0 to x30, and 31 is sp.
+const Architecture& aarch64();
+
+} // namespace sendcheck::proofs

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "props/proofs/lift/ir.h"
+
+namespace sendcheck::proofs {
+
+/// With the System V calling convention. Registers 0 to 15 are numbered as in the encoding.
+const Architecture& x86_64();
+
+} // namespace sendcheck::proofs

@@ -1,0 +1,47 @@
+// Runs machine code, on this processor if it can and otherwise in the emulator. The lifter accepts
+// only code that refers to nothing outside itself, so a copy of its bytes behaves as the original
+// does, whatever kind of file held them.
+#pragma once
+
+#include "props/proofs/elf/elf_file.h"
+#include "props/proofs/refute/emulator.h"
+
+#include <memory>
+#include <span>
+
+namespace sendcheck::proofs {
+
+/// Private zeroed pages between two wide unreadable guards.
+class GuardedPages {
+public:
+  explicit GuardedPages(std::size_t size);
+
+  /// The size is rounded up to whole pages.
+  [[nodiscard]] std::span<std::uint8_t> bytes() const { return bytes_; }
+  void protect(int protection) const;
+
+private:
+  std::shared_ptr<void> mapping_;
+  std::span<std::uint8_t> bytes_;
+};
+
+class RealFunction {
+public:
+  explicit RealFunction(const MachineCode& code);
+
+  [[nodiscard]] bool is_native() const { return !emulator_; }
+  /// Lets the code read `pages`, and no longer those of the last call.
+  void show(std::span<std::uint8_t> pages);
+  /// Sets and reads back every register but the stack pointer and the link register, so the code
+  /// need not follow the calling convention. Where native code would crash, emulated code gives the
+  /// address that it could not read, or 0. Code that may crash or hang belongs in a child process.
+  [[nodiscard]] std::optional<std::uint64_t> call(Registers& registers);
+
+private:
+  GuardedPages pages_;
+  std::size_t stack_pointer_;
+  std::span<std::uint8_t> shown_;
+  std::optional<Emulator> emulator_;
+};
+
+} // namespace sendcheck::proofs

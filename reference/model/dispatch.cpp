@@ -1,0 +1,145 @@
+// Sends, +initialize and resolvers. Numbers are the rules of docs/dispatch-rules.md.
+#include "reference/model/model.h"
+
+#include "scenario/limits.h"
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+
+bool Model::send(Object receiver, Node& start, SelectorId selector, SelectorId resolving) {
+  in_use_.push_back(receiver.of);
+  const Found found = look_up(start, selector, Purpose::send);
+  return enter(found ? found.imp() : no_imp, receiver, selector, resolving); // 27
+}
+
+Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
+  in_use_.push_back(start.owner);
+  const bool was_initialized = start.owner->is_initialized();
+  if (purpose == Purpose::send ||
+      (purpose == Purpose::responds && profile_.has(Quirk::responds_initializes))) {
+    initialize(*start.owner); // 7, 15: the start class, not the receiver's.
+  }
+  Found found = find_inherited(start, selector);
+  observer_.searched(start, selector, found, purpose);
+  if (!found && purpose != Purpose::probe && !profile_.has(Quirk::never_resolves) &&
+      !(purpose == Purpose::responds && profile_.has(Quirk::responds_skips_resolver))) {
+    const Resolution resolution = decide_resolution(start, selector, purpose);
+    observer_.resolution_started(start, selector, resolution);
+    if (resolution == Resolution::due || resolution == Resolution::chosen) {
+      resolve(start, selector);
+      // 22: the whole lookup is repeated. The resolver may have given a class that is still
+      // being initialized a new superclass, whose turn it then is.
+      if (purpose == Purpose::send) {
+        initialize(*start.owner);
+      }
+      found = find_inherited(start, selector);
+      observer_.searched(start, selector, found, Purpose::retry);
+    } else if (resolution == Resolution::declined) {
+      // A resolver step that finds no resolver leaves no event, but its probes are cached.
+      misses_.lookup_possible(start.owner->meta, resolve_class_selector);
+      misses_.lookup_possible(*start.isa, resolve_instance_selector);
+    }
+    observer_.resolution_ended();
+  }
+  misses_.lookup_ended(start, selector, !found, was_initialized);
+  return found;
+}
+
+void Model::initialize(Class& target) {
+  if (target.is_initialized()) {
+    return;
+  }
+  in_use_.push_back(&target);
+  Node* const parent = target.instance.superclass;
+  if (parent != nullptr) {
+    initialize(*parent->owner); // 15
+  }
+  if (target.initialization != Class::Initialization::not_started) {
+    return; // 18
+  }
+  target.initialization = Class::Initialization::running;
+  observer_.initialization_started(target);
+  if (!profile_.has(Quirk::initialize_only_if_present) ||
+      find_inherited(target.meta, initialize_selector)) {
+    // 16
+    send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector, no_selector);
+  }
+  if (parent == nullptr || parent->owner->is_initialized()) {
+    finish_initializing(target);
+  } else {
+    target.initialization = Class::Initialization::waiting; // 19
+    parent->owner->waiting_subclasses.push_back(&target);
+  }
+  observer_.initialization_ended(target);
+}
+
+void Model::finish_initializing(Class& target) {
+  target.initialization = Class::Initialization::done;
+  for (Class* subclass : target.waiting_subclasses) {
+    finish_initializing(*subclass);
+  }
+}
+
+Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose purpose) {
+  const Mark mark = misses_.mark(start, selector);
+  if (purpose == Purpose::get_method || mark == Mark::absent) {
+    return Resolution::due; // 47
+  }
+  if (mark == Mark::present) {
+    return Resolution::remembered; // 44
+  }
+  // 46: the runtime left the step out if the very next thing it did was to report the miss.
+  const std::size_t now = prediction_.trace.size();
+  first_choice_ = first_choice_.value_or(now);
+  const bool reported =
+      now < observed_.size() &&
+      (observed_[now].kind == Event::Kind::no ||
+       (observed_[now].kind == Event::Kind::forwarded && observed_[now].selector == selector));
+  return reported ? Resolution::declined : Resolution::chosen;
+}
+
+void Model::resolve(Node& start, SelectorId selector) {
+  if (start.side == Side::meta) {
+    send_resolver(start.owner->instance, resolve_class_selector, start, selector); // 23
+    if (profile_.has(Quirk::no_metaclass_resolver) || look_up(start, selector, Purpose::probe)) {
+      return;
+    }
+  }
+  send_resolver(start, resolve_instance_selector, start, selector); // 23, 24
+}
+
+void Model::send_resolver(Node& receiver, SelectorId resolver, Node& start, SelectorId missing) {
+  if (!look_up(*receiver.isa, resolver, Purpose::probe)) {
+    return; // 25
+  }
+  const auto kind =
+      receiver.side == Side::meta ? Receiver::Kind::metaclass_object : Receiver::Kind::class_object;
+  const bool claims = send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
+  // 22: the result does not matter, except to a runtime that takes it at its word.
+  const Difference* trusts = profile_.has(claims ? Quirk::no_resolver_yes_without_method
+                                                 : Quirk::no_resolver_no_with_method);
+  if (trusts != nullptr && claims != static_cast<bool>(find_inherited(start, missing))) {
+    prediction_.undefined.push_back(lacking(*step_, *trusts));
+  }
+}
+
+bool Model::enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving) {
+  if (imp == runtime_imp) {
+    return true; // 17
+  }
+  const auto kind = imp == no_imp ? Event::Kind::forwarded : Event::Kind::entered;
+  record({kind, {self.kind, self.of->name}, selector, resolving, imp});
+  const Body* body = imp == no_imp ? nullptr : bodies_[index_of(imp)];
+  if (++entries_in_step_ <= limits::bodies_per_step && body != nullptr) {
+    return run_body(*body, {self.of, resolving == no_selector ? selector : resolving});
+  }
+  return true;
+}
+
+void Model::record(const Event& event) {
+  prediction_.trace.push_back(event);
+  observer_.recorded(event);
+}
+
+} // namespace sendcheck::reference

@@ -1,0 +1,327 @@
+// What each step does. Numbers are the rules of docs/dispatch-rules.md.
+#include "reference/model/model.h"
+
+#include "reference/model/links.h"
+#include "scenario/limits.h"
+#include "scenario/parts.h"
+#include "scenario/threads.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+
+Model::Model(const Scenario& scenario, const Profile& profile, Observer& observer, Events observed)
+    : scenario_(scenario), profile_(profile), observer_(observer), observed_(observed),
+      bodies_(bodies_by_imp(scenario)), misses_(profile.miss_memory),
+      by_name_(scenario.names.classes.size()),
+      selector_count_(scenario.names.selectors.size() - hook_selector_count) {}
+
+Prediction Model::run() && {
+  constexpr std::size_t most_concurrent_events = 4 * limits::block_steps;
+  const std::size_t first = first_block(scenario_);
+  if (first == scenario_.steps.size()) {
+    run_top_level(scenario_.steps);
+  } else {
+    run_to_first_block();
+    const std::size_t before = prediction_.trace.size();
+    first_choice_ = first_choice_.value_or(before);
+    run_top_level(std::span(scenario_.steps).subspan(first));
+    if (prediction_.trace.size() - before > most_concurrent_events) {
+      prediction_.undefined.push_back(
+          {&scenario_.steps.back(), "more than " + std::to_string(most_concurrent_events) +
+                                        " events from the first concurrent block on"});
+    }
+  }
+  prediction_.certain = first_choice_.value_or(prediction_.trace.size());
+  return std::move(prediction_);
+}
+
+std::optional<Outset> Model::run_to_first_block() {
+  run_top_level(std::span(scenario_.steps).first(first_block(scenario_)));
+  Outset outset = admit_concurrent_steps();
+  return prediction_.undefined.empty() ? std::optional(std::move(outset)) : std::nullopt;
+}
+
+void Model::run_top_level(std::span<const Step> steps) {
+  for (const Step& step : steps) {
+    entries_in_step_ = 0;
+    run_step(step, step.action);
+    record({Event::Kind::end_of_step});
+    prediction_.defined_steps += prediction_.undefined.empty() ? 1 : 0;
+    if (prediction_.trace.size() > limits::events) {
+      prediction_.undefined.push_back(
+          {&step, "the run has more than " + std::to_string(limits::events) + " events"});
+      break;
+    }
+  }
+}
+
+void Model::run_step(const Step& step, const Action& action) {
+  if (auto cause = why_undefined(action)) {
+    prediction_.undefined.push_back({&step, std::move(*cause)});
+    return;
+  }
+  if (auto lack = why_lacking(step, action)) {
+    prediction_.undefined.push_back(std::move(*lack));
+    return;
+  }
+  const Step* const outer = std::exchange(step_, &step);
+  const std::size_t outer_uses = in_use_.size();
+  for_each_part(action, [&](ClassId name) {
+    if (name != no_class && name != defined_by(action)) {
+      in_use_.push_back(&named(name));
+    }
+  });
+  observer_.step_started(step, action);
+  std::visit([this](const auto& kind) { perform(kind); }, action);
+  observer_.step_ended();
+  in_use_.resize(outer_uses);
+  step_ = outer;
+}
+
+bool Model::run_body(const Body& body, Frame frame) {
+  bool result = true;
+  for (const Step& step : body.steps) {
+    if (const auto* returned = std::get_if<Return>(&step.action)) {
+      result = returned->result;
+    }
+    if (prediction_.trace.size() <= limits::events) {
+      run_step(step, bound(step.action, frame.self->name, frame.selector));
+    }
+  }
+  return result;
+}
+
+Class& Model::create(ClassId name, ClassId superclass, Class::Origin origin) {
+  Class& added = classes_.emplace_back(Class{name, origin});
+  link_new_class(added, superclass == no_class ? nullptr : &named(superclass));
+  by_name_[index_of(name)] = &added;
+  observer_.created(added);
+  return added;
+}
+
+// 4, 31, 32: a new list goes in front, and empties the subtree's caches.
+void Model::attach(Class& target, std::span<const Entry> entries) {
+  for (const Side side : {Side::instance, Side::meta}) {
+    MethodList list{step_, {}};
+    for (const Entry& entry : entries) {
+      if (entry.method.side == side) {
+        list.methods.push_back({entry.method.selector, entry.imp});
+      }
+    }
+    if (!list.methods.empty()) {
+      add_list(target.side(side), std::move(list));
+      flush(target.side(side));
+    }
+  }
+}
+
+void Model::flush(Node& top) {
+  for (Node* node : subtree(top)) {
+    node->misses.clear();
+  }
+  observer_.changed(top, no_selector);
+}
+
+// 34
+void Model::change_imp(Found method, ImpId imp) {
+  method.imp() = imp;
+  if (profile_.miss_memory == MissMemory::lossy) {
+    for (Class& any : classes_) {
+      misses_.flush_possible(any.instance);
+      misses_.flush_possible(any.meta);
+    }
+  }
+  observer_.changed(*method.holder,
+                    method.holder->lists[method.list].methods[method.position].selector);
+}
+
+// 13: the list's own +load, never an inherited or overriding one.
+void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
+                          std::span<const Entry> entries) {
+  for (const Entry& entry : entries) {
+    if (entry.method == Method{Side::meta, load_selector}) {
+      queue.push_back({&target, entry.imp});
+      break;
+    }
+  }
+  if (!calling_loads_) { // 14
+    calling_loads_ = true;
+    call_loads();
+    calling_loads_ = false;
+  }
+}
+
+// 12: all waiting classes, then the categories that were waiting at that point.
+void Model::call_loads() {
+  while (!class_loads_.empty() || !category_loads_.empty()) {
+    auto& queue = class_loads_.empty() ? category_loads_ : class_loads_;
+    const std::vector<PendingLoad> round = queue;
+    for (const PendingLoad& load : round) {
+      enter(load.imp, {load.target, Receiver::Kind::class_object}, load_selector, no_selector);
+      queue.erase(queue.begin());
+    }
+  }
+}
+
+void Model::perform(const LoadClass& step) {
+  Class& added = create(step.target, step.superclass, Class::Origin::compiled);
+  attach(added, step.entries);
+  if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
+      !profile_.has(Quirk::initialize_only_if_present)) {
+    add_list(added.meta, {nullptr, {{initialize_selector, runtime_imp}}}); // 17
+  }
+  schedule_load(class_loads_, added, step.entries);
+}
+
+void Model::perform(const LoadCategory& step) {
+  attach(named(step.target), step.entries);
+  schedule_load(category_loads_, named(step.target), step.entries);
+}
+
+void Model::perform(const Allocate& step) {
+  create(step.target, step.superclass, Class::Origin::allocated);
+}
+
+void Model::perform(const Register& step) {
+  named(step.target).origin = Class::Origin::registered;
+}
+
+// 39
+void Model::perform(const Dispose& step) {
+  Class& target = named(step.target);
+  if (target.origin == Class::Origin::compiled) {
+    return;
+  }
+  for (Node* node : subtree(target.instance)) {
+    node->owner->lost = &target;
+  }
+  if (target.instance.superclass == nullptr) {
+    // 36: a class that has moved to another hierarchy still has this root's metaclass as isa.
+    for (Class& other : classes_) {
+      if (other.meta.isa == &target.meta) {
+        for (Node* node : subtree(other.instance)) {
+          node->owner->lost = &target;
+        }
+      }
+    }
+  }
+  set_superclass(target.instance, nullptr);
+  set_superclass(target.meta, nullptr);
+}
+
+// 31
+void Model::perform(const Add& step) {
+  Class& target = named(step.target);
+  const Method method = step.entry.method;
+  const bool adds = !find_own(target.side(method.side), method.selector);
+  if (adds) {
+    attach(target, {&step.entry, 1});
+  }
+  record({adds ? Event::Kind::yes : Event::Kind::no});
+}
+
+// 33
+void Model::perform(const Replace& step) {
+  Class& target = named(step.target);
+  const Method method = step.entry.method;
+  const Found own = find_own(target.side(method.side), method.selector);
+  const ImpId old = own ? own.imp() : no_imp;
+  if (own) {
+    change_imp(own, step.entry.imp);
+  } else {
+    attach(target, {&step.entry, 1});
+  }
+  record({.kind = Event::Kind::old_imp, .imp = old});
+}
+
+void Model::perform(const Set& step) {
+  const Method method = step.entry.method;
+  Node& start = named(step.target).side(method.side);
+  const Found found = look_up(start, method.selector, Purpose::get_method);
+  const ImpId old = found ? found.imp() : no_imp;
+  if (found) {
+    change_imp(found, step.entry.imp);
+  }
+  record({.kind = Event::Kind::old_imp, .imp = old});
+}
+
+void Model::perform(const Exchange& step) {
+  const auto get_method = [this](ClassId name, Method method) {
+    return look_up(named(name).side(method.side), method.selector, Purpose::get_method);
+  };
+  const Found left = get_method(step.target, step.method);
+  if (left) {
+    in_use_.push_back(left.holder->owner);
+  }
+  const Found right = get_method(step.other, step.other_method);
+  if (left && right) {
+    const ImpId left_imp = left.imp();
+    change_imp(left, right.imp());
+    change_imp(right, left_imp);
+  }
+}
+
+// 36
+void Model::perform(const Reparent& step) {
+  Class& target = named(step.target);
+  const ClassId old = target.instance.superclass->owner->name;
+  for (const Side side : {Side::instance, Side::meta}) {
+    set_superclass(target.side(side), &named(step.superclass).side(side));
+    flush(target.side(side));
+  }
+  if (profile_.has(Quirk::reparent_initializes) && old != step.superclass &&
+      target.initialization != Class::Initialization::not_started) {
+    const auto earlier = std::ssize(prediction_.trace);
+    initialize(named(step.superclass));
+    // Nothing says which superclass the target has while that runs.
+    if (std::any_of(
+            prediction_.trace.begin() + earlier, prediction_.trace.end(), [&](const Event& event) {
+              return event.kind == Event::Kind::entered && bodies_[index_of(event.imp)] != nullptr;
+            })) {
+      prediction_.undefined.push_back(lacking(*step_, *profile_.has(Quirk::reparent_initializes)));
+    }
+  }
+  record({Event::Kind::old_superclass, {Receiver::Kind::class_object, old}});
+}
+
+// 37
+void Model::perform(const Flush& step) {
+  if (step.target != no_class) {
+    flush(named(step.target).instance);
+    flush(named(step.target).meta);
+    return;
+  }
+  for (Class& any : classes_) {
+    if (any.lost == nullptr && any.instance.superclass == nullptr) {
+      flush(any.instance);
+    }
+  }
+}
+
+void Model::perform(const PadSelectors& step) {
+  selector_count_ += step.count;
+}
+
+void Model::perform(const Send& step) {
+  if (step.target == no_class) {
+    record({Event::Kind::nil}); // 6
+    return;
+  }
+  Class& target = named(step.target);
+  Node& isa = target.side(step.method.side);
+  const auto kind =
+      step.method.side == Side::meta ? Receiver::Kind::class_object : Receiver::Kind::instance;
+  send({&target, kind}, step.is_super() ? *isa.superclass : isa, step.method.selector, no_selector);
+}
+
+void Model::perform(const Responds& step) {
+  Node& start = named(step.target).side(step.method.side);
+  const Found found = look_up(start, step.method.selector, Purpose::responds);
+  record({found ? Event::Kind::yes : Event::Kind::no});
+}
+
+} // namespace sendcheck::reference

@@ -1,0 +1,125 @@
+// Steps whose behaviour the rules leave undefined, and the words that say why.
+#include "reference/model/model.h"
+
+#include "scenario/limits.h"
+#include "scenario/parts.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+
+namespace {
+
+std::size_t height_below(const Node& node) {
+  std::size_t height = 0;
+  for (const Node* subclass : node.subclasses) {
+    height = std::max(height, 1 + height_below(*subclass));
+  }
+  return height;
+}
+
+} // namespace
+
+std::optional<std::string> Model::why_undefined(const Action& action) const {
+  const ClassId target = target_of(action);
+  const auto name = [&] { return '\'' + scenario_.names[target] + '\''; };
+  const bool defines = defined_by(action) != no_class;
+  if (defines && by_name_[index_of(target)] != nullptr && named(target).lost != &named(target)) {
+    return "class " + name() + " is already defined";
+  }
+
+  std::optional<std::string> cause;
+  bool is_new_name = defines;
+  for_each_part(action, [&](ClassId used) {
+    if (!std::exchange(is_new_name, false) && !cause && used != no_class) {
+      cause = why_unusable(used);
+    }
+  });
+  if (cause) {
+    return cause;
+  }
+
+  if (std::holds_alternative<Reparent>(action) && named(target).instance.superclass == nullptr) {
+    return name() + " is a root class, which cannot be given a superclass";
+  }
+  if (const ClassId* superclass = superclass_of(action); superclass && *superclass != no_class) {
+    return why_not_superclass(*superclass, defines ? no_class : target);
+  }
+  if (std::holds_alternative<LoadCategory>(action) &&
+      named(target).origin == Class::Origin::allocated) {
+    return name() + " must be registered before it takes a category";
+  }
+  if (std::holds_alternative<Register>(action) &&
+      named(target).origin != Class::Origin::allocated) {
+    return name() + " is already registered";
+  }
+  if (std::holds_alternative<Dispose>(action) && named(target).origin != Class::Origin::compiled &&
+      is_in_use(named(target))) {
+    return name() + " cannot be disposed of while an unfinished step is using it";
+  }
+  if (const auto* send = std::get_if<Send>(&action);
+      send && send->is_super() && named(target).side(send->method.side).superclass == nullptr) {
+    return name() + " is a root class, so it has no super";
+  }
+  if (const auto* pad = std::get_if<PadSelectors>(&action);
+      pad && selector_count_ + pad->count > limits::selectors) {
+    return "more than " + std::to_string(limits::selectors) + " selectors";
+  }
+  return {};
+}
+
+std::optional<std::string> Model::why_unusable(ClassId name) const {
+  const Class* found = by_name_[index_of(name)];
+  if (found != nullptr && found->lost == nullptr) {
+    return {};
+  }
+  const std::string subject = "class '" + scenario_.names[name] + '\'';
+  if (found == nullptr) {
+    return subject + " is not defined yet when this step runs";
+  }
+  if (found->lost == found) {
+    return subject + " has been disposed of";
+  }
+  return subject + " depends on '" + scenario_.names[found->lost->name] +
+         "', which has been disposed of";
+}
+
+// `below` is the existing class that would move under it, if any.
+std::optional<std::string> Model::why_not_superclass(ClassId name, ClassId below) const {
+  const Class& superclass = named(name);
+  if (superclass.origin == Class::Origin::allocated) {
+    return '\'' + scenario_.names[name] + "' must be registered before it is a superclass";
+  }
+  std::size_t depth = *distance_up(superclass.instance, nullptr) + 1;
+  if (below != no_class) {
+    if (distance_up(superclass.instance, &named(below).instance)) {
+      return "superclass cycle: '" + scenario_.names[below] + "' would inherit from itself";
+    }
+    depth += height_below(named(below).instance);
+  }
+  if (depth > limits::depth) {
+    return "a chain of more than " + std::to_string(limits::depth) + " classes";
+  }
+  return {};
+}
+
+bool Model::is_in_use(const Class& target) const {
+  const auto needs_target = [&](const Class* user) {
+    for (const Node* node = &user->instance; node != nullptr; node = node->superclass) {
+      if (node->owner == &target || node->owner->meta.isa == &target.meta) {
+        return true;
+      }
+    }
+    return false;
+  };
+  const auto load_needs_target = [&](const PendingLoad& load) { return needs_target(load.target); };
+  return target.initialization == Class::Initialization::waiting ||
+         std::any_of(in_use_.begin(), in_use_.end(), needs_target) ||
+         std::any_of(class_loads_.begin(), class_loads_.end(), load_needs_target) ||
+         std::any_of(category_loads_.begin(), category_loads_.end(), load_needs_target);
+}
+
+} // namespace sendcheck::reference

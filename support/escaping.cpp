@@ -1,0 +1,50 @@
+#include "support/escaping.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace sendcheck::fuzz::evidence {
+
+std::string legible(std::string_view text) {
+  const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
+  std::string result;
+  for (auto plain = text.begin(); plain != text.end();) {
+    const auto other = std::find_if_not(plain, text.end(), is_plain);
+    result.append(plain, other);
+    plain = std::find_if(other, text.end(), is_plain);
+    // fmt would also escape quotes and backslashes, so it sees only what lies between them.
+    const std::string quoted = fmt::format("{:?}", std::string_view(other, plain));
+    result.append(quoted, 1, quoted.size() - 2);
+  }
+  return result;
+}
+
+std::string markup_text(std::string_view text) {
+  std::string result;
+  for (const char c : legible(text)) {
+    result += c == '&'   ? "&amp;"
+              : c == '<' ? "&lt;"
+              : c == '>' ? "&gt;"
+              : c == '"' ? "&quot;"
+                         : std::string(1, c);
+  }
+  return result;
+}
+
+std::string shell_word(std::string_view word) {
+  if (std::ranges::all_of(word, [](unsigned char c) {
+        return std::isalnum(c) != 0 ||
+               std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+      })) {
+    return std::string(word);
+  }
+  std::string quoted = "'";
+  for (const char c : word) {
+    quoted += c == '\'' ? R"('\'')" : c == '*' ? R"('\*')" : std::string(1, c);
+  }
+  return quoted + '\'';
+}
+
+} // namespace sendcheck::fuzz::evidence
