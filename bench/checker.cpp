@@ -1,8 +1,8 @@
 #include "bench/workloads.h"
 
 #include "fuzz/campaign/campaign.h"
-#include "fuzz/generate/mutator.h"
 #include "fuzz/engine/replay.h"
+#include "fuzz/generate/mutator.h"
 #include "support/files.h"
 
 #include <sys/wait.h>
@@ -47,7 +47,8 @@ double forked(const RuntimeChoice& runtime, bool passing_only = false) {
   const auto adapter = runtime.open();
   Isolation isolation(*adapter, searching_patience);
   const auto check = [&](const auto& scenario, const auto& prediction) {
-    return judge(scenario, adapter->profile(), prediction, isolation.run(scenario, prediction));
+    return judge(scenario, adapter->profile(), prediction,
+                 isolation.run_once(scenario, prediction, {}));
   };
   return per_scenario(*adapter, check, passing_only);
 }

@@ -242,8 +242,8 @@ double send_to_system_class(Program& program, Cache cache, Sent sent) {
   constexpr std::size_t count = 64;
   const Framework framework(program);
   const std::vector<SelectorRef> own = scattered(framework.selectors, method_count, 4);
-  const auto make_constant = program.library().require<signed char (*)(ClassRef, ClassRef)>(
-      "sendcheck_make_cache_constant");
+  signed char (*make_constant)(ClassRef, ClassRef) =
+      program.library()["sendcheck_make_cache_constant"];
   std::vector<Object> objects(count);
   std::vector<Message> messages;
   const std::vector<std::string> names = class_names(count);

@@ -58,7 +58,7 @@ Rows search_rows(const fuzz::RuntimeChoice& ours) {
   Rows rows;
   const auto add = [&](const std::string& name, std::uint32_t count, std::uint32_t run) {
     const auto shipped = [=](const char* symbol) {
-      return [=] { return per_search(ours.open_library().require<Search>(symbol), count, run); };
+      return [=] { return per_search(ours.open_library()[symbol], count, run); };
     };
     rows.push_back({"search: " + name,
                     "ns",

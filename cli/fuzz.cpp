@@ -1,9 +1,9 @@
-#include "cli/results/exhibit.h"
 #include "cli/options.h"
 #include "cli/reports/reports.h"
+#include "cli/results/exhibit.h"
 #include "cli/terminal.h"
+#include "fuzz/campaign/campaign.h"
 #include "fuzz/store/finding_store.h"
-#include "fuzz/campaign/report.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -40,14 +40,14 @@ std::string describe(const RaceTally& races) {
                      races.scenarios, races.schedules, races.instructions);
 }
 
-std::string describe(const RuleCounts& counts) {
+std::string describe_rules(const Reach& reach) {
   std::string exercised;
   std::string missed;
   std::string out_of_reach;
-  for (const RuleSummary& rule : rule_summaries()) {
+  for (const reference::Rule& rule : reference::rules) {
     if (!rule.out_of_reach.empty()) {
       out_of_reach += fmt::format(" {}", rule.number);
-    } else if (counts.of(rule.number) != 0) {
+    } else if (reach.rules[rule.number] != 0) {
       exercised += fmt::format(" {}", rule.number);
     } else {
       missed += fmt::format("\n  {:2} {}", rule.number, rule.title);
@@ -167,8 +167,8 @@ Suite fuzz(const FuzzOptions& options, Triage& triage) {
     say(fmt::format("{} {}\n{}\n", label(failed.status), failed.name, failed.detail));
   }
   suite.coverage = result.coverage;
-  for (const auto& [number, title, out_of_reach] : rule_summaries()) {
-    suite.rules.push_back({number, title, result.tally.reach.rules.of(number), out_of_reach});
+  for (const reference::Rule& rule : reference::rules) {
+    suite.rules.push_back({rule, result.tally.reach.rules[rule.number]});
   }
   std::string troubles = result.interrupted ? "the run was interrupted\n" : "";
   for (const std::string& trouble : result.troubles) {
@@ -182,7 +182,7 @@ Suite fuzz(const FuzzOptions& options, Triage& triage) {
   }
   if (!options.quiet) {
     const Reach& reach = result.tally.reach;
-    say((campaign.threads < ThreadShare::only ? describe(reach) + describe(reach.rules) : "") +
+    say((campaign.threads < ThreadShare::only ? describe(reach) + describe_rules(reach) : "") +
         describe(result.races) +
         fmt::format("corpus:  {} inputs resumed and {} added, in {}\naccount: {}\n{}\n",
                     result.inputs_resumed, result.inputs_added, campaign.corpus.string(),

@@ -1,9 +1,9 @@
 #include "cli/options.h"
 #include "cli/reports/outputs.h"
 #include "cli/terminal.h"
-#include "fuzz/store/finding_store.h"
 #include "fuzz/campaign/triage.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/store/finding_store.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
 #include "support/errors.h"
@@ -35,7 +35,7 @@ void minimize(const MinimizeOptions& options) {
   const scenario::Scenario scenario = fuzz::load_scenario(options.file, triage.profile());
   const std::uint64_t before = triage.bench().executions();
   const auto executions = [&] { return triage.bench().executions() - before; };
-  triage.bench().before_execution = [&] {
+  triage.bench().on_execution = [&] {
     show_progress(fmt::format("minimize: {} executions", executions()));
   };
   auto [examination, finding] = triage.examine(scenario);
@@ -47,11 +47,7 @@ void minimize(const MinimizeOptions& options) {
             : "runtime " + options.subject.runtime + " agrees with the model on this scenario"));
   }
   const std::uint64_t spent = executions();
-  if (options.output.empty()) {
-    say(print(finding->minimal));
-  } else {
-    write_file(options.output, print(finding->minimal));
-  }
+  say_or_write(options.output, print(finding->minimal));
   if (!options.evidence.empty()) {
     triage.confirm(*finding);
     write_evidence(options.evidence, *finding, triage);

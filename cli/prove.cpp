@@ -55,11 +55,8 @@ Case judge(const ProveOptions& options, const proofs::Report& report) {
   if (!report.queries.empty()) {
     write_queries(options.smt2, report);
   }
-  Case result{report.subject, status, render(report), report.seconds, report.summary};
-  for (const auto& [claim, discharged_by] : report.assumptions) {
-    result.assumptions.push_back({claim, discharged_by});
-  }
-  return result;
+  return {report.subject, status,         render(report),
+          report.seconds, report.summary, report.assumptions};
 }
 
 } // namespace

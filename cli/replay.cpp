@@ -1,6 +1,6 @@
 #include "fuzz/engine/replay.h"
-#include "cli/results/exhibit.h"
 #include "cli/options.h"
+#include "cli/results/exhibit.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/triage.h"
 #include "fuzz/engine/scenario_files.h"
@@ -123,11 +123,9 @@ private:
         may_excuse() ? examiner.examine(scenario, {}) : fuzz::Examination{};
     if (!examination.has_failed()) {
       // A failure that does not come again cannot be shrunk. Its looks must then do.
-      const fuzz::Departure departure = read_departure(scenario, verdict, triage_.profile());
-      examination.entry = examiner.recognizer().first_resembled(departure);
-      if (!examination.entry) {
-        examination.seen = {scenario, verdict, departure};
-      }
+      const auto failure = fuzz::Failure::of(scenario, verdict, triage_.profile());
+      examination.entry = examiner.recognizer().first_resembled(failure.departure);
+      examination.seen = examination.entry ? std::nullopt : std::optional(failure);
     }
     return examination;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/results/results.h"
+#include "support/files.h"
 
 #include <string_view>
 
@@ -21,5 +22,9 @@ void occupy_closed_streams();
 
 /// "ok", "FAILED", "UNDECIDED" or "REFUSED", padded, and in colour on a terminal.
 std::string label(Status status);
+
+inline void say_or_write(const std::filesystem::path& file, std::string_view text) {
+  file.empty() ? say(text) : write_file(file, text);
+}
 
 } // namespace sendcheck::cli

@@ -1,9 +1,10 @@
 // The runtime against the model, on the corpus and on generated scenarios.
 
-#include "fuzz/adapters/builtin.h"
-#include "fuzz/generate/mutator.h"
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/engine/replay.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/engine/schedules.h"
+#include "fuzz/generate/mutator.h"
 #include "scenario/printer.h"
 
 #include <gtest/gtest.h>
@@ -50,7 +51,7 @@ TEST_F(Generated, ScenariosAgreeWithTheModel) {
   Random random(1);
   for (int count = 0; count < 200; ++count) {
     const scenario::Scenario scenario = generate(random, adapter->profile());
-    const Verdict verdict = isolation.check(scenario);
+    const Verdict verdict = check_schedules(isolation, scenario);
     ASSERT_FALSE(verdict.failed()) << print(scenario) << describe(scenario, verdict);
   }
 }

@@ -19,16 +19,17 @@ std::string quote(std::string_view word) {
 
 class Parser {
 public:
+  explicit Parser(const Names& known)
+      : scenario_{known, {}, {}}, classes_(table_of(known.classes)),
+        selectors_(table_of(known.selectors)), imps_(table_of(known.imps)),
+        class_states_(known.classes.size(), {{}, true}) {}
+
   std::variant<Scenario, Refusal> parse(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
       return Refusal{{1, 1}, "the file is UTF-16; save it as UTF-8"};
     }
     if (text.starts_with("\ufeff")) {
       text.remove_prefix(3);
-    }
-    const Names hooks;
-    for (std::size_t index = 0; index < hook_selector_count; ++index) {
-      selectors_.emplace(hooks.selectors[index], index);
     }
     for (std::uint32_t number = 1; !text.empty(); ++number) {
       std::size_t length = 0;
@@ -53,38 +54,12 @@ public:
 
 private:
   using Table = std::unordered_map<std::string_view, std::size_t>;
-  using Rule = std::pair<std::string_view, Action (*)(Parser&)>;
 
-  static const auto& grammar() {
-    // Braces evaluate left to right, which is the order in which the parts are written.
-    static const auto rules = std::to_array<Rule>({
-        {"send", [](Parser& p) -> Action { return Send{p.class_or_nil(), p.method()}; }},
-        {"class", [](Parser& p) -> Action { return LoadClass{p.new_class(), p.base(), p.list()}; }},
-        {"category", [](Parser& p) -> Action { return LoadCategory{p.known_class(), p.list()}; }},
-        {"allocate", [](Parser& p) -> Action { return Allocate{p.new_class(), p.base()}; }},
-        {"register", [](Parser& p) -> Action { return Register{p.known_class()}; }},
-        {"dispose", [](Parser& p) -> Action { return Dispose{p.known_class()}; }},
-        {"add", [](Parser& p) -> Action { return Add{p.known_class(), p.entry()}; }},
-        {"replace", [](Parser& p) -> Action { return Replace{p.known_class(), p.entry()}; }},
-        {"set", [](Parser& p) -> Action { return Set{p.known_class(), p.entry()}; }},
-        {"exchange",
-         [](Parser& p) -> Action {
-           return Exchange{p.known_class(), p.method(), p.known_class(), p.method()};
-         }},
-        {"reparent", [](Parser& p) -> Action { return Reparent{p.known_class(), p.new_base()}; }},
-        {"flush", [](Parser& p) -> Action { return Flush{p.class_or_nil()}; }},
-        {"constant", [](Parser& p) -> Action { return Constant{p.known_class(), p.base()}; }},
-        {"selectors", [](Parser& p) -> Action { return PadSelectors{p.selector_count()}; }},
-        {"order", [](Parser& p) -> Action { return OrderSelectors{p.selector_list()}; }},
-        {"lookup",
-         [](Parser& p) -> Action { return Send{p.class_or_nil(), p.method(), Route::lookup}; }},
-        {"call", [](Parser& p) -> Action { return p.message(Route::call); }},
-        {"super", [](Parser& p) -> Action { return p.message(Route::super); }},
-        {"rawsuper", [](Parser& p) -> Action { return p.message(Route::raw_super); }},
-        {"responds", [](Parser& p) -> Action { return Responds{p.known_class(), p.method()}; }},
-        {"return", [](Parser& p) -> Action { return Return{p.yes_or_no()}; }},
-    });
-    return rules;
+  static Table table_of(const std::vector<std::string>& names) {
+    Table table;
+    std::ranges::for_each(names,
+                          [&](const std::string& name) { table.emplace(name, table.size()); });
+    return table;
   }
 
   // An editor shows a new line there, so a comment would hide the steps after it.
@@ -167,9 +142,9 @@ private:
 
   Action action(std::string_view word, Position start) {
     check_limit(++step_count_, limits::steps, "steps");
-    for (const auto& [name, parse_rest] : grammar()) {
-      if (is_keyword(word, name)) {
-        return parse_rest(*this);
+    for (const Facts& facts : step_table.rows) {
+      if (is_keyword(word, facts.keyword)) {
+        return fields(static_cast<StepKind>(&facts - step_table.rows.data()));
       }
     }
     if (word.empty()) {
@@ -179,12 +154,27 @@ private:
       in_.fail(start, quote(word) + " cannot stand inside a " + (in_body_ ? "body" : "thread"));
     } else {
       std::vector<std::string_view> known{"imp", "sendcheck", "thread"};
-      for (const Rule& rule : grammar()) {
-        known.push_back(rule.first);
+      for (const Facts& facts : step_table.rows) {
+        known.push_back(facts.keyword);
       }
       in_.fail(start, "unknown step " + quote(word) + suggestion(word, known));
     }
     return Return{};
+  }
+
+  Action fields(StepKind kind) {
+    if (facts_of(kind).needs_body) {
+      require_body(in_.position(), facts_of(kind).keyword);
+    }
+    Action read = blank(kind);
+    for_each_field(read, Overloaded{[&](ClassId& id, Role role) { id = class_as(role); },
+                                    [&](Method& field) { field = method(); },
+                                    [&](Entry& field) { field = entry(); },
+                                    [&](std::vector<Entry>& field) { field = list(); },
+                                    [&](std::vector<SelectorId>& ids) { ids = selector_list(); },
+                                    [&](std::uint32_t& count) { count = selector_count(); },
+                                    [&](bool& field) { field = yes_or_no(); }});
+    return read;
   }
 
   void body(Position start) {
@@ -318,13 +308,16 @@ private:
     return id;
   }
 
-  ClassId base() { return in_.accept(":") ? known_class() : no_class; }
-
-  ClassId new_base() {
-    if (!in_.sees(":")) {
-      in_.fail_expecting("':' and the new superclass");
+  ClassId class_as(Role role) {
+    if (role >= Role::new_superclass && !in_.accept(":")) {
+      if (role == Role::new_superclass) {
+        in_.fail_expecting("':' and the new superclass");
+      }
+      return no_class;
     }
-    return base();
+    return role == Role::fresh            ? new_class()
+           : role == Role::subject_or_nil ? class_or_nil()
+                                          : known_class();
   }
 
   Method method() {
@@ -344,8 +337,6 @@ private:
     check_limit(selectors_.size() - hook_selector_count, limits::selectors, "selectors");
     return {side, id_at<SelectorId>(index)};
   }
-
-  Send message(Route route) { return {known_class(), method(), route}; }
 
   ImpId imp() {
     const Position where = in_.position();
@@ -416,7 +407,6 @@ private:
   }
 
   bool yes_or_no() {
-    require_body(in_.position(), "return");
     const bool is_yes = accept_keyword("yes");
     if (!is_yes && !accept_keyword("no")) {
       in_.fail_expecting("yes or no");
@@ -485,8 +475,13 @@ private:
 
 } // namespace
 
-std::variant<Scenario, Refusal> parse(std::string_view text) {
-  return Parser().parse(text);
+std::variant<Scenario, Refusal> parse(std::string_view text, const Names& known) {
+  return Parser(known).parse(text);
+}
+
+Scenario parse_or_empty(std::string_view text) {
+  auto parsed = parse(text);
+  return parsed.index() == 0 ? std::get<Scenario>(std::move(parsed)) : Scenario{};
 }
 
 } // namespace sendcheck::scenario

@@ -1,48 +1,36 @@
 #include "scenario/parts.h"
 
-#include <array>
-
 namespace sendcheck::scenario {
 
-std::string_view keyword(const Action& action) {
-  static constexpr std::array routes{"send", "lookup", "call", "super", "rawsuper"};
-  return std::visit(Overloaded{
-                        [](const LoadClass&) { return "class"; },
-                        [](const LoadCategory&) { return "category"; },
-                        [](const Allocate&) { return "allocate"; },
-                        [](const Register&) { return "register"; },
-                        [](const Dispose&) { return "dispose"; },
-                        [](const Add&) { return "add"; },
-                        [](const Replace&) { return "replace"; },
-                        [](const Set&) { return "set"; },
-                        [](const Exchange&) { return "exchange"; },
-                        [](const Reparent&) { return "reparent"; },
-                        [](const Flush&) { return "flush"; },
-                        [](const Constant&) { return "constant"; },
-                        [](const PadSelectors&) { return "selectors"; },
-                        [](const OrderSelectors&) { return "order"; },
-                        [](const Send& send) { return routes.at(index_of(send.route)); },
-                        [](const Responds&) { return "responds"; },
-                        [](const Return&) { return "return"; },
-                    },
-                    action);
+Action blank(StepKind kind) {
+  static const auto blanks = []<class... Kinds>(std::variant<Kinds...>*) {
+    return std::array<Action, sizeof...(Kinds)>{Kinds{}...};
+  }(static_cast<Action*>(nullptr));
+  const auto first = std::ranges::upper_bound(step_table.first_rows, index_of(kind)) - 1;
+  Action action = blanks[static_cast<std::size_t>(first - step_table.first_rows.begin())];
+  if (auto* send = std::get_if<Send>(&action)) {
+    send->route = static_cast<Route>(index_of(kind) - *first);
+  }
+  return action;
+}
+
+/// The step's first field of that type, or null.
+template <class Field>
+static Field* first_field(const Action& action) {
+  Field* found = nullptr;
+  const auto take = Overloaded{[&](Field& field) { found = found ? found : &field; }, [](auto&) {}};
+  const auto each = [&](auto&... fields) { (take(fields), ...); };
+  std::visit([&](auto& step) { std::apply(each, step.fields(step)); }, const_cast<Action&>(action));
+  return found;
 }
 
 ClassId target_of(const Action& action) {
-  return std::visit(
-      [](const auto& step) {
-        if constexpr (requires { step.target; }) {
-          return step.target;
-        }
-        return no_class;
-      },
-      action);
+  const ClassId* target = first_field<ClassId>(action);
+  return target != nullptr ? *target : no_class;
 }
 
 ClassId defined_by(const Action& action) {
-  const bool defines =
-      std::holds_alternative<LoadClass>(action) || std::holds_alternative<Allocate>(action);
-  return defines ? target_of(action) : no_class;
+  return facts_of(action).classes[0] == Role::fresh ? target_of(action) : no_class;
 }
 
 ClassId* superclass_of(Action& action) {
@@ -61,27 +49,18 @@ const ClassId* superclass_of(const Action& action) {
 }
 
 std::vector<Entry>* list_of(Action& action) {
-  return std::visit(
-      [](auto& step) -> std::vector<Entry>* {
-        if constexpr (requires { step.entries; }) {
-          return &step.entries;
-        }
-        return nullptr;
-      },
-      action);
+  return first_field<std::vector<Entry>>(action);
 }
 
 std::span<const Entry> entries_of(const Action& action) {
-  return std::visit(
-      [](const auto& step) -> std::span<const Entry> {
-        if constexpr (requires { step.entries; }) {
-          return step.entries;
-        } else if constexpr (requires { step.entry; }) {
-          return {&step.entry, 1};
-        }
-        return {};
-      },
-      action);
+  const auto* list = first_field<std::vector<Entry>>(action);
+  const Entry* one = list == nullptr ? first_field<Entry>(action) : nullptr;
+  return list != nullptr ? std::span(*list) : std::span(one, one != nullptr ? 1 : 0);
+}
+
+ImpId imp_for(std::span<const Entry> entries, Method method) {
+  const auto found = std::ranges::find(entries, method, &Entry::method);
+  return found == entries.end() ? no_imp : found->imp;
 }
 
 std::size_t count_steps(const Scenario& scenario) {
@@ -96,6 +75,11 @@ Action bound(Action action, ClassId self, SelectorId selector) {
                             [&](SelectorId& id) { id = id == current_selector ? selector : id; },
                         });
   return action;
+}
+
+Scenario first_steps(Scenario scenario, std::size_t count) {
+  scenario.steps.resize(std::min(count, scenario.steps.size()));
+  return scenario;
 }
 
 std::vector<const Body*> bodies_by_imp(const Scenario& scenario) {

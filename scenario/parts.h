@@ -16,8 +16,15 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
+template <class... Kinds>
+bool is(const Action& action) {
+  return (std::holds_alternative<Kinds>(action) || ...);
+}
+
 /// The word that starts the step.
-std::string_view keyword(const Action& action);
+inline std::string_view keyword(const Action& action) {
+  return facts_of(action).keyword;
+}
 
 /// The class that the step acts on or defines; `no_class` if there is none.
 ClassId target_of(const Action& action);
@@ -35,11 +42,17 @@ std::vector<Entry>* list_of(Action& action);
 /// Every METHOD=IMP in the step.
 std::span<const Entry> entries_of(const Action& action);
 
+/// The IMP that the step's first entry for the method has; `no_imp` if there is none.
+ImpId imp_for(std::span<const Entry> entries, Method method);
+
 /// Lines that the scenario takes when printed, and steps inside bodies.
 std::size_t count_steps(const Scenario& scenario);
 
 /// A body's step with `self` and `$sel` filled in.
 Action bound(Action action, ClassId self, SelectorId selector);
+
+/// The scenario without its top-level steps from number `count` on.
+Scenario first_steps(Scenario scenario, std::size_t count);
 
 /// Each IMP's body, or null.
 std::vector<const Body*> bodies_by_imp(const Scenario& scenario);
@@ -52,47 +65,32 @@ void for_each_part(ActionType& action, Visit&& visit) {
       visit(part);
     }
   };
-  const auto method = [&](auto& part) {
-    offer(part);
-    offer(part.selector);
+  const auto take_apart = [&](auto& part, const auto& again) -> void {
+    using Part = std::remove_cvref_t<decltype(part)>;
+    if constexpr (requires { part.begin(); }) {
+      for (auto& item : part) {
+        again(item, again);
+      }
+    } else if constexpr (std::is_same_v<Part, Entry>) {
+      again(part.method, again);
+      offer(part.imp);
+    } else if constexpr (std::is_same_v<Part, Method>) {
+      offer(part);
+      offer(part.selector);
+    } else if constexpr (std::is_same_v<Part, ClassId> || std::is_same_v<Part, SelectorId>) {
+      offer(part);
+    }
   };
-  const auto entry = [&](auto& part) {
-    method(part.method);
-    offer(part.imp);
-  };
-  std::visit(
-      [&](auto& step) {
-        if constexpr (requires { step.target; }) {
-          offer(step.target);
-        }
-        if constexpr (requires { step.superclass; }) {
-          offer(step.superclass);
-        }
-        if constexpr (requires { step.fallback; }) {
-          offer(step.fallback);
-        }
-        if constexpr (requires { step.method; }) {
-          method(step.method);
-        }
-        if constexpr (requires { step.other; }) {
-          offer(step.other);
-          method(step.other_method);
-        }
-        if constexpr (requires { step.entry; }) {
-          entry(step.entry);
-        }
-        if constexpr (requires { step.entries; }) {
-          for (auto& part : step.entries) {
-            entry(part);
-          }
-        }
-        if constexpr (requires { step.selectors; }) {
-          for (auto& part : step.selectors) {
-            offer(part);
-          }
-        }
-      },
-      action);
+  const auto each = [&](auto&... fields) { (take_apart(fields, take_apart), ...); };
+  std::visit([&](auto& step) { std::apply(each, step.fields(step)); }, action);
+}
+
+/// Calls `visit(holder, method)` on each method that the step names, with the class before it.
+template <class Visit>
+void for_each_method(const Action& action, Visit visit) {
+  ClassId holder = no_class;
+  for_each_part(action, Overloaded{[&](ClassId name) { holder = name; },
+                                   [&](Method method) { visit(holder, method); }});
 }
 
 template <class Id>
@@ -118,6 +116,13 @@ void for_each_step(ScenarioType& scenario, Visit&& visit) {
       visit(step);
     }
   });
+}
+
+template <class Test>
+bool any_step(const Scenario& scenario, Test test) {
+  bool found = false;
+  for_each_step(scenario, [&](const Step& step) { found = found || test(step.action); });
+  return found;
 }
 
 } // namespace sendcheck::scenario

@@ -7,24 +7,27 @@ namespace {
 
 void append(std::string& text, const Names& names, const Action& action) {
   text += keyword(action);
-  if (const auto* pad = std::get_if<PadSelectors>(&action)) {
-    text += ' ' + std::to_string(pad->count);
-  } else if (const auto* result = std::get_if<Return>(&action)) {
-    text += result->result ? " yes" : " no";
-  }
-  const auto* constant = std::get_if<Constant>(&action);
-  const ClassId* superclass = constant != nullptr ? &constant->fallback : superclass_of(action);
-  const bool has_sides = !std::holds_alternative<OrderSelectors>(action);
-  for_each_part(action, Overloaded{
-                            [&](const ClassId& id) {
-                              if (&id != superclass || id != no_class) {
-                                (text += &id == superclass ? " : " : " ") += names[id];
-                              }
-                            },
-                            [&](Method method) { text += method.side == Side::meta ? " +" : " -"; },
-                            [&](SelectorId id) { (text += has_sides ? "" : " -") += names[id]; },
-                            [&](ImpId id) { (text += '=') += names[id]; },
-                        });
+  const auto method = [&](Method field) { text += ' ' + print(names, field); };
+  const auto entry = [&](const Entry& field) {
+    method(field.method);
+    (text += '=') += names[field.imp];
+  };
+  for_each_field(
+      action,
+      Overloaded{[&](ClassId id, Role role) {
+                   if (role < Role::new_superclass || id != no_class) {
+                     (text += role < Role::new_superclass ? " " : " : ") += names[id];
+                   }
+                 },
+                 method, entry,
+                 [&](const std::vector<Entry>& list) { std::ranges::for_each(list, entry); },
+                 [&](const std::vector<SelectorId>& list) {
+                   for (const SelectorId id : list) {
+                     method({Side::instance, id});
+                   }
+                 },
+                 [&](std::uint32_t count) { text += ' ' + std::to_string(count); },
+                 [&](bool result) { text += result ? " yes" : " no"; }});
 }
 
 void append(std::string& text, const Names& names, const Step& step) {
@@ -42,20 +45,10 @@ void append(std::string& text, const Names& names, const Step& step) {
 }
 
 std::string print(const Names& names, const OutcomeItem& item) {
-  const std::string self = item.self == no_class ? "" : '(' + names[item.self] + ')';
-  switch (item.kind) {
-  case OutcomeItem::Kind::imp:
-    return names[item.imp] + self;
-  case OutcomeItem::Kind::forward:
-    return "forward" + self;
-  case OutcomeItem::Kind::nil:
-    return "nil";
-  case OutcomeItem::Kind::yes:
-    return "yes";
-  case OutcomeItem::Kind::no:
-    return "no";
-  }
-  return {};
+  static constexpr std::array words{"", "forward", "nil", "yes", "no"};
+  static_assert(words.size() == index_of(OutcomeItem::Kind::no) + 1);
+  return (item.kind == OutcomeItem::Kind::imp ? names[item.imp] : words.at(index_of(item.kind))) +
+         (item.self == no_class ? "" : '(' + names[item.self] + ')');
 }
 
 std::string describe_message(const Names& names, const Event& event) {
@@ -133,8 +126,9 @@ std::string describe(const Names& names, const Event& event) {
     return "the answer is no";
   case Event::Kind::old_imp:
     return "the old IMP is given as " + names[event.imp];
-  case Event::Kind::old_superclass:
-    return "the old superclass is given as " + names[event.self.of];
+  case Event::Kind::old_class:
+    return "the old " + std::string(facts_of(event.step).gives) + " is given as " +
+           names[event.self.of];
   case Event::Kind::wrong_result:
     return "the send gives a value that no IMP returned";
   case Event::Kind::refused:

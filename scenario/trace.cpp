@@ -38,9 +38,8 @@ Outcome outcome_of(const Action& action, Events step) {
     }
   }
   // Steps inside bodies answer too, but the top-level step's own answer comes last.
-  const bool answers = std::holds_alternative<Add>(action) ||
-                       std::holds_alternative<Responds>(action) ||
-                       (std::holds_alternative<Send>(action) && target_of(action) == no_class);
+  const bool answers =
+      facts_of(action).has(Effect::answers) || (is<Send>(action) && target_of(action) == no_class);
   if (!step.empty() && step.back().kind == Event::Kind::ended) {
     step = step.first(step.size() - 1);
   }

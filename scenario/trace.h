@@ -17,15 +17,15 @@ struct Receiver {
 
 struct Event {
   enum class Kind : std::uint8_t {
-    entered,        ///< `imp` was entered with `self` and `selector`.
-    forwarded,      ///< The forward handler was entered with `self` and `selector`.
-    nil,            ///< A send to nil gave zero.
-    yes,            ///< A step's answer.
-    no,             ///< A step's answer.
-    old_imp,        ///< `replace` or `set` gave back `imp`.
-    old_superclass, ///< `reparent` gave back `self`.
-    wrong_result,   ///< A send gave a value other than the one that was returned to it.
-    refused,        ///< A class could not be created, or does not exist.
+    entered,      ///< `imp` was entered with `self` and `selector`.
+    forwarded,    ///< The forward handler was entered with `self` and `selector`.
+    nil,          ///< A send to nil gave zero.
+    yes,          ///< A step's answer.
+    no,           ///< A step's answer.
+    old_imp,      ///< `replace` or `set` gave back `imp`.
+    old_class,    ///< `step` gave back `self`.
+    wrong_result, ///< A send gave a value other than the one that was returned to it.
+    refused,      ///< A class could not be created, or does not exist.
     end_of_step,
     // Only in a concurrent block.
     began,    ///< A step began, at the top level or in a body.
@@ -40,6 +40,7 @@ struct Event {
   SelectorId resolving = no_selector; ///< A resolver's argument.
   ImpId imp = no_imp;
   std::uint32_t time = 0; ///< In a concurrent block, its place among the events of all threads.
+  StepKind step = {};
 
   [[nodiscard]] bool is_entry() const { return kind == Kind::entered || kind == Kind::forwarded; }
   bool operator==(const Event&) const = default;

@@ -149,6 +149,16 @@ void Child::send(int signal) const {
   }
 }
 
+std::chrono::nanoseconds Child::cpu_time() const {
+  clockid_t clock{};
+  return clock_getcpuclockid(pid_, &clock) == 0 ? read_clock(clock) : std::chrono::nanoseconds{};
+}
+
+// Asleep, stopped, or without its main thread.
+bool Child::is_idle() const {
+  return std::strchr("STZ", state_of(pid_)) != nullptr;
+}
+
 Enclosure::Enclosure() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {

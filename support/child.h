@@ -1,12 +1,12 @@
 // Child processes. A child never outlives its Child object, nor this process.
 #pragma once
 
-#include <chrono>
+#include "support/task.h"
+
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
-#include <sys/types.h>
 #include <vector>
 
 namespace sendcheck {
@@ -27,7 +27,7 @@ struct Command {
   int input = -1;                            ///< A descriptor to read; inherited if there is none.
 };
 
-class Child {
+class Child final : public Task {
 public:
   /// Runs `work` in a fork of this process. The fork exits with its result, and leaves no core.
   explicit Child(const std::function<int()>& work);
@@ -44,6 +44,8 @@ public:
   std::optional<Ending> wait_for(std::chrono::milliseconds limit);
   void send(int signal) const;
   [[nodiscard]] pid_t pid() const { return pid_; }
+  [[nodiscard]] std::chrono::nanoseconds cpu_time() const override;
+  [[nodiscard]] bool is_idle() const override;
 
 private:
   void reap(int options);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck {
 
 std::string legible(std::string_view text) {
   const auto is_plain = [](char c) { return (c >= ' ' && c <= '~') || c == '\n' || c == '\t'; };
@@ -33,6 +33,25 @@ std::string markup_text(std::string_view text) {
   return result;
 }
 
+std::string c_string(std::string_view bytes) {
+  std::string literal = "\"";
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    // A second '?' could start a trigraph.
+    if (c == '"' || c == '\\' || (c == '?' && literal.back() == '?')) {
+      literal += {'\\', c};
+    } else if (c == '\n') {
+      literal += "\\n";
+    } else if (byte < 0x20 || byte >= 0x7f) {
+      // Octal, because a hexadecimal escape would swallow the digits after it.
+      literal += fmt::format("\\{:03o}", byte);
+    } else {
+      literal += c;
+    }
+  }
+  return literal + '"';
+}
+
 std::string shell_word(std::string_view word) {
   if (std::ranges::all_of(word, [](unsigned char c) {
         return std::isalnum(c) != 0 ||
@@ -47,4 +66,4 @@ std::string shell_word(std::string_view word) {
   return quoted + '\'';
 }
 
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck {
 
 /// Valid UTF-8 in which invalid bytes and unprintable characters, but for newline and tab, are
 /// spelled out as \xff or \u202e. Names that differ in them still look different.
@@ -13,7 +13,10 @@ std::string legible(std::string_view text);
 /// Legible, and safe as the content or a quoted attribute of an HTML or XML element.
 std::string markup_text(std::string_view text);
 
+/// A C string literal, quotes included, that holds exactly `bytes` and is printable ASCII.
+std::string c_string(std::string_view bytes);
+
 /// One word for a shell. No '*' touches its neighbours, so the word cannot end a C comment.
 std::string shell_word(std::string_view word);
 
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck

@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <memory>
 #include <set>
+#include <sstream>
 #include <sys/file.h>
 #include <thread>
 #include <tuple>
@@ -146,6 +147,23 @@ std::vector<fs::path> files_below(const fs::path& folder, bool (*is_left_out)(co
   }
   std::sort(files.begin(), files.end());
   return files;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::vector<fs::path> files =
+      files_below(folder, [](const fs::path& name) { return name.native().starts_with('.'); });
+  std::error_code unreadable; // Reading the file reports it.
+  std::erase_if(files, [&](const fs::path& file) { return fs::is_other(file, unreadable); });
+  return files;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  std::istringstream stream{std::string(text)};
+  for (std::string part; std::getline(stream, part, separator);) {
+    parts.push_back(std::move(part));
+  }
+  return parts;
 }
 
 bool lies_in(const fs::path& path, const fs::path& outer) {

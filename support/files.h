@@ -18,6 +18,8 @@ void write_file(const std::filesystem::path& file, std::string_view content);
 /// Adds to the end of the file, and creates what is missing. Throws EnvironmentError.
 void append_file(const std::filesystem::path& file, std::string_view content);
 
+std::vector<std::string> split(std::string_view text, char separator);
+
 /// Whether the file can be read, and has just this content.
 bool holds(const std::filesystem::path& file, std::string_view content);
 
@@ -26,6 +28,9 @@ bool holds(const std::filesystem::path& file, std::string_view content);
 std::vector<std::filesystem::path>
 files_below(const std::filesystem::path& folder,
             bool (*is_left_out)(const std::filesystem::path& name));
+
+/// The same, without special files, and without hidden ones, which may still be being written.
+std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
 /// Whether `path` is `outer` or lies below it, once links are resolved. Neither need exist.
 bool lies_in(const std::filesystem::path& path, const std::filesystem::path& outer);

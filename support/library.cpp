@@ -31,12 +31,11 @@ void* Library::find(const char* symbol) const {
   return dlsym(handle_.get(), symbol);
 }
 
-void* Library::require_address(const char* symbol) const {
-  void* address = find(symbol);
-  if (address == nullptr) {
+Library::Symbol Library::operator[](const char* symbol) const {
+  if (symbol != nullptr && find(symbol) == nullptr) {
     throw InputError(name_ + " does not export " + symbol);
   }
-  return address;
+  return {symbol == nullptr ? nullptr : find(symbol)};
 }
 
 } // namespace sendcheck

@@ -19,17 +19,21 @@ public:
   /// Null if the library lacks the symbol.
   [[nodiscard]] void* find(const char* symbol) const;
 
-  /// Throws InputError, naming the symbol, if the library lacks it.
-  template <class Pointer>
-  [[nodiscard]] Pointer require(const char* symbol) const {
-    return reinterpret_cast<Pointer>(require_address(symbol));
-  }
-
   [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// Converts to any pointer.
+  struct Symbol {
+    void* address;
+    template <class Pointee>
+    operator Pointee*() const {
+      return reinterpret_cast<Pointee*>(address);
+    }
+  };
+  /// Throws InputError, naming the symbol, if the library lacks it. A null name gives null.
+  Symbol operator[](const char* symbol) const;
 
 private:
   Library(void* handle, std::string name);
-  [[nodiscard]] void* require_address(const char* symbol) const;
 
   std::shared_ptr<void> handle_;
   std::string name_;

@@ -216,14 +216,14 @@ private:
               R"(which it decided something.</p><ul class="rules">)",
               count([](const RuleRow& rule) { return rule.scenarios > 0; }),
               count([](const RuleRow& rule) { return rule.out_of_reach.empty(); }));
-    for (const auto& [number, title, scenarios, out_of_reach] : search_->rules) {
-      const auto [style, note] = scenarios > 0 ? std::pair("passed", grouped(scenarios))
-                                 : out_of_reach.empty()
+    for (const RuleRow& rule : search_->rules) {
+      const auto [style, note] = rule.scenarios > 0 ? std::pair("passed", grouped(rule.scenarios))
+                                 : rule.out_of_reach.empty()
                                      ? std::pair("undecided", std::string("never"))
                                      : std::pair("apart", std::string("out of reach"));
       page_.add(R"(<li class="{}"><span class="badge">{}</span>{}<small title="{}">{}</small></li>)"
                 "\n",
-                style, number, title, out_of_reach, note);
+                style, rule.number, rule.title, rule.out_of_reach, note);
     }
     page_.add("</ul></div>\n");
   }

@@ -6,7 +6,6 @@ namespace sendcheck::cli {
 namespace {
 
 using fuzz::Json;
-using fuzz::evidence::legible;
 
 Json to_json(const Case& one) {
   Json json{{"name", legible(one.name)},

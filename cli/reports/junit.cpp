@@ -9,7 +9,6 @@
 namespace sendcheck::cli {
 
 // XML cannot hold control characters or invalid UTF-8, even escaped.
-using fuzz::evidence::legible;
 
 std::string junit_report(const Outcome& outcome) {
   pugi::xml_document document;

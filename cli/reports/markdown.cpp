@@ -8,8 +8,6 @@
 namespace sendcheck::cli {
 namespace {
 
-using fuzz::evidence::legible;
-
 // GitHub drops a summary of over 1 MiB.
 constexpr std::size_t most_cases = 20;
 constexpr std::size_t most_bytes = 4000;

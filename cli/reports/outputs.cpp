@@ -17,9 +17,7 @@ namespace {
 
 // A libFuzzer artifact is a scenario under any name.
 bool holds_scenario(const fs::path& file) try {
-  const auto parsed = scenario::parse(read_file(file, scenario::limits::file_bytes));
-  const auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-  return scenario != nullptr && !scenario->steps.empty();
+  return !scenario::parse_or_empty(read_file(file, scenario::limits::file_bytes)).steps.empty();
 } catch (const InputError&) {
   return false;
 }

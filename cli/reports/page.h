@@ -21,7 +21,7 @@ private:
     if constexpr (std::is_arithmetic_v<Value>) {
       return value;
     } else {
-      return fuzz::evidence::markup_text(value);
+      return markup_text(value);
     }
   }
 

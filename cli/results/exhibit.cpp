@@ -1,7 +1,8 @@
 #include "cli/results/exhibit.h"
 
-#include "support/escaping.h"
+#include "scenario/parts.h"
 #include "scenario/printer.h"
+#include "support/escaping.h"
 
 #include <algorithm>
 
@@ -14,8 +15,7 @@ using namespace scenario;
 std::vector<TraceRow> trace_rows(const Names& names, const fuzz::Verdict& verdict) {
   constexpr std::size_t context = 12;
   const Event end{Event::Kind::end_of_step};
-  const bool is_fatal =
-      verdict.symptom == fuzz::Symptom::hang || verdict.symptom == fuzz::Symptom::crash;
+  const bool is_fatal = verdict.is_fatal();
   const std::string ending = is_fatal ? describe_actual(names, verdict) : describe(names, end);
   if (!verdict.account.empty()) {
     return {{"an order of steps that the rules allow", verdict.account, true}};
@@ -40,21 +40,13 @@ std::vector<TraceRow> trace_rows(const Names& names, const fuzz::Verdict& verdic
   return rows;
 }
 
-/// The text of the scenario up to the given step.
-std::string print_first(Scenario scenario, std::size_t steps) {
-  scenario.steps.erase(scenario.steps.begin() +
-                           static_cast<std::ptrdiff_t>(std::min(steps, scenario.steps.size())),
-                       scenario.steps.end());
-  return print(scenario);
-}
-
 } // namespace
 
 Exhibit exhibit(const std::filesystem::path& file, const std::string& runtime,
                 const fuzz::evidence::Failure& failure, const fuzz::evidence::Evidence& evidence) {
   const std::string text = print(failure.scenario);
-  const std::size_t start = print_first(failure.scenario, failure.verdict.step).size();
-  const std::size_t end = print_first(failure.scenario, failure.verdict.step + 1).size();
+  const std::size_t start = print(first_steps(failure.scenario, failure.verdict.step)).size();
+  const std::size_t end = print(first_steps(failure.scenario, failure.verdict.step + 1)).size();
   Exhibit exhibit{.file = file,
                   .symptom = std::string(name_of(failure.verdict.symptom)),
                   .flaky = failure.flaky,
@@ -73,7 +65,6 @@ Exhibit exhibit(const std::filesystem::path& file, const std::string& runtime,
     exhibit.trial = fuzz::evidence::describe(reproducer->trial);
     exhibit.trial_output = reproducer->output;
   } else {
-    using fuzz::evidence::shell_word;
     exhibit.command =
         "sendcheck replay --runtime " + shell_word(runtime) + ' ' + shell_word(file.string());
   }

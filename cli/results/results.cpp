@@ -52,17 +52,8 @@ Status worst(const std::vector<Suite>& suites) {
 }
 
 int exit_code(Status status) {
-  switch (status) {
-  case Status::passed:
-    return 0;
-  case Status::failed:
-    return 1;
-  case Status::bad_input:
-    return 2;
-  case Status::undecided:
-    break;
-  }
-  return 3;
+  static constexpr std::array codes{0, 3, 1, 2};
+  return codes.at(static_cast<std::size_t>(status));
 }
 
 } // namespace sendcheck::cli

@@ -3,6 +3,8 @@
 
 #include "cli/results/ledger.h"
 #include "fuzz/campaign/coverage.h"
+#include "props/proofs/report/report.h"
+#include "reference/rules/rules.h"
 
 #include <chrono>
 #include <optional>
@@ -16,11 +18,6 @@ enum class Status { passed, undecided, failed, bad_input };
 
 /// "passed", "undecided", "failed" or "refused".
 std::string_view name_of(Status status);
-
-struct Premise {
-  std::string claim;
-  std::string discharged_by;
-};
 
 struct TraceRow {
   std::string expected, actual;
@@ -41,11 +38,8 @@ struct Exhibit {
   std::string source_name = {}, source = {}, trial = {}, trial_output = {};
 };
 
-struct RuleRow {
-  unsigned number;
-  std::string_view title;
-  std::uint64_t scenarios;       ///< That exercised it.
-  std::string_view out_of_reach; ///< Why none can; empty if one can.
+struct RuleRow : reference::Rule {
+  std::uint64_t scenarios; ///< That exercised it.
 };
 
 struct Case {
@@ -53,8 +47,8 @@ struct Case {
   Status status;
   std::string detail = {};
   double seconds = 0;
-  std::string claim = {};                ///< Of a proof: what it shows, in one line,
-  std::vector<Premise> assumptions = {}; ///< and on what condition.
+  std::string claim = {};                           ///< Of a proof: what it shows, in one line,
+  std::vector<proofs::Assumption> assumptions = {}; ///< and on what condition.
   std::optional<Exhibit> exhibit = {};
 };
 

@@ -1,4 +1,4 @@
-#include "fuzz/adapters/builtin.h"
+#include "fuzz/adapters/adapters.h"
 
 #include "fuzz/adapters/common_api.h"
 
@@ -111,16 +111,16 @@ private:
 
   using SendFunction = Function<std::uintptr_t(void*, SelectorRef, SelectorRef)>;
 
-  Function<void(const sendcheck_image*)> load_image_{library_, "sendcheck_load_image"};
-  Function<void()> reset_{library_, "sendcheck_reset"};
-  const void* empty_cache_ = library_.require<const void*>("_objc_empty_cache");
-  Function<void(Imp, Imp)> set_forward_handler_{library_, "objc_setForwardHandler"};
-  Function<BOOL(ClassRef, ClassRef)> make_cache_constant_{library_,
-                                                          "sendcheck_make_cache_constant"};
-  SendFunction send_{library_, "objc_msgSend"};
-  SendFunction send_super_{library_, "objc_msgSendSuper"};
-  SendFunction send_super2_{library_, "objc_msgSendSuper2"};
-  Function<Imp(ObjectRef, SelectorRef)> lookup_{library_, "objc_msgLookup"};
+  Function<void(const sendcheck_image*)> load_image_ = library_["sendcheck_load_image"];
+  Function<void()> reset_ = library_["sendcheck_reset"];
+  const void* empty_cache_ = library_["_objc_empty_cache"];
+  Function<void(Imp, Imp)> set_forward_handler_ = library_["objc_setForwardHandler"];
+  Function<BOOL(ClassRef, ClassRef)> make_cache_constant_ =
+      library_["sendcheck_make_cache_constant"];
+  SendFunction send_ = library_["objc_msgSend"];
+  SendFunction send_super_ = library_["objc_msgSendSuper"];
+  SendFunction send_super2_ = library_["objc_msgSendSuper2"];
+  Function<Imp(ObjectRef, SelectorRef)> lookup_ = library_["objc_msgLookup"];
 };
 
 } // namespace

@@ -7,22 +7,8 @@
 
 namespace sendcheck::fuzz {
 
-/// A function of the runtime. Looking it up throws InputError, naming it, if it is missing.
-/// A null name makes a function that must never be called.
 template <class Signature>
-class Function;
-
-template <class Result, class... Arguments>
-class Function<Result(Arguments...)> {
-public:
-  Function(const Library& library, const char* symbol)
-      : function_(symbol == nullptr ? nullptr : library.require<Result (*)(Arguments...)>(symbol)) {
-  }
-  Result operator()(Arguments... arguments) const { return function_(arguments...); }
-
-private:
-  Result (*function_)(Arguments...);
-};
+using Function = Signature*;
 
 struct SuperRef {
   ObjectRef receiver;
@@ -73,37 +59,35 @@ protected:
   Library library_;
   reference::Profile profile_;
   Records records_;
-  Function<ClassRef(ClassRef)> get_superclass_{library_, "class_getSuperclass"};
-  Function<Imp(ClassRef, SelectorRef)> get_implementation_{library_,
-                                                           "class_getMethodImplementation"};
+  Function<ClassRef(ClassRef)> get_superclass_ = library_["class_getSuperclass"];
+  Function<Imp(ClassRef, SelectorRef)> get_implementation_ =
+      library_["class_getMethodImplementation"];
 
 private:
-  using Quirk = reference::Quirk;
-
   /// The symbol, or null if the profile says that the runtime lacks it.
-  [[nodiscard]] const char* unless(Quirk lack, const char* symbol) const {
+  [[nodiscard]] const char* unless(reference::Quirk lack, const char* symbol) const {
     return profile_.has(lack) != nullptr ? nullptr : symbol;
   }
 
-  Function<SelectorRef(const char*)> register_name_{library_, "sel_registerName"};
-  Function<const char*(SelectorRef)> get_name_{library_, "sel_getName"};
-  Function<ClassRef(ClassRef, const char*, std::size_t)> allocate_{library_,
-                                                                   "objc_allocateClassPair"};
-  Function<void(ClassRef)> register_{library_, "objc_registerClassPair"};
-  Function<Bool(ClassRef, SelectorRef, Imp, const char*)> add_{library_, "class_addMethod"};
-  Function<Imp(ClassRef, SelectorRef, Imp, const char*)> replace_{library_, "class_replaceMethod"};
-  Function<Bool(ClassRef, SelectorRef)> responds_{library_, "class_respondsToSelector"};
-  Function<MethodRef(ClassRef, SelectorRef)> instance_method_{
-      library_, unless(Quirk::no_set, "class_getInstanceMethod")};
-  Function<MethodRef(ClassRef, SelectorRef)> class_method_{
-      library_, unless(Quirk::no_set, "class_getClassMethod")};
-  Function<Imp(MethodRef, Imp)> set_{library_, unless(Quirk::no_set, "method_setImplementation")};
-  Function<void(MethodRef, MethodRef)> exchange_{
-      library_, unless(Quirk::no_exchange, "method_exchangeImplementations")};
-  Function<void(ClassRef)> dispose_{library_, unless(Quirk::no_dispose, "objc_disposeClassPair")};
-  Function<ClassRef(ClassRef, ClassRef)> set_superclass_{
-      library_, unless(Quirk::no_reparent, "class_setSuperclass")};
-  Function<void(ClassRef)> flush_{library_, unless(Quirk::no_flush, "_objc_flush_caches")};
+  Function<SelectorRef(const char*)> register_name_ = library_["sel_registerName"];
+  Function<const char*(SelectorRef)> get_name_ = library_["sel_getName"];
+  Function<ClassRef(ClassRef, const char*, std::size_t)> allocate_ =
+      library_["objc_allocateClassPair"];
+  Function<void(ClassRef)> register_ = library_["objc_registerClassPair"];
+  Function<Bool(ClassRef, SelectorRef, Imp, const char*)> add_ = library_["class_addMethod"];
+  Function<Imp(ClassRef, SelectorRef, Imp, const char*)> replace_ = library_["class_replaceMethod"];
+  Function<Bool(ClassRef, SelectorRef)> responds_ = library_["class_respondsToSelector"];
+  Function<MethodRef(ClassRef, SelectorRef)> instance_method_ =
+      library_[unless("no-set", "class_getInstanceMethod")];
+  Function<MethodRef(ClassRef, SelectorRef)> class_method_ =
+      library_[unless("no-set", "class_getClassMethod")];
+  Function<Imp(MethodRef, Imp)> set_ = library_[unless("no-set", "method_setImplementation")];
+  Function<void(MethodRef, MethodRef)> exchange_ =
+      library_[unless("no-exchange", "method_exchangeImplementations")];
+  Function<void(ClassRef)> dispose_ = library_[unless("no-dispose", "objc_disposeClassPair")];
+  Function<ClassRef(ClassRef, ClassRef)> set_superclass_ =
+      library_[unless("no-reparent", "class_setSuperclass")];
+  Function<void(ClassRef)> flush_ = library_[unless("no-flush", "_objc_flush_caches")];
 };
 
 } // namespace sendcheck::fuzz

@@ -1,6 +1,6 @@
 // GNUstep's runtime, with the records that clang emits for -fobjc-runtime=gnustep-2.0.
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/adapters/lookup_api.h"
-#include "fuzz/adapters/peers.h"
 
 namespace sendcheck::fuzz {
 namespace {
@@ -59,8 +59,7 @@ struct Image {
 
 class Libobjc2Adapter final : public LookupApi {
 public:
-  explicit Libobjc2Adapter(Library library)
-      : LookupApi(std::move(library), reference::libobjc2_profile()) {}
+  explicit Libobjc2Adapter(Library library) : LookupApi(std::move(library), libobjc2_profile()) {}
 
   void start(Imp forward_handler) override { *forward_hook_ = hook_returning(forward_handler); }
 
@@ -109,9 +108,9 @@ private:
     });
   }
 
-  Function<void(Image*)> load_{library_, "__objc_load"};
-  Function<std::uintptr_t(ObjectRef, SelectorRef, SelectorRef)> send_{library_, "objc_msgSend"};
-  ForwardHook* forward_hook_ = library_.require<ForwardHook*>("__objc_msg_forward2");
+  Function<void(Image*)> load_ = library_["__objc_load"];
+  Function<std::uintptr_t(ObjectRef, SelectorRef, SelectorRef)> send_ = library_["objc_msgSend"];
+  ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
   Image image_; ///< The image being emitted.
 };
 

@@ -25,7 +25,7 @@ protected:
   }
 
   /// A program gets a compiled class by name, and a runtime may link it only then.
-  Function<ClassRef(const char*)> get_class_{library_, "objc_getClass"};
+  Function<ClassRef(const char*)> get_class_ = library_["objc_getClass"];
 
 private:
   Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector) {
@@ -39,8 +39,8 @@ private:
     return lookup_(receiver, selector);
   }
 
-  Function<Imp(ObjectRef, SelectorRef)> lookup_{library_, "objc_msg_lookup"};
-  Function<Imp(SuperRef*, SelectorRef)> lookup_super_{library_, "objc_msg_lookup_super"};
+  Function<Imp(ObjectRef, SelectorRef)> lookup_ = library_["objc_msg_lookup"];
+  Function<Imp(SuperRef*, SelectorRef)> lookup_super_ = library_["objc_msg_lookup_super"];
 };
 
 } // namespace sendcheck::fuzz

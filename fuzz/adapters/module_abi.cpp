@@ -1,6 +1,6 @@
 // GCC's runtime and ObjFW's. Both load the modules that GCC emits, through __objc_exec_class.
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/adapters/lookup_api.h"
-#include "fuzz/adapters/peers.h"
 
 #include <unordered_map>
 
@@ -102,34 +102,32 @@ private:
         records_.make(Module{module_version, sizeof(Module), "scenario", records_.make(symbols)}));
   }
 
-  Function<void(Module*)> execute_module_{library_, "__objc_exec_class"};
+  Function<void(Module*)> execute_module_ = library_["__objc_exec_class"];
   std::unordered_map<ClassRef, const char*> root_names_;
 };
 
 class GccAdapter final : public ModuleAdapter {
 public:
-  explicit GccAdapter(Library library)
-      : ModuleAdapter(std::move(library), reference::gcc_profile()) {
+  explicit GccAdapter(Library library) : ModuleAdapter(std::move(library), gcc_profile()) {
     // libobjc2 has all the other symbols too, and must not be judged by this profile.
-    (void)library_.require<void*>("__objc_uninstalled_dtable");
+    (void)library_["__objc_uninstalled_dtable"];
   }
   void start(Imp forward_handler) override { *forward_hook_ = hook_returning(forward_handler); }
   // The runtime must be told of threads that it did not start. Until then it frees tables at once.
   void expect_threads() override { add_thread_(); }
 
 private:
-  Function<void()> add_thread_{library_, "objc_thread_add"};
-  ForwardHook* forward_hook_ = library_.require<ForwardHook*>("__objc_msg_forward2");
+  Function<void()> add_thread_ = library_["objc_thread_add"];
+  ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
 };
 
 class ObjfwAdapter final : public ModuleAdapter {
 public:
-  explicit ObjfwAdapter(Library library)
-      : ModuleAdapter(std::move(library), reference::objfw_profile()) {}
+  explicit ObjfwAdapter(Library library) : ModuleAdapter(std::move(library), objfw_profile()) {}
   void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }
 
 private:
-  Function<void(Imp, Imp)> set_forward_handler_{library_, "objc_setForwardHandler"};
+  Function<void(Imp, Imp)> set_forward_handler_ = library_["objc_setForwardHandler"];
 };
 
 } // namespace

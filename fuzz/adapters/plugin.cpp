@@ -1,4 +1,4 @@
-#include "fuzz/adapters/plugin.h"
+#include "fuzz/adapters/adapters.h"
 
 #include "fuzz/adapters/plugin_table.h"
 
@@ -17,15 +17,21 @@ sendcheck_handle handle(const void* reference) {
 }
 
 // For the same reason, the two types of IMP are called alike.
-sendcheck_imp to_plugin(Imp imp) {
-  return std::bit_cast<sendcheck_imp>(imp);
+template <class Result, class Given, class... Parameters>
+Result call(Given (*function)(Parameters...), auto... arguments) {
+  if constexpr (std::is_pointer_v<Result>) {
+    return std::bit_cast<Result>(function(std::bit_cast<Parameters>(arguments)...));
+  } else {
+    return static_cast<Result>(function(std::bit_cast<Parameters>(arguments)...));
+  }
 }
 
 class MethodList {
 public:
   explicit MethodList(const std::vector<MethodSpec>& methods) {
     for (const MethodSpec& method : methods) {
-      methods_.push_back({method.name, handle(method.selector), to_plugin(method.imp)});
+      methods_.push_back(
+          {method.name, handle(method.selector), std::bit_cast<sendcheck_imp>(method.imp)});
     }
   }
   [[nodiscard]] sendcheck_plugin_list view() const { return {methods_.data(), methods_.size()}; }
@@ -42,7 +48,7 @@ public:
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
   [[nodiscard]] const void* code() const override { return std::bit_cast<void*>(plugin_.send); }
-  void start(Imp forward_handler) override { plugin_.start(to_plugin(forward_handler)); }
+  void start(Imp forward_handler) override { call<void>(plugin_.start, forward_handler); }
 
   void finish() override {
     if (plugin_.finish != nullptr) {
@@ -94,59 +100,39 @@ public:
     }
   }
 
-  ClassRef metaclass(ClassRef target) override {
-    return std::bit_cast<ClassRef>(plugin_.metaclass(handle(target)));
-  }
-  ObjectRef instantiate(ClassRef target) override {
-    return std::bit_cast<ObjectRef>(plugin_.instantiate(handle(target)));
-  }
+  ClassRef metaclass(ClassRef target) override { return call<ClassRef>(plugin_.metaclass, target); }
+  ObjectRef instantiate(ClassRef of) override { return call<ObjectRef>(plugin_.instantiate, of); }
   bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
-    return plugin_.add_method(handle(holder), handle(selector), to_plugin(imp)) != 0;
+    return call<bool>(plugin_.add_method, holder, selector, imp);
   }
   Imp replace(ClassRef holder, SelectorRef selector, Imp imp) override {
-    return std::bit_cast<Imp>(
-        plugin_.replace_method(handle(holder), handle(selector), to_plugin(imp)));
+    return call<Imp>(plugin_.replace_method, holder, selector, imp);
   }
   bool responds(ClassRef holder, SelectorRef selector) override {
-    return plugin_.responds(handle(holder), handle(selector)) != 0;
+    return call<bool>(plugin_.responds, holder, selector);
   }
   MethodRef find_method(ClassRef target, scenario::Side side, SelectorRef selector) override {
-    return std::bit_cast<MethodRef>(plugin_.find_method(
-        handle(target), static_cast<int>(side == scenario::Side::meta), handle(selector)));
+    return call<MethodRef>(plugin_.find_method, target, int{side == scenario::Side::meta},
+                           selector);
   }
-  Imp set(MethodRef method, Imp imp) override {
-    return std::bit_cast<Imp>(plugin_.set_method(handle(method), to_plugin(imp)));
-  }
+  Imp set(MethodRef method, Imp imp) override { return call<Imp>(plugin_.set_method, method, imp); }
   void exchange(MethodRef left, MethodRef right) override {
-    plugin_.exchange_methods(handle(left), handle(right));
+    call<void>(plugin_.exchange_methods, left, right);
   }
   ClassRef reparent(ClassRef target, ClassRef superclass) override {
-    return std::bit_cast<ClassRef>(plugin_.reparent(handle(target), handle(superclass)));
+    return call<ClassRef>(plugin_.reparent, target, superclass);
   }
-  void flush(ClassRef target) override { plugin_.flush(handle(target)); }
+  void flush(ClassRef target) override { call<void>(plugin_.flush, target); }
 
   std::uintptr_t send(Route route, ObjectRef receiver, ClassRef isa,
                       SelectorRef selector) override {
-    return function_for(route)(handle(receiver), handle(isa), handle(selector));
+    const std::array by_route{
+        plugin_.send, plugin_.send_lookup ? plugin_.send_lookup : plugin_.send, plugin_.send_call,
+        plugin_.send_super, plugin_.send_raw_super ? plugin_.send_raw_super : plugin_.send_super};
+    return call<std::uintptr_t>(by_route.at(scenario::index_of(route)), receiver, isa, selector);
   }
 
 private:
-  [[nodiscard]] sendcheck_send function_for(Route route) const {
-    switch (route) {
-    case Route::send:
-      break;
-    case Route::lookup:
-      return plugin_.send_lookup != nullptr ? plugin_.send_lookup : plugin_.send;
-    case Route::call:
-      return plugin_.send_call;
-    case Route::super:
-      return plugin_.send_super;
-    case Route::raw_super:
-      return plugin_.send_raw_super != nullptr ? plugin_.send_raw_super : plugin_.send_super;
-    }
-    return plugin_.send;
-  }
-
   ClassRef allocate_stand_in(const char* name, ClassRef superclass, const ListsSpec& lists) {
     ClassRef added = allocate(name, superclass);
     if (added == nullptr) {
@@ -160,8 +146,7 @@ private:
       add(metaclass(added), method.selector, method.imp);
     }
     // Rule 17: a loader gives a root an empty +initialize. Adding fails if it has its own.
-    if (superclass == nullptr &&
-        profile_.has(reference::Quirk::initialize_only_if_present) == nullptr) {
+    if (superclass == nullptr && profile_.has("initialize-only-if-present") == nullptr) {
       add(metaclass(added), selector("initialize"),
           [](ObjectRef, SelectorRef, SelectorRef) { return std::uintptr_t{0}; });
     }

@@ -68,7 +68,7 @@ void check_functions(const sendcheck_plugin& plugin) {
 reference::Difference difference_of(const sendcheck_plugin_quirk& stated) {
   const std::string name = stated.name == nullptr ? "" : stated.name;
   const std::string reason = stated.reason == nullptr ? "" : stated.reason;
-  const std::optional<Quirk> quirk = reference::quirk_named(name);
+  const std::optional<Quirk> quirk = Quirk::named(name);
   if (!quirk) {
     throw InputError("unknown quirk '" + name + '\'');
   }
@@ -104,24 +104,24 @@ Profile profile_of(const sendcheck_plugin& plugin) {
       profile.differences.push_back({quirk, "the plugin has no " + name});
     }
   };
-  without(plugin.send_call, "send_call", Quirk::no_call);
-  without(plugin.send_super, "send_super", Quirk::no_super);
-  without(plugin.load_class, "load_class", Quirk::no_load);
-  without(plugin.emit_class, "emit_class", Quirk::no_duplicate_methods);
-  without(plugin.load_category, "load_category", Quirk::no_category);
-  without(plugin.set_method, "set_method", Quirk::no_set);
-  without(plugin.exchange_methods, "exchange_methods", Quirk::no_exchange);
-  without(plugin.reparent, "reparent", Quirk::no_reparent);
-  without(plugin.flush, "flush", Quirk::no_flush);
-  without(nullptr, "constant caches", Quirk::no_constant);
-  without(plugin.dispose_class, "dispose_class", Quirk::no_dispose);
+  without(plugin.send_call, "send_call", "no-call");
+  without(plugin.send_super, "send_super", "no-super");
+  without(plugin.load_class, "load_class", "no-load");
+  without(plugin.emit_class, "emit_class", "no-duplicate-methods");
+  without(plugin.load_category, "load_category", "no-category");
+  without(plugin.set_method, "set_method", "no-set");
+  without(plugin.exchange_methods, "exchange_methods", "no-exchange");
+  without(plugin.reparent, "reparent", "no-reparent");
+  without(plugin.flush, "flush", "no-flush");
+  without(nullptr, "constant caches", "no-constant");
+  without(plugin.dispose_class, "dispose_class", "no-dispose");
   return profile;
 }
 
 } // namespace
 
 PluginTable read_plugin_table(const Library& library) {
-  const auto entry = library.require<decltype(&sendcheck_plugin_entry)>("sendcheck_plugin_entry");
+  const decltype(&sendcheck_plugin_entry) entry = library["sendcheck_plugin_entry"];
   try {
     const sendcheck_plugin plugin = copy_of(entry(SENDCHECK_PLUGIN_ABI_VERSION));
     check_functions(plugin);

@@ -1,14 +1,11 @@
 #include "fuzz/adapters/runtime_choice.h"
 
-#include "fuzz/adapters/builtin.h"
-#include "fuzz/adapters/peers.h"
-#include "fuzz/adapters/plugin.h"
-#include "fuzz/engine/runner.h"
+#include "fuzz/adapters/adapters.h"
 #include "scenario/spelling.h"
-#include "support/child.h"
 #include "support/errors.h"
 #include "support/installation.h"
 #include "support/shared_memory.h"
+#include "support/watchdog.h"
 
 #include <algorithm>
 #include <array>
@@ -92,7 +89,7 @@ void try_in_a_fork(const std::string& name, const std::function<void()>& open) {
     outcome.as<Outcome>() = Enclosure::has_strays() ? Outcome::left_strays : Outcome::returned;
     return 0;
   });
-  const std::optional<Ending> ending = child.wait_for(starting_patience);
+  const std::optional<Ending> ending = watch(child, starting_patience);
   const std::string refusal = "cannot load " + name + ": ";
   if (!ending) {
     throw EnvironmentError(refusal + "it has not finished loading after " +

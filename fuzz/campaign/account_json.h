@@ -1,10 +1,10 @@
 // A run's account, as report.json and `--json` both give it.
 #pragma once
 
-#include "support/escaping.h"
 #include "fuzz/findings/account.h"
-#include "fuzz/known/known.h"
 #include "fuzz/findings/signature.h"
+#include "fuzz/known/known.h"
+#include "support/escaping.h"
 
 #include <nlohmann/json.hpp>
 
@@ -30,7 +30,7 @@ inline Json to_json(const std::vector<KnownEntry>& known, std::span<const std::u
     const KnownEntry& entry = known[index];
     const bool fails = entry.state == KnownEntry::State::fails;
     entries.push_back(
-        {{"file", evidence::legible(entry.file.string())},
+        {{"file", legible(entry.file.string())},
          {"still_fails", fails || entry.state == KnownEntry::State::changed},
          {"signature", fails ? Json(Signature::of(entry.record.forms.front()).text()) : Json()},
          {"state", name_of(entry.state)},

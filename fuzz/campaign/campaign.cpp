@@ -1,17 +1,10 @@
 #include "fuzz/campaign/campaign.h"
 
-#include "fuzz/store/corpus.h"
-#include "fuzz/campaign/intake.h"
-#include "fuzz/campaign/job_process.h"
-#include "fuzz/campaign/target.h"
+#include "fuzz/campaign/job_pool.h"
 #include "fuzz/engine/scenario_files.h"
-#include "fuzz/threads/stepper.h"
-#include "scenario/threads.h"
 #include "support/files.h"
-#include "support/installation.h"
 #include "support/interruption.h"
 
-#include <list>
 #include <utility>
 
 namespace sendcheck::fuzz {
@@ -30,14 +23,15 @@ public:
         intake_(triage, options.out, result_),
         races_(triage.examiner(), triage.profile(), options.seed,
                can_single_step && options.threads != ThreadShare::free),
-        corpus_(options.corpus, scratch_.path()) {
-    intake_.on_finding = [this](const Finding& finding) { steer_from(finding.signature()); };
-    triage_.bench().before_execution = [this] { report_progress(); };
+        corpus_(options.corpus, scratch_.path()),
+        jobs_(options, triage, intake_, corpus_, scratch_.path()) {
+    intake_.on_finding = [this](const Finding& finding) { jobs_.steer_from(finding.signature()); };
+    triage_.bench().on_execution = [this] { report_progress(); };
   }
   Campaign(const Campaign&) = delete;
   Campaign& operator=(const Campaign&) = delete;
   ~Campaign() {
-    triage_.bench().before_execution = [] {};
+    triage_.bench().on_execution = [] {};
   }
 
   CampaignResult run() && {
@@ -63,7 +57,7 @@ public:
 
 private:
   [[nodiscard]] const reference::Difference* no_threads() const {
-    return triage_.profile().has(reference::Quirk::no_threads);
+    return triage_.profile().has("no-threads");
   }
 
   [[nodiscard]] bool is_over() const {
@@ -73,27 +67,23 @@ private:
   }
 
   void search() {
-    add_jobs();
     for (const KnownEntry& entry : triage_.known()) {
       if (entry.unexplained) {
         intake_.take_scenario(*entry.unexplained);
       }
     }
     intake_.take_untriaged([this] { return is_over(); });
-    for (JobProcess& job : jobs_) {
-      start(job);
+    report_progress();
+    jobs_.start_all();
+    for (const fs::path& file : corpus_.outliers()) {
+      intake_.take_stored(file, is_over(), options_.threads != ThreadShare::none);
     }
-    take_stored_outliers();
     for (bool running = true; running;) {
-      running = false;
-      for (JobProcess& job : jobs_) {
-        attend(job);
-        running = running || job.is_running();
-      }
+      running = jobs_.attend_all(result_.troubles);
       report_progress();
       if (is_race_due()) {
         const auto before = elapsed_;
-        intake_.take_examined(races_.try_one(steering_));
+        intake_.take_examined(races_.try_one(jobs_.steering()));
         report_progress();
         time_in_races_ += elapsed_ - before;
         running = true;
@@ -134,171 +124,33 @@ private:
                          : time_share * time_in_races_ < elapsed_;
   }
 
-  /// The stored scenarios that libFuzzer would cut short, or a job pass over.
-  void take_stored_outliers() {
-    for (const fs::path& file : corpus_.outliers()) {
-      try {
-        const scenario::Scenario scenario = load_scenario(file, triage_.profile());
-        if (is_over() || (is_concurrent(scenario) && options_.threads == ThreadShare::none)) {
-          result_.notices.push_back(file.string() + " was not run: " +
-                                    (is_over() ? "the run was over first" : "it has threads"));
-        } else {
-          intake_.take_scenario(scenario);
-        }
-      } catch (const LackingStep&) {
-        ++lacking_;
-      } catch (const InputError& error) {
-        result_.notices.push_back(std::string(error.what()) + "; it was not run");
-      }
-    }
-  }
-
-  void add_jobs() {
-    const std::vector<KnownEntry>& known = triage_.known();
-    for (unsigned index = 0; index < options_.jobs && options_.threads < ThreadShare::only;
-         ++index) {
-      const std::uint64_t goal =
-          options_.runs ? *options_.runs / options_.jobs + (index < *options_.runs % options_.jobs)
-                        : UINT64_MAX;
-      jobs_.emplace_back(scratch_.path() / std::to_string(index), goal, known.size(),
-                         triage_.time_to_load());
-    }
-    for (std::size_t index = 0; index < known.size(); ++index) {
-      if (known[index].state != KnownEntry::State::fails) {
-        continue;
-      }
-      for (const Form& form : known[index].record.forms) {
-        steer_from(Signature::of(form));
-      }
-      for (const JobProcess& job : jobs_) {
-        job.list(scenario::id_at<EntryId>(index), known[index].record);
-        job.state().forks = true;
-      }
-    }
-  }
-
-  void steer_from(Signature signature) {
-    if (!any_covers(steering_, signature)) {
-      steering_.push_back(signature);
-      for (const JobProcess& job : jobs_) {
-        job.state().found.add(signature);
-      }
-    }
-  }
-
-  void start(JobProcess& job) {
-    if (is_over() || !job.has_work_left()) {
-      return;
-    }
-    if (!intake_.found().forms.empty()) {
-      job.list(found_now, intake_.found());
-    }
-    const Subject& subject = triage_.subject();
-    Command command = scenario_target_command(subject.runtime, job.folder());
-    command.environment.push_back(std::string(baseline_variable) + '=' +
-                                  (subject.baseline ? subject.baseline->text() : ""));
-    // Recording each allocation's stack is a fifth of the run. Triage repeats a failure with them.
-    command.environment.emplace_back(
-        "ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:symbolize=0");
-    command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
-    // libFuzzer takes seed 0 to mean "from the clock".
-    const std::uint64_t seed = (options_.seed + 1'000'003 * launches_++) % 0x7fffffff + 1;
-    auto& arguments = command.arguments;
-    arguments.insert(arguments.end(),
-                     {"-seed=" + std::to_string(seed), "-max_len=" + std::to_string(longest_input),
-                      "-mutate_depth=3", "-verbosity=1", "-reduce_inputs=0",
-                      options_.jobs > 1 ? "-reload=5" : "-reload=0",
-                      "-timeout=0"}); // Its clock would take a pause of the run for a hang.
-    if (!options_.runs) {
-      // Favours quick inputs, at the price of a run that the seed no longer fixes.
-      arguments.emplace_back("-entropic_scale_per_exec_time=1");
-    }
-    for (std::string& folder : corpus_.folders()) {
-      arguments.push_back(std::move(folder));
-    }
-    if (options_.use_seeds) {
-      arguments.push_back(installation::corpus("seeds"));
-    }
-    job.start(std::move(command));
-  }
-
-  void attend(JobProcess& job) {
-    if (!job.is_running()) {
-      return;
-    }
-    job.state().abandoning = Interruption::happened();
-    const std::optional<JobProcess::End> end = job.attend(is_over());
-    for (const fs::path& file : files_in(job.folder() / "inbox")) {
-      intake_.take_finding(read_file(file));
-      fs::remove(file);
-    }
-    if (!end) {
-      return;
-    }
-    coverage_.read(end->log);
-    const std::string log = without_status_lines(end->log);
-    for (const fs::path& artifact : end->artifacts) {
-      job.state().tally.note_failure();
-      job.state().forks = true;
-      // A leak is reported only after its scenario has been counted as passed.
-      job.state().tally.account.begun += job.state().in_scenario ? 0 : 1;
-      intake_.take_artifact(read_file(artifact),
-                            end->has_stalled ? "timeout" : fault_in_log(log, end->ending), log);
-    }
-    if (!end->trouble) {
-      start(job);
-    } else if (!Interruption::happened()) {
-      result_.troubles.push_back(*end->trouble);
-    }
-  }
-
   void report_progress() {
     constexpr Clock::duration longest_wait = 3s; // A longer one was a pause of the whole run.
     elapsed_ += std::min(Clock::now() - std::exchange(last_look_, Clock::now()), longest_wait);
     result_.seconds = std::chrono::duration<double>(elapsed_).count();
-    for (const JobProcess& job : jobs_) {
-      job.state().stopping = is_over(); // Triage may keep us from attending to it for long.
+    if (is_over()) {
+      jobs_.stop();
     }
-    add_up();
+    result_.tally = {intake_.account()};
+    result_.excused = intake_.excused();
+    result_.races = races_.tally();
+    jobs_.add_up(result_);
     if (result_.seconds >= next_collection_) {
       next_collection_ = result_.seconds + 1;
       intake_.store([&] { corpus_.collect(); });
     }
     // Coverage grows fastest at the start. A day's run gets about 500 samples.
-    if (result_.seconds >= std::max(coverage_.seconds + 0.25, coverage_.seconds * 1.02)) {
+    const double sampled = result_.coverage.empty() ? 0 : result_.coverage.back().seconds;
+    if (result_.seconds >= std::max(sampled + 0.25, sampled * 1.02)) {
       sample_coverage();
     }
     progress_(result_);
   }
 
-  void add_up() {
-    Tally& sum = result_.tally = {intake_.account()};
-    sum.account.lacking += lacking_;
-    result_.excused = intake_.excused();
-    result_.races = races_.tally();
-    result_.scenarios = result_.inputs_refused = 0;
-    for (const JobProcess& job : jobs_) {
-      const Tally& tally = job.state().tally;
-      sum.account += tally.account;
-      sum.reach.merge(tally.reach);
-      result_.scenarios += tally.account.begun;
-      result_.inputs_refused += tally.refused;
-      if (std::uint64_t& first = sum.first_failure; tally.first_failure != 0) {
-        first = first == 0 ? tally.first_failure : std::min(first, tally.first_failure);
-      }
-      std::ranges::transform(result_.excused, job.excused(), result_.excused.begin(), std::plus{});
-    }
-  }
-
   void sample_coverage() {
-    for (const JobProcess& job : jobs_) {
-      if (job.is_running() && fs::exists(job.folder() / "log")) {
-        coverage_.read(read_file(job.folder() / "log"));
-      }
-    }
-    coverage_.seconds = result_.seconds;
-    coverage_.scenarios = result_.scenarios;
-    result_.coverage.push_back(coverage_);
+    CoverageSample& sample = result_.coverage.emplace_back(jobs_.coverage());
+    sample.seconds = result_.seconds;
+    sample.scenarios = result_.scenarios;
   }
 
   const CampaignOptions& options_;
@@ -307,16 +159,13 @@ private:
   CampaignResult result_;
   Intake intake_;
   RaceSearch races_;
-  std::vector<Signature> steering_; ///< The known defects, and the new ones that are not flaky.
   Interruption interruption_;
   TemporaryFolder scratch_;
   WorkingCorpus corpus_;
-  std::list<JobProcess> jobs_;
-  CoverageSample coverage_;
+  JobPool jobs_;
   Clock::time_point last_look_ = Clock::now();
   Clock::duration elapsed_{}, time_in_races_{};
   double next_collection_ = 0;
-  std::uint64_t launches_ = 0, lacking_ = 0;
 };
 
 } // namespace

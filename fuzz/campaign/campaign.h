@@ -2,11 +2,11 @@
 #pragma once
 
 #include "fuzz/campaign/coverage.h"
-#include "fuzz/store/finding_list.h"
-#include "fuzz/job/job_state.h"
-#include "fuzz/campaign/triage.h"
-#include "fuzz/store/evidence.h"
 #include "fuzz/campaign/race_search.h"
+#include "fuzz/campaign/triage.h"
+#include "fuzz/job/job_state.h"
+#include "fuzz/store/evidence.h"
+#include "fuzz/store/finding_list.h"
 
 #include <map>
 
@@ -47,5 +47,9 @@ struct CampaignResult {
 /// `progress` is called a few times a second with the result so far.
 CampaignResult run_campaign(const CampaignOptions& options, Triage& triage,
                             const std::function<void(const CampaignResult&)>& progress);
+
+/// Writes OUT/report.json.
+void write_report(const CampaignOptions& options, const Triage& triage,
+                  const CampaignResult& result);
 
 } // namespace sendcheck::fuzz

@@ -1,5 +1,7 @@
 #include "fuzz/campaign/coverage.h"
 
+#include "support/files.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -10,12 +12,6 @@ namespace {
 bool is_status(std::string_view line) {
   return line.starts_with('#') && line.find_first_not_of("0123456789", 1) == line.find('\t') &&
          line.find(" exec/s: ") != std::string_view::npos;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-  text.remove_prefix(line.size());
-  return line;
 }
 
 std::uint64_t number_after(std::string_view label, std::string_view line) {
@@ -29,9 +25,8 @@ std::uint64_t number_after(std::string_view label, std::string_view line) {
 } // namespace
 
 void CoverageSample::read(std::string_view log) {
-  std::string_view last;
-  while (!log.empty()) {
-    const std::string_view line = take_line(log);
+  std::string last;
+  for (const std::string& line : split(log, '\n')) {
     last = is_status(line) ? line : last;
   }
   edges = std::max(edges, number_after(" cov: ", last));
@@ -40,9 +35,8 @@ void CoverageSample::read(std::string_view log) {
 
 std::string without_status_lines(std::string_view log) {
   std::string rest;
-  while (!log.empty()) {
-    const std::string_view line = take_line(log);
-    rest += is_status(line) ? "" : line;
+  for (const std::string& line : split(log, '\n')) {
+    rest += is_status(line) ? "" : line + '\n';
   }
   return rest;
 }

@@ -1,7 +1,9 @@
 #include "fuzz/campaign/intake.h"
 
+#include "fuzz/engine/scenario_files.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 #include "support/files.h"
 
 #include <utility>
@@ -29,13 +31,10 @@ void Intake::store(const std::function<void()>& write) try {
 }
 
 std::optional<Scenario> Intake::read(const std::string& input) const {
-  auto parsed = scenario::parse(input);
-  auto* scenario = std::get_if<Scenario>(&parsed);
-  if (scenario == nullptr || scenario->steps.empty() ||
-      !reference::predict(*scenario, triage_.profile()).undefined.empty()) {
-    return {};
-  }
-  return std::move(*scenario);
+  Scenario scenario = scenario::parse_or_empty(input);
+  const bool can_run =
+      !scenario.steps.empty() && reference::predict(scenario, triage_.profile()).undefined.empty();
+  return can_run ? std::optional(std::move(scenario)) : std::nullopt;
 }
 
 void Intake::release(const std::string& input) {
@@ -113,6 +112,20 @@ void Intake::take_scenario(const Scenario& scenario) {
   settle(triage_.examine_again(scenario));
 }
 
+void Intake::take_stored(const std::filesystem::path& file, bool is_over, bool allows_threads) try {
+  const Scenario scenario = load_scenario(file, triage_.profile());
+  if (is_over || (is_concurrent(scenario) && !allows_threads)) {
+    result_.notices.push_back(
+        file.string() + " was not run: " + (is_over ? "the run was over first" : "it has threads"));
+  } else {
+    take_scenario(scenario);
+  }
+} catch (const LackingStep&) {
+  ++account_.lacking;
+} catch (const InputError& error) {
+  result_.notices.push_back(std::string(error.what()) + "; it was not run");
+}
+
 void Intake::take_untriaged(const std::function<bool()>& is_over) {
   for (const std::string& input : store_.untriaged()) {
     const std::optional<Scenario> scenario = read(input);
@@ -144,8 +157,7 @@ void Intake::settle(Triaged triaged) {
 // A failure that was seen is never dropped, though nothing here can repeat it.
 void Intake::keep_unconfirmed(Scenario scenario, const std::string& fault, const std::string& log) {
   const Verdict verdict{Symptom::crash, fault.empty() ? "seen once" : fault, scenario.steps.size()};
-  const Departure departure = read_departure(scenario, verdict, triage_.profile());
-  const Failure failure{std::move(scenario), verdict, departure};
+  const Failure failure = Failure::of(std::move(scenario), verdict, triage_.profile());
   Finding finding = Finding::of(failure, Form::of(failure, triage_.profile()));
   finding.flaky = true;
   finding.output = log;

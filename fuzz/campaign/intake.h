@@ -22,6 +22,8 @@ public:
   void take_examined(Examination examination);
   /// A scenario that has not been run yet.
   void take_scenario(const scenario::Scenario& scenario);
+  /// A stored scenario that libFuzzer would cut short, or a job pass over.
+  void take_stored(const std::filesystem::path& file, bool is_over, bool allows_threads);
   /// The inputs that a killed run left. One that does not fail here stays where it is.
   void take_untriaged(const std::function<bool()>& is_over);
   /// Keeps an input for the next run, and says so.

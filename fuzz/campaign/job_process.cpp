@@ -37,7 +37,7 @@ void JobProcess::start(Command command) {
   beats_at_start_ = state().beats;
   state().in_scenario = state().in_process = false;
   stalled_for_.reset();
-  watchdog_.emplace(child_.emplace(command).pid());
+  watchdog_.emplace(child_.emplace(command));
 }
 
 void JobProcess::watch(std::chrono::milliseconds interval) {

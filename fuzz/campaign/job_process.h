@@ -1,8 +1,8 @@
 // One libFuzzer job as its campaign sees it: started, watched, and started again after a crash.
 #pragma once
 
-#include "fuzz/job/job_state.h"
 #include "fuzz/findings/record.h"
+#include "fuzz/job/job_state.h"
 #include "support/watchdog.h"
 
 namespace sendcheck::fuzz {

@@ -1,9 +1,9 @@
 #include "fuzz/campaign/merge.h"
 
-#include "fuzz/store/corpus.h"
 #include "fuzz/campaign/target.h"
 #include "fuzz/engine/replay.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/store/corpus.h"
 #include "scenario/limits.h"
 #include "scenario/threads.h"
 #include "support/files.h"
@@ -42,10 +42,9 @@ bool is_named_by_fuzzer(const fs::path& file, std::string_view text) {
 /// Reads libFuzzer's record of a merge. An input has "STARTED index size", and once it has run,
 /// "FT index feature..." and "COV index ...". Returns how many were started.
 std::size_t read_features(const std::string& record, const std::vector<Candidate*>& measured) {
-  std::istringstream lines(record);
   std::size_t started = 0;
   Features features;
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split(record, '\n')) {
     std::istringstream words(line);
     std::string word;
     std::size_t index = 0;
@@ -64,21 +63,6 @@ std::size_t read_features(const std::string& record, const std::vector<Candidate
     }
   }
   return started;
-}
-
-// The worker adds to its record for each input, and has a limit of its own on each.
-Ending run_while_growing(const Command& command, const fs::path& record) {
-  constexpr std::chrono::milliseconds interval{50};
-  constexpr std::chrono::seconds patience{90};
-  Child child(command);
-  Watchdog watchdog(child.pid());
-  while (!child.wait_for(interval)) {
-    if (watchdog.silence(fs::file_size(record), interval) > patience) {
-      throw EnvironmentError("the fuzz target made no progress in " +
-                             std::to_string(patience.count()) + " seconds");
-    }
-  }
-  return child.wait();
 }
 
 /// Gives each the features that no earlier one has, if the target survives it.
@@ -100,7 +84,9 @@ void measure(const std::vector<Candidate*>& measured, const RuntimeChoice& runti
                                                      "-merge_control_file=" + record.string()});
   command.environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0:symbolize=0");
   for (std::size_t started = 0; started < measured.size();) {
-    const Ending ending = run_while_growing(command, record);
+    // The worker adds to its record for each input, and has a limit of its own on each.
+    const Ending ending =
+        run_within(command, std::chrono::seconds(90), [&] { return fs::file_size(record); });
     const std::size_t before = std::exchange(started, read_features(read_file(record), measured));
     if (started <= before) {
       throw EnvironmentError("the fuzz target ended with " + ending.describe() + ":\n" +
@@ -157,7 +143,7 @@ public:
     for (const Candidate* spare : add_what_is_needed()) {
       merged_.removed += holds(spare->file, spare->text) && fs::remove(spare->file) ? 1 : 0;
     }
-    merged_.size = corpus_files(out_).size();
+    merged_.size = files_in(out_).size();
     return std::move(merged_);
   }
 
@@ -227,7 +213,7 @@ Merged merge_corpora(const fs::path& out, const std::vector<fs::path>& inputs,
   for (const fs::path& input : inputs) {
     std::error_code missing;
     const std::vector<fs::path> files =
-        fs::is_regular_file(input, missing) ? std::vector{input} : corpus_files(input);
+        fs::is_regular_file(input, missing) ? std::vector{input} : files_in(input);
     std::ranges::for_each(files, [&](const fs::path& file) { merge.protect(file); });
     if (!fs::equivalent(input, out, missing)) {
       sources.emplace_back(input, files);
@@ -239,7 +225,7 @@ Merged merge_corpora(const fs::path& out, const std::vector<fs::path>& inputs,
   }
   // Two merges could each remove the file that the other relies on. A fuzz run only adds.
   const FolderLock lock(out);
-  const std::vector<fs::path> present = corpus_files(out);
+  const std::vector<fs::path> present = files_in(out);
   all += present.size();
   const auto consider = [&](const fs::path& source, const std::vector<fs::path>& files,
                             bool is_out) {

@@ -20,16 +20,14 @@ std::vector<Scenario> rewordings(const Scenario& scenario, std::size_t failing) 
     return {};
   }
   std::vector<Scenario> variants;
-  for (const Route route :
-       {Route::send, Route::lookup, Route::call, Route::super, Route::raw_super}) {
-    if (target != no_class || route <= Route::lookup) {
-      variants.emplace_back(scenario).steps[failing] = {Send{target, *method, route}};
+  for (const Facts& facts : step_table.rows) {
+    if (facts.is_message() && (target != no_class || facts.classes[0] == Role::subject_or_nil)) {
+      Step& step =
+          variants.emplace_back(scenario).steps[failing] = {blank(*kind_named(facts.keyword))};
+      for_each_part(step.action, Overloaded{[&](ClassId& id) { id = target; },
+                                            [&](Method& own) { own = *method; }});
     }
   }
-  if (target == no_class) {
-    return variants;
-  }
-  variants.emplace_back(scenario).steps[failing] = {Responds{target, *method}};
   for (const SelectorId hook : {initialize_selector, resolve_instance_selector}) {
     for_each_step(variants.emplace_back(scenario), [&](Step& step) {
       for_each_part(step.action, [&](SelectorId& id) { id = id == method->selector ? hook : id; });

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/race_search.h"
 
-#include "fuzz/job/steering.h"
-#include "fuzz/generate/race_motif.h"
 #include "fuzz/engine/schedules.h"
+#include "fuzz/generate/mutator.h"
+#include "fuzz/job/steering.h"
 #include "scenario/threads.h"
 
 namespace sendcheck::fuzz {
@@ -18,7 +18,8 @@ constexpr std::size_t most_stops = 20;
 
 Scenario RaceSearch::generate(const std::vector<Signature>& found) {
   for (;;) {
-    Scenario scenario = generate_race(random_, profile_, is_scheduled_);
+    Scenario scenario =
+        fuzz::generate(random_, profile_, is_scheduled_ ? Threads::scheduled : Threads::free);
     if (!random_.one_in(8)) {
       steer(scenario, found, profile_);
     }

@@ -1,4 +1,4 @@
-#include "fuzz/campaign/report.h"
+#include "fuzz/campaign/campaign.h"
 
 #include "fuzz/campaign/account_json.h"
 #include "fuzz/store/finding_store.h"
@@ -29,12 +29,12 @@ void write_report(const CampaignOptions& options, const Triage& triage,
   }
   const Reach& reach = result.tally.reach;
   Json rules = Json::array();
-  for (const auto& [number, title, out_of_reach] : rule_summaries()) {
-    const char* status = reach.rules.of(number) != 0 ? "exercised" : "not exercised";
+  for (const auto& [number, title, wording, out_of_reach] : reference::rules) {
+    const char* status = reach.rules[number] != 0 ? "exercised" : "not exercised";
     rules.push_back({{"rule", number},
                      {"title", title},
                      {"status", out_of_reach.empty() ? status : "out of reach"},
-                     {"scenarios", reach.rules.of(number)},
+                     {"scenarios", reach.rules[number]},
                      {"reason", out_of_reach.empty() ? Json() : Json(out_of_reach)}});
   }
   const std::uint64_t first_failure = result.tally.first_failure;

@@ -38,17 +38,6 @@ Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& fo
   return command;
 }
 
-std::vector<fs::path> files_in(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!entry.path().filename().native().starts_with('.')) {
-      files.push_back(entry.path());
-    }
-  }
-  std::sort(files.begin(), files.end());
-  return files;
-}
-
 std::string fault_in_log(std::string_view log, Ending ending) {
   const std::size_t summary = log.find("SUMMARY: ");
   if (summary == std::string_view::npos) {

@@ -15,9 +15,6 @@ Command scenario_target_command(const RuntimeChoice& runtime, const std::filesys
 /// The same, but never the sanitized target, whose instructions are other ones.
 Command hosted_target_command(const RuntimeChoice& runtime, const std::filesystem::path& folder);
 
-/// The finished files in a folder that another process writes to.
-std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
-
 /// The fault that a sanitizer or libFuzzer names, such as "heap-use-after-free".
 /// Throws EnvironmentError if the target ended for another reason.
 std::string fault_in_log(std::string_view log, Ending ending);

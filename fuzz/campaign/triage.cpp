@@ -14,6 +14,16 @@ namespace sendcheck::fuzz {
 using namespace scenario;
 using namespace std::chrono_literals;
 
+// libFuzzer's own clock would take a pause of the run for a hang.
+static std::optional<Ending> run_input(Command target, const Scenario& scenario,
+                                       std::chrono::seconds patience) {
+  const std::filesystem::path input = target.output.parent_path() / "input";
+  write_file(input, print(scenario));
+  target.arguments.insert(target.arguments.end(), {"-timeout=0", input});
+  Child child(target);
+  return watch(child, patience);
+}
+
 Subject Subject::parse(std::string_view runtime, std::string_view baseline,
                        std::vector<std::filesystem::path> known) {
   Subject subject{RuntimeChoice::parse(runtime), {}, std::move(known)};
@@ -88,11 +98,9 @@ std::optional<Failure> Triage::rerun(Finding& finding) {
   if (!verdict.failed()) {
     return {};
   }
-  Departure departure = read_departure(minimal, verdict, profile());
-  if (departure.how != finding.form().departure.how) {
-    return {};
-  }
-  return Failure{minimal, std::move(verdict), std::move(departure), is_after_excused};
+  Failure failure = Failure::of(minimal, std::move(verdict), profile(), is_after_excused);
+  return failure.departure.how == finding.form().departure.how ? std::optional(failure)
+                                                               : std::nullopt;
 }
 
 void Triage::confirm(Finding& finding) try {
@@ -107,8 +115,7 @@ void Triage::confirm(Finding& finding) try {
     finding.flaky = false;
   }
   if (!finding.flaky && finding.verdict.step < finding.minimal.steps.size()) {
-    const Failure failure{finding.minimal, finding.verdict,
-                          read_departure(finding.minimal, finding.verdict, profile()), true};
+    const Failure failure = Failure::of(finding.minimal, finding.verdict, profile(), true);
     finding.record.fewest_steps = fewest_steps(bench_, failure, finding.form());
     if (!is_concurrent(finding.minimal) && !finding.verdict.is_in_start) {
       add_neighbouring_forms(bench_, examiner_.recognizer(), finding);
@@ -120,15 +127,12 @@ void Triage::confirm(Finding& finding) try {
 
 bool Triage::fails_in_new_process(const Scenario& scenario) const {
   const TemporaryFolder folder;
-  write_file(folder.path() / "input", print(scenario));
   const bool has_threads = is_concurrent(scenario);
   Command command = (has_threads ? hosted_target_command
                                  : scenario_target_command)(subject_.runtime, folder.path());
-  command.arguments.insert(command.arguments.end(),
-                           {has_threads ? "-timeout=0" : "-timeout=60", folder.path() / "input"});
-  command.environment.emplace_back("ASAN_OPTIONS=symbolize=0");
-  command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
-  return !run_within(command, 600s).succeeded();
+  command.environment.insert(command.environment.end(),
+                             {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
+  return !run_input(command, scenario, has_threads ? 600s : 60s).value_or(Ending{1}).succeeded();
 }
 
 // A memory error may do no visible harm in the plain library.
@@ -136,19 +140,18 @@ std::optional<Failure> Triage::try_sanitized(const Scenario& scenario) {
   if (!subject_.runtime.is_shipped() || is_concurrent(scenario)) {
     return {};
   }
-  bench_.before_execution();
+  bench_.on_execution();
   const TemporaryFolder folder;
-  write_file(folder.path() / "input", print(scenario));
-  Command command = target_command("dispatch", folder.path());
-  command.arguments.insert(command.arguments.end(), {"-timeout=60", folder.path() / "input"});
-  const Ending ending = run_within(command, 120s);
+  const Command command = target_command("dispatch", folder.path());
+  const std::optional<Ending> ending = run_input(command, scenario, 60s);
   sanitizer_output_ = read_file(command.output);
-  if (ending.succeeded()) {
+  if (ending && ending->succeeded()) {
     return {};
   }
-  const Verdict verdict{Symptom::crash, fault_in_log(sanitizer_output_, ending),
+  const Verdict verdict{Symptom::crash,
+                        ending ? fault_in_log(sanitizer_output_, *ending) : "timeout",
                         scenario.steps.size()};
-  return Failure{scenario, verdict, read_departure(scenario, verdict, profile())};
+  return Failure::of(scenario, verdict, profile());
 }
 
 Triaged Triage::examine_sanitized(const Failure& failure) {
@@ -157,8 +160,7 @@ Triaged Triage::examine_sanitized(const Failure& failure) {
         const std::optional<Failure> again = try_sanitized(candidate);
         return again ? again->verdict : Verdict{};
       });
-  const Failure minimal{smallest.scenario, smallest.verdict,
-                        read_departure(smallest.scenario, smallest.verdict, profile())};
+  const Failure minimal = Failure::of(smallest.scenario, smallest.verdict, profile());
   Triaged triaged;
   if (const auto entry = examiner_.recognizer().entry_of_minimal(minimal);
       entry && *entry != found_now) {

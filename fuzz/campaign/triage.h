@@ -29,7 +29,6 @@ public:
   explicit Triage(Subject subject);
 
   [[nodiscard]] const Subject& subject() const { return subject_; }
-  [[nodiscard]] const Adapter& adapter() const { return *adapter_; }
   [[nodiscard]] const reference::Profile& profile() const { return adapter_->profile(); }
   [[nodiscard]] const std::vector<KnownEntry>& known() const { return known_; }
   [[nodiscard]] std::chrono::nanoseconds time_to_load() const { return time_to_load_; }

@@ -1,7 +1,7 @@
 #include "fuzz/diagnosis/class_graph.h"
 
-#include "support/escaping.h"
 #include "support/child.h"
+#include "support/escaping.h"
 #include "support/files.h"
 
 #include <fmt/format.h>

@@ -16,7 +16,7 @@ using reference::Node;
 namespace {
 
 /// Fills in the diagnosis when the model reaches event number `moment`.
-class Witness final : public RuleTracker {
+class Witness final : public reference::RuleTracker {
 public:
   Witness(Diagnosis& diagnosis, std::size_t moment) : diagnosis_(diagnosis), moment_(moment) {}
 
@@ -108,8 +108,8 @@ private:
 
   static std::vector<Holder::Row> rows_of(const Node& node) {
     std::vector<Holder::Row> rows;
-    for (std::size_t index = node.lists.size(); index-- > 0;) {
-      const reference::MethodList& list = node.lists[index];
+    for (std::size_t index = node.lists.all().size(); index-- > 0;) {
+      const reference::MethodList& list = node.lists.all()[index];
       for (const auto& [selector, imp] : list.methods) {
         if (list.origin != nullptr) {
           rows.push_back({selector, imp, keyword(list.origin->action)});
@@ -178,12 +178,7 @@ Diagnosis diagnose(const Scenario& scenario, const Verdict& verdict,
   // A record of nothing but misses makes the model skip each open resolver step (rule 46).
   const Trace refusals(2 * by_default.size(), {Event::Kind::no});
 
-  // A verdict does not say how the runtime made the open choices of earlier steps.
-  Trace earlier = steps_before(by_default, verdict.step);
-  if (failing_step(earlier, verdict.actual) != verdict.expected) {
-    earlier =
-        steps_before(reference::predict(scenario, profile, nullptr, refusals).trace, verdict.step);
-  }
+  Trace earlier = verdict.lead.empty() ? steps_before(by_default, verdict.step) : verdict.lead;
 
   const std::size_t index = verdict.divergence();
   Diagnosis diagnosis{event_at(verdict.expected, index), event_at(verdict.actual, index)};

@@ -1,7 +1,6 @@
 // What the model was doing at the moment that the runtime departed from it.
 #pragma once
 
-#include "reference/rules/rules.h"
 #include "fuzz/engine/verdict.h"
 
 namespace sendcheck::fuzz::evidence {
@@ -30,7 +29,7 @@ struct Diagnosis {
   scenario::Event expected, actual;
   std::string expected_text = {}, actual_text = {};
   /// Nothing if the fault lay outside every step.
-  std::optional<Rule> rule = {};
+  std::optional<unsigned> rule = {};
 
   std::vector<Holder> holders = {};
   std::optional<std::size_t> start = {}; ///< The holder at which the lookup or change began.

@@ -225,12 +225,11 @@ private:
   }
 
   ListsSpec lists(const std::vector<Entry>& entries) {
-    ListsSpec spec;
+    ListsSpec spec{{}, {}, imp_for(entries, load_method) != no_imp};
     for (const auto& [method, imp] : entries) {
       (method.side == Side::meta ? spec.meta : spec.instance)
           .push_back({scenario_.names.selectors[index_of(method.selector)].c_str(),
                       intern(method.selector), imps()[imp]});
-      spec.has_load = spec.has_load || method == Method{Side::meta, load_selector};
     }
     return spec;
   }
@@ -297,7 +296,7 @@ private:
 
   void perform(const Reparent& step) {
     ClassRef old = adapter_.reparent(ref(step.target), ref(step.superclass));
-    record({Event::Kind::old_superclass, receiver_of(old)});
+    record({.kind = Event::Kind::old_class, .self = receiver_of(old), .step = kind_of(step)});
   }
 
   void perform(const Flush& step) { adapter_.flush(ref(step.target)); }

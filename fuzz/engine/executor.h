@@ -3,15 +3,10 @@
 
 #include "fuzz/adapters/adapter.h"
 #include "fuzz/engine/verdict.h"
-
-#include <chrono>
+#include "fuzz/threads/stepper.h"
+#include "support/watchdog.h"
 
 namespace sendcheck::fuzz {
-
-/// A place on a step's path: the instruction at `offset`, on its `visit`th run, counted from 1.
-struct Waypoint {
-  std::uint32_t offset, visit;
-};
 
 class Recorder {
 public:
@@ -26,9 +21,7 @@ public:
   /// That step is at this offset in the runtime's code. Called in a signal handler.
   virtual void passed(std::uint32_t /*offset*/) {}
   /// How long threads may go without an event before they count as stuck.
-  [[nodiscard]] virtual std::chrono::nanoseconds patience() const {
-    return std::chrono::seconds(1);
-  }
+  [[nodiscard]] virtual std::chrono::nanoseconds patience() const { return reporting_patience; }
 };
 
 /// Work that execute() would otherwise repeat in every fork.

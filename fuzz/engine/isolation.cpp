@@ -1,13 +1,9 @@
 #include "fuzz/engine/isolation.h"
 
-#include "fuzz/engine/schedules.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
-#include "scenario/threads.h"
-#include "support/child.h"
 #include "support/crash_stack.h"
 #include "support/errors.h"
-#include "support/watchdog.h"
 
 #include <atomic>
 #include <csignal>
@@ -87,7 +83,7 @@ struct Watched {
 
 Watched watch(Child& child, const Log& log, int output, std::chrono::nanoseconds patience) {
   constexpr auto interval = 5ms;
-  Watchdog watchdog(child.pid());
+  Watchdog watchdog(child);
   Watched watched;
   while (!(watched.ending = child.wait_for(interval))) {
     drop_old_output(output);
@@ -136,26 +132,14 @@ std::byte* room_in(std::optional<SharedMemory>& memory, std::size_t size) {
   return memory->bytes().data();
 }
 
-std::size_t size_of(const TargetCounters& counters) {
-  std::size_t size = 0;
+/// Calls `visit(range, offset)` on each, as if they lay end to end. Returns their whole size.
+std::size_t line_up(const TargetCounters& counters, auto visit) {
+  std::size_t offset = 0;
   for (const auto range : counters) {
-    size += range.size();
+    visit(range, offset);
+    offset += range.size();
   }
-  return size;
-}
-
-void save(const TargetCounters& counters, std::byte* copy) {
-  for (const auto range : counters) {
-    std::memcpy(copy, range.data(), range.size());
-    copy += range.size();
-  }
-}
-
-void restore(const TargetCounters& counters, const std::byte* copy) {
-  for (const auto range : counters) {
-    std::memcpy(range.data(), copy, range.size());
-    copy += range.size();
-  }
+  return offset;
 }
 
 } // namespace
@@ -172,13 +156,8 @@ Isolation::~Isolation() {
   close(output_);
 }
 
-Run Isolation::run(const Scenario& scenario, const reference::Prediction& prediction,
-                   const TargetCounters& counters) {
-  return run_scenario(*this, scenario, prediction, counters);
-}
-
-Run Isolation::run_once(const Scenario& scenario, const reference::Prediction& prediction,
-                        const RunOptions& options) {
+Run Isolation::perform(const Scenario& scenario, const reference::Prediction& prediction,
+                       const RunOptions& options) {
   Run run = attempt(scenario, prediction, options, patience_);
   if (run.ending != Symptom::hang || patience_ >= reporting_patience ||
       hangs_believed_++ < next_hang_doubted_) {
@@ -206,7 +185,8 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
   const std::size_t capacity = std::min(log_capacity, 2 * prediction.trace.size() + 65536);
   const std::span events(reinterpret_cast<Event*>(room_in(events_, capacity * sizeof(Event))),
                          capacity);
-  std::byte* const carried = room_in(carried_counters_, size_of(options.counters));
+  std::byte* const carried =
+      room_in(carried_counters_, line_up(options.counters, [](auto, auto) {}));
 
   patience += allowance_for_size(scenario);
   Watched watched;
@@ -229,7 +209,8 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
         log.ran_out_of_memory = true;
         return 1;
       }
-      save(options.counters, carried);
+      line_up(options.counters,
+              [&](auto range, auto at) { std::memcpy(carried + at, range.data(), range.size()); });
       log.left_strays = Enclosure::has_strays();
       log.finished = true;
       return 0;
@@ -239,7 +220,8 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
   longest_silence_ = watched.longest_silence;
 
   if (log.finished) {
-    restore(options.counters, carried);
+    line_up(options.counters,
+            [&](auto range, auto at) { std::memcpy(range.data(), carried + at, range.size()); });
   }
   const auto recorded = events.first(std::min(log.size.load(), capacity));
   Run run{.trace = {recorded.begin(), recorded.end()},
@@ -263,11 +245,6 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
     run.cause = "it leaves a process behind";
   }
   return run;
-}
-
-Verdict Isolation::check(const Scenario& scenario) {
-  const reference::Prediction prediction = reference::predict(scenario, adapter_.profile());
-  return judge(scenario, adapter_.profile(), prediction, run(scenario, prediction));
 }
 
 } // namespace sendcheck::fuzz

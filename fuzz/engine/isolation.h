@@ -22,17 +22,10 @@ public:
   Isolation& operator=(const Isolation&) = delete;
   ~Isolation() override;
 
-  Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
-               const RunOptions& options) override;
-
-  /// The same, but a concurrent scenario runs under each of its schedules until one fails.
-  Run run(const scenario::Scenario& scenario, const reference::Prediction& prediction,
-          const TargetCounters& counters = {});
+  Run perform(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+              const RunOptions& options) override;
 
   [[nodiscard]] const reference::Profile& profile() const override { return adapter_.profile(); }
-
-  /// Predicts, runs and judges. The scenario must have no undefined step.
-  Verdict check(const scenario::Scenario& scenario);
 
 private:
   Run attempt(const scenario::Scenario& scenario, const reference::Prediction& prediction,

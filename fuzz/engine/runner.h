@@ -5,12 +5,6 @@
 
 namespace sendcheck::fuzz {
 
-/// Patience for a run whose verdict is shown to the user, and for one of many in a search.
-constexpr std::chrono::milliseconds reporting_patience{1000};
-constexpr std::chrono::milliseconds searching_patience{20};
-/// For a library to load, and for a runtime to start.
-constexpr std::chrono::seconds starting_patience{30};
-
 struct RunOptions {
   TargetCounters counters = {}; ///< If the run finishes, they take the values that it reached.
   std::optional<Waypoint> waypoint = {};
@@ -24,8 +18,19 @@ public:
 
   [[nodiscard]] virtual const reference::Profile& profile() const = 0;
   /// Throws EnvironmentError if the machine is in the way, or the runtime never starts.
-  virtual Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
-                       const RunOptions& options) = 0;
+  Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+               const RunOptions& options) {
+    Run run = perform(scenario, prediction, options);
+    after_run(run);
+    return run;
+  }
+
+  /// It may throw, to abandon the work at hand.
+  std::function<void(const Run&)> after_run = [](const Run&) {};
+
+private:
+  virtual Run perform(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+                      const RunOptions& options) = 0;
 };
 
 } // namespace sendcheck::fuzz

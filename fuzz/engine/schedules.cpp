@@ -1,11 +1,7 @@
 #include "fuzz/engine/schedules.h"
 
-#include "reference/threads/history.h"
-#include "reference/threads/oracle.h"
 #include "scenario/threads.h"
-#include "support/errors.h"
 
-#include <array>
 #include <bit>
 #include <numeric>
 #include <unordered_set>
@@ -13,33 +9,6 @@
 namespace sendcheck::fuzz {
 
 using namespace scenario;
-
-namespace {
-
-constexpr int free_runs = 8;
-
-Symptom symptom_of(reference::Breach::Kind kind) {
-  static constexpr std::array symptoms{Symptom::wrong_method,     Symptom::wrong_receiver,
-                                       Symptom::wrong_initialize, Symptom::wrong_resolver,
-                                       Symptom::wrong_answer,     Symptom::hang};
-  return symptoms.at(index_of(kind));
-}
-
-Verdict judge_before_threads(const Scenario& scenario, const reference::Profile& profile,
-                             const Run& run) {
-  Scenario before = scenario;
-  before.steps.resize(first_block(scenario), {Return{}});
-  const Events events = Events(run.trace).first(events_in_steps(run.trace, before.steps.size()));
-  Verdict verdict = judge(before, profile, reference::predict(before, profile),
-                          {.trace = {events.begin(), events.end()},
-                           .ending = run.ending,
-                           .cause = run.cause,
-                           .place = run.place,
-                           .has_started = run.has_started});
-  return verdict.step < before.steps.size() ? verdict : Verdict{};
-}
-
-} // namespace
 
 std::vector<std::uint32_t> every_stop(std::span<const std::uint32_t> path) {
   std::vector<std::uint32_t> stops(path.size());
@@ -85,8 +54,9 @@ Scenario with_any_stop(Scenario scenario) {
 
 Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
                   const Exploration& exploration) {
+  constexpr int free_runs = 8;
   const auto fails = [&](const Run& run) {
-    const Verdict verdict = judge_threads(scenario, runner.profile(), run);
+    const Verdict verdict = judge(scenario, runner.profile(), prediction, run);
     return verdict.failed() && !(exploration.overlook && exploration.overlook(verdict));
   };
   const auto never_reached =
@@ -95,7 +65,8 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
   if (fails(first)) {
     return first;
   }
-  for (int count = 1; count < free_runs && !is_scheduled(scenario); ++count) {
+  for (int count = 1; count < free_runs && is_concurrent(scenario) && !is_scheduled(scenario);
+       ++count) {
     if (Run run = runner.run_once(scenario, prediction, {}); fails(run)) {
       return run;
     }
@@ -130,41 +101,6 @@ Verdict check_schedules(Runner& runner, const Scenario& scenario, const Explorat
   run_schedules(runner, scenario, reference::predict(scenario, runner.profile()),
                 {exploration.choose, exploration.only, note});
   return failure;
-}
-
-Verdict judge_threads(const Scenario& scenario, const reference::Profile& profile,
-                      const Run& run) try {
-  Verdict verdict = judge_before_threads(scenario, profile, run);
-  if (verdict.failed()) {
-    return verdict;
-  }
-  const auto count = [&](Event::Kind kind) {
-    return static_cast<std::size_t>(std::ranges::count(run.trace, kind, &Event::kind));
-  };
-  if (const auto breach = reference::find_breach(scenario, profile, run.trace)) {
-    verdict = {.symptom = symptom_of(breach->kind),
-               .step = breach->step,
-               .account = breach->account,
-               .breach = breach->how};
-  } else if (run.ending != Symptom::none && count(Event::Kind::stuck) == 0) {
-    // A block's events are kept only once it has ended, so this is its first step.
-    verdict = {run.ending, run.cause, count(Event::Kind::end_of_step)};
-    verdict.place = run.place;
-    verdict.is_in_start = !run.has_started;
-    verdict.account = run.ending == Symptom::hang ? "the runtime hangs"
-                                                  : "the runtime crashes (" + run.cause + ')';
-    if (verdict.step < scenario.steps.size() && scenario.steps[verdict.step].thread != 0) {
-      verdict.account += " in the block that starts here";
-    }
-  } else {
-    return {};
-  }
-  verdict.stop = run.stop;
-  const std::string timeline = reference::print_timeline(scenario, run.trace);
-  verdict.account += '\n' + (timeline.empty() ? "" : "  history:\n" + timeline);
-  return verdict;
-} catch (const std::length_error& error) {
-  throw EnvironmentError(error.what());
 }
 
 } // namespace sendcheck::fuzz

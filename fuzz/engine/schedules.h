@@ -40,12 +40,9 @@ Run run_schedules(Runner& runner, const scenario::Scenario& scenario,
 Run run_scenario(Runner& runner, const scenario::Scenario& scenario,
                  const reference::Prediction& prediction, const TargetCounters& counters = {});
 
-/// run_schedules() as a verdict, which is a pass if every failure was overlooked.
+/// Predicts, runs and judges, with one thread or several. It is a pass if every failure was
+/// overlooked. The scenario must have no undefined step.
 Verdict check_schedules(Runner& runner, const scenario::Scenario& scenario,
-                        const Exploration& exploration);
-
-/// The verdict on a run of a concurrent scenario.
-Verdict judge_threads(const scenario::Scenario& scenario, const reference::Profile& profile,
-                      const Run& run);
+                        const Exploration& exploration = {every_stop_coarse_first});
 
 } // namespace sendcheck::fuzz

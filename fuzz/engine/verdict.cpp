@@ -1,8 +1,11 @@
 #include "fuzz/engine/verdict.h"
 
-#include "fuzz/engine/schedules.h"
+#include "reference/threads/history.h"
+#include "reference/threads/oracle.h"
+#include "scenario/parts.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
+#include "support/errors.h"
 
 #include <algorithm>
 #include <array>
@@ -37,7 +40,7 @@ Symptom classify(const Event& expected, const Event& actual) {
     return Symptom::extra_call;
   }
   const bool is_old_value =
-      expected.kind == Event::Kind::old_imp || expected.kind == Event::Kind::old_superclass;
+      expected.kind == Event::Kind::old_imp || expected.kind == Event::Kind::old_class;
   return is_old_value ? Symptom::wrong_return : Symptom::wrong_answer;
 }
 
@@ -64,6 +67,61 @@ std::string print_outcome(const Names& names, const Action& action, const Trace&
   const bool is_long = outcome.size() > most_items;
   outcome.resize(std::min(outcome.size(), most_items), {OutcomeItem::Kind::nil});
   return outcome.empty() ? "(nothing runs)" : print(names, outcome) + (is_long ? " ..." : "");
+}
+
+Symptom symptom_of(reference::Breach::Kind kind) {
+  static constexpr std::array symptoms{Symptom::wrong_method,     Symptom::wrong_receiver,
+                                       Symptom::wrong_initialize, Symptom::wrong_resolver,
+                                       Symptom::wrong_answer,     Symptom::hang};
+  return symptoms.at(index_of(kind));
+}
+
+Verdict judge_before_threads(const Scenario& scenario, const reference::Profile& profile,
+                             const Run& run) {
+  const Scenario before = first_steps(scenario, first_block(scenario));
+  const Events events = Events(run.trace).first(events_in_steps(run.trace, before.steps.size()));
+  Verdict verdict = judge(before, profile, reference::predict(before, profile),
+                          {.trace = {events.begin(), events.end()},
+                           .ending = run.ending,
+                           .cause = run.cause,
+                           .place = run.place,
+                           .has_started = run.has_started});
+  return verdict.step < before.steps.size() ? verdict : Verdict{};
+}
+
+Verdict judge_threads(const Scenario& scenario, const reference::Profile& profile,
+                      const Run& run) try {
+  Verdict verdict = judge_before_threads(scenario, profile, run);
+  if (verdict.failed()) {
+    return verdict;
+  }
+  const auto count = [&](Event::Kind kind) {
+    return static_cast<std::size_t>(std::ranges::count(run.trace, kind, &Event::kind));
+  };
+  if (const auto breach = reference::find_breach(scenario, profile, run.trace)) {
+    verdict = {.symptom = symptom_of(breach->kind),
+               .step = breach->step,
+               .account = breach->account,
+               .breach = breach->how};
+  } else if (run.ending != Symptom::none && count(Event::Kind::stuck) == 0) {
+    // A block's events are kept only once it has ended, so this is its first step.
+    verdict = {run.ending, run.cause, count(Event::Kind::end_of_step)};
+    verdict.place = run.place;
+    verdict.is_in_start = !run.has_started;
+    verdict.account = run.ending == Symptom::hang ? "the runtime hangs"
+                                                  : "the runtime crashes (" + run.cause + ')';
+    if (verdict.step < scenario.steps.size() && scenario.steps[verdict.step].thread != 0) {
+      verdict.account += " in the block that starts here";
+    }
+  } else {
+    return {};
+  }
+  verdict.stop = run.stop;
+  const std::string timeline = reference::print_timeline(scenario, run.trace);
+  verdict.account += '\n' + (timeline.empty() ? "" : "  history:\n" + timeline);
+  return verdict;
+} catch (const std::length_error& error) {
+  throw EnvironmentError(error.what());
 }
 
 } // namespace

@@ -41,6 +41,7 @@ struct Verdict {
   scenario::Trace lead = {}; ///< The earlier steps' events, if open choices went into them.
 
   [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
+  [[nodiscard]] bool is_fatal() const { return symptom >= Symptom::crash; }
   [[nodiscard]] bool same_failure(const Verdict& other) const {
     return symptom == other.symptom && cause == other.cause;
   }

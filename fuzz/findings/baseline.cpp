@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <unordered_map>
 
 namespace sendcheck::fuzz {
 
@@ -47,6 +46,12 @@ public:
     return *this;
   }
 
+  Message& put_words(const std::vector<std::string>& words) {
+    put(words.size());
+    std::ranges::for_each(words, [this](const std::string& word) { put_list(word); });
+    return *this;
+  }
+
   template <class Value>
   Value take() {
     Value value{};
@@ -59,6 +64,11 @@ public:
     copy_to(list.data(), list.size() * sizeof list[0]);
     return list;
   }
+  std::vector<std::string> take_words() {
+    std::vector<std::string> words(take<std::size_t>());
+    std::ranges::generate(words, [this] { return take_list<std::string>(); });
+    return words;
+  }
 
 private:
   void copy_to(void* place, std::size_t size) {
@@ -69,50 +79,18 @@ private:
   std::size_t taken_ = 0;
 };
 
-/// The parser numbers names by first appearance, which need not be how the caller has them.
-template <class Id>
-class Translation {
-public:
-  Translation(const std::vector<std::string>& from, const std::vector<std::string>& to) {
-    std::unordered_map<std::string_view, Id> ids;
-    for (std::size_t index = 0; index < to.size(); ++index) {
-      ids.emplace(to[index], id_at<Id>(index));
-    }
-    for (const std::string& name : from) {
-      ids_.push_back(ids.at(name));
-    }
-  }
-  void apply(Id& id) const { id = is_named(id) ? ids_.at(index_of(id)) : id; }
-
-private:
-  std::vector<Id> ids_;
-};
-
-void translate(Trace& trace, const Names& from, const Names& to) {
-  const Translation<ClassId> classes(from.classes, to.classes);
-  const Translation<SelectorId> selectors(from.selectors, to.selectors);
-  const Translation<ImpId> imps(from.imps, to.imps);
-  for (Event& event : trace) {
-    classes.apply(event.self.of);
-    selectors.apply(event.selector);
-    selectors.apply(event.resolving);
-    imps.apply(event.imp);
-  }
-}
-
 Message answer(Message request, Isolation& isolation) {
   const auto [waypoint, is_whole] = request.take<Request>();
-  const auto scenario = std::get<Scenario>(parse(request.take_list<std::string>()));
+  const auto text = request.take_list<std::string>();
+  const Names names{request.take_words(), request.take_words(), request.take_words()};
+  const auto scenario = std::get<Scenario>(parse(text, names));
   const reference::Prediction prediction = reference::predict(scenario, isolation.profile());
   const Run run = prediction.undefined.empty()
                       ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole})
                       : Run{.trace = {}, .ending = Symptom::crash, .has_started = false};
   Message reply;
   reply.put(Reply::done).put(Ended{run.ending, run.has_started});
-  reply.put_list(run.trace).put_list(run.cause).put_list(run.path).put(run.place.size());
-  for (const std::string& function : run.place) {
-    reply.put_list(function);
-  }
+  reply.put_list(run.trace).put_list(run.cause).put_list(run.path).put_words(run.place);
   return reply;
 }
 
@@ -159,7 +137,7 @@ std::string Baseline::await_reply() {
   // The host watches each run itself. This only bounds the wait for a host that is stuck.
   constexpr auto interval = 100ms;
   constexpr auto patience = 3 * starting_patience;
-  Watchdog watchdog(host_.pid());
+  Watchdog watchdog(host_);
   while (!channel_.has_news(interval)) {
     if (watchdog.silence(0, interval) > patience) {
       throw EnvironmentError("the baseline has not answered for " +
@@ -178,23 +156,19 @@ std::string Baseline::await_reply() {
   return bytes->substr(sizeof(Reply));
 }
 
-Run Baseline::run_once(const Scenario& scenario, const reference::Prediction& /*prediction*/,
-                       const RunOptions& options) {
-  const std::string text = print(scenario);
-  // If the host is gone, the wait for its reply says so.
-  (void)channel_.send(
-      Message().put(Request{options.waypoint, options.is_whole}).put_list(text).bytes());
-  const Names names = std::get<Scenario>(parse(text)).names;
+Run Baseline::perform(const Scenario& scenario, const reference::Prediction& /*prediction*/,
+                      const RunOptions& options) {
+  const Names& names = scenario.names;
+  Message request;
+  request.put(Request{options.waypoint, options.is_whole}).put_list(print(scenario));
+  request.put_words(names.classes).put_words(names.selectors).put_words(names.imps);
+  (void)channel_.send(request.bytes()); // If the host is gone, the wait for its reply says so.
   Message reply(await_reply());
   const auto [ending, has_started] = reply.take<Ended>();
   Run run{.trace = reply.take_list<Trace>(), .ending = ending, .has_started = has_started};
   run.cause = reply.take_list<std::string>();
   run.path = reply.take_list<std::vector<std::uint32_t>>();
-  run.place.resize(reply.take<std::size_t>());
-  for (std::string& function : run.place) {
-    function = reply.take_list<std::string>();
-  }
-  translate(run.trace, names, scenario.names);
+  run.place = reply.take_words();
   return run;
 }
 
@@ -213,7 +187,7 @@ bool shares(const Run& run, const Verdict& verdict, std::size_t steps) {
   if (verdict.step < steps && !std::ranges::equal(take_step(rest), verdict.actual)) {
     return false;
   }
-  const bool is_fatal = verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang;
+  const bool is_fatal = verdict.is_fatal();
   const bool ends_here = finished == verdict.step;
   return is_fatal ? ends_here && run.ending == verdict.symptom && run.cause == verdict.cause &&
                         is_shared_place(run.place, verdict.place)

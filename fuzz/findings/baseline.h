@@ -2,9 +2,9 @@
 // process two builds would share each library that they need under one soname.
 #pragma once
 
+#include "fuzz/adapters/runtime_choice.h"
 #include "fuzz/engine/code_map.h"
 #include "fuzz/engine/runner.h"
-#include "fuzz/adapters/runtime_choice.h"
 #include "support/channel.h"
 #include "support/child.h"
 
@@ -18,8 +18,8 @@ public:
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
   /// A scenario with a step that the baseline lacks gives a run that has not started.
-  Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
-               const RunOptions& options) override;
+  Run perform(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+              const RunOptions& options) override;
 
 private:
   Baseline(const RuntimeChoice& choice, const reference::Profile& profile,

@@ -1,5 +1,8 @@
 #include "fuzz/findings/bench.h"
 
+#include "fuzz/minimize/minimizer.h"
+#include "scenario/parts.h"
+
 namespace sendcheck::fuzz {
 
 using namespace scenario;
@@ -7,19 +10,15 @@ using namespace scenario;
 Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline)
     : code_(code), quick_(adapter, searching_patience, code),
       patient_(adapter, reporting_patience, code) {
+  quick_.after_run = patient_.after_run = [this](const Run& run) {
+    constexpr std::uint64_t runs_per_hang = 20;
+    ++executions_;
+    effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
+    on_execution();
+  };
   if (baseline) {
-    counted_baseline_.emplace(*this, baseline_.emplace(*baseline, adapter.profile()));
+    baseline_.emplace(*baseline, adapter.profile()).after_run = quick_.after_run;
   }
-}
-
-Run Bench::Counted::run_once(const Scenario& scenario, const reference::Prediction& prediction,
-                             const RunOptions& options) {
-  constexpr std::uint64_t runs_per_hang = 20;
-  bench_.before_execution();
-  Run run = runner_.run_once(scenario, prediction, options);
-  ++bench_.executions_;
-  bench_.effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
-  return run;
 }
 
 std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& course,
@@ -52,8 +51,7 @@ Failure Bench::isolate(const Failure& failure) {
   if (!failure.is_after_excused || failure.verdict.step >= failure.scenario.steps.size()) {
     return failure;
   }
-  Scenario alone = failure.scenario;
-  alone.steps.resize(failure.verdict.step + 1, {Return{}});
+  Scenario alone = first_steps(failure.scenario, failure.verdict.step + 1);
   const reference::Prediction prediction = reference::predict(alone, profile());
   std::vector<std::size_t> departing;
   judge(alone, profile(), prediction, quick().run_once(alone, prediction, {.is_whole = true}),
@@ -80,11 +78,16 @@ Failure Bench::shrink(const Failure& failure, const Course& course) {
     std::optional<Failure> again = try_once(candidate, own, quick());
     return again ? std::move(again->verdict) : Verdict{};
   };
-  Minimized smallest = minimize(failure.scenario, failure.verdict, profile(), check,
-                                {course.keeps_symptom, course.enough});
-  Departure departure = read_departure(smallest.scenario, smallest.verdict, profile());
-  return {std::move(smallest.scenario), std::move(smallest.verdict), std::move(departure),
-          failure.is_after_excused};
+  const SameRace is_same = [&](const Scenario& candidate, const Verdict& verdict) {
+    return course.wanted(read_departure(candidate, verdict, profile()));
+  };
+  Minimized smallest = failure.departure.is_race()
+                           ? minimize_race(failure.scenario, failure.verdict, quick(), is_same)
+                           : minimize(failure.scenario, failure.verdict, profile(), check,
+                                      {course.keeps_symptom, course.enough});
+  was_shrunk_ = smallest.executions != 0;
+  return Failure::of(std::move(smallest.scenario), std::move(smallest.verdict), profile(),
+                     failure.is_after_excused);
 }
 
 } // namespace sendcheck::fuzz

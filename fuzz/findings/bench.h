@@ -1,9 +1,9 @@
 // The runtime under test and its baseline, with the ways in which a failure is run again.
 #pragma once
 
+#include "fuzz/engine/isolation.h"
 #include "fuzz/findings/baseline.h"
 #include "fuzz/findings/form.h"
-#include "fuzz/engine/isolation.h"
 #include "fuzz/minimize/minimizer.h"
 
 namespace sendcheck::fuzz {
@@ -20,16 +20,16 @@ public:
   /// `code` may be null. It and `adapter` must outlive the bench.
   Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline);
 
-  /// Called before each execution. It may throw, to abandon the work at hand.
-  std::function<void()> before_execution = [] {};
+  /// Called after each execution. It may throw, to abandon the work at hand.
+  std::function<void()> on_execution = [] {};
 
   [[nodiscard]] const reference::Profile& profile() const { return quick_.profile(); }
   [[nodiscard]] const CodeMap* code() const { return code_; }
   /// For runs that are one of many in a search, and for those whose verdict is shown.
-  Runner& quick() { return counted_quick_; }
-  Runner& patient() { return counted_patient_; }
+  Runner& quick() { return quick_; }
+  Runner& patient() { return patient_; }
   /// Null without one.
-  Runner* baseline() { return counted_baseline_ ? &*counted_baseline_ : nullptr; }
+  Runner* baseline() { return baseline_ ? &*baseline_ : nullptr; }
 
   [[nodiscard]] std::uint64_t executions() const { return executions_; }
   /// The same, with a hang counted as the runs that its wait would have allowed.
@@ -46,31 +46,25 @@ public:
   /// The first departure of a serial scenario, if it is wanted.
   std::optional<Failure> try_once(const scenario::Scenario& scenario, const Course& course,
                                   Runner& runner);
+  bool fails_alike(const scenario::Scenario& scenario, const Departure& model) {
+    const Wanted is_alike = [&](const Departure& other) { return are_akin(other, model); };
+    return try_once(scenario, {is_alike, any_departure}, quick()).has_value();
+  }
   /// The failure without the earlier steps that depart too, if it can do without them. Shrinking
   /// could otherwise end at one of those.
   Failure isolate(const Failure& failure);
-  /// Minimizes a serial failure, through scenarios whose departures are all wanted.
+  /// Minimizes a failure of one thread or several, through scenarios whose departures are all
+  /// wanted.
   Failure shrink(const Failure& failure, const Course& course);
+  /// Whether the last such failure came again, so that there was anything to try.
+  [[nodiscard]] bool was_shrunk() const { return was_shrunk_; }
 
 private:
-  class Counted final : public Runner {
-  public:
-    Counted(Bench& bench, Runner& runner) : bench_(bench), runner_(runner) {}
-    [[nodiscard]] const reference::Profile& profile() const override { return runner_.profile(); }
-    Run run_once(const scenario::Scenario& scenario, const reference::Prediction& prediction,
-                 const RunOptions& options) override;
-
-  private:
-    Bench& bench_;
-    Runner& runner_;
-  };
-
   CodeMap* code_;
   Isolation quick_, patient_;
   std::optional<Baseline> baseline_;
-  Counted counted_quick_{*this, quick_}, counted_patient_{*this, patient_};
-  std::optional<Counted> counted_baseline_;
   std::uint64_t executions_ = 0, effort_ = 0;
+  bool was_shrunk_ = false;
 };
 
 } // namespace sendcheck::fuzz

@@ -1,6 +1,6 @@
 #include "fuzz/findings/departure.h"
 
-#include "fuzz/findings/race_departure.h"
+#include "reference/rules/rule_tracker.h"
 #include "scenario/parts.h"
 
 #include <algorithm>
@@ -73,7 +73,7 @@ public:
   explicit Witness(const Verdict& verdict)
       : Follower(verdict), expected_(event_at(verdict.expected, verdict.divergence())),
         actual_(event_at(verdict.actual, verdict.divergence())) {
-    if (verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang) {
+    if (verdict.is_fatal()) {
       departure.how = name_of(verdict.symptom);
     }
   }
@@ -87,12 +87,8 @@ public:
       return;
     }
     Frame frame{keyword(action)};
-    if (const auto* send = std::get_if<Send>(&action); send && send->target != no_class) {
-      ask(frame, send->target, send->method, send->is_super());
-    } else if (const auto* query = std::get_if<Responds>(&action)) {
-      ask(frame, query->target, query->method, false);
-    } else if (const auto* set = std::get_if<Set>(&action)) {
-      ask(frame, set->target, set->entry.method, false);
+    if (is<Send, Responds, Set>(action) && target_of(action) != no_class) {
+      for_each_part(action, [&](Method method) { ask(frame, action, method); });
     }
     running_.push_back(frame);
     since_agreement_.push_back(frame);
@@ -122,10 +118,11 @@ private:
     bool finds = false;
   };
 
-  void ask(Frame& frame, ClassId name, Method method, bool is_super) {
-    const auto is_it = [&](const Class* any) { return any->name == name; };
-    Node& isa = (*std::find_if(classes_.rbegin(), classes_.rend(), is_it))->side(method.side);
-    frame.start = is_super ? isa.superclass : &isa;
+  void ask(Frame& frame, const Action& action, Method method) {
+    const auto is_it = [&](const Class* any) { return any->name == target_of(action); };
+    Class& target = **std::find_if(classes_.rbegin(), classes_.rend(), is_it);
+    frame.start =
+        is<Send>(action) ? start_of(target, std::get<Send>(action)) : &target.side(method.side);
     frame.selector = method.selector;
     frame.finds = answer_of(*frame.start, method.selector) != no_imp;
     note_lookup(*frame.start, method.selector);
@@ -292,15 +289,13 @@ public:
     }
     const ImpId before = std::exchange(answer_, current_answer());
     const Action& action = *actions_.back();
-    if (before == answer_ || std::holds_alternative<LoadClass>(action)) {
+    if (before == answer_ || is<LoadClass>(action)) {
       return;
     }
     was_right_ = was_right_ || (lookup_.answer ? before == *lookup_.answer : before != no_imp);
     if (was_right_) {
-      marks.insert(std::string(ignores_rule) + (std::holds_alternative<LoadCategory>(action) ? "32"
-                                                : std::holds_alternative<Reparent>(action)   ? "36"
-                                                : selector == no_selector                    ? "31"
-                                                                          : "34"));
+      marks.insert(std::string(ignores_rule) +
+                   std::to_string(reference::rule_of_change(action, selector)));
     }
   }
 
@@ -342,7 +337,7 @@ Departure read_departure(const Scenario& scenario, const Verdict& verdict,
 }
 
 bool is_harmless(const Scenario& scenario, const Verdict& verdict) {
-  if (verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang) {
+  if (verdict.is_fatal()) {
     return false;
   }
   const std::vector<const Body*> bodies = bodies_by_imp(scenario);
@@ -351,7 +346,7 @@ bool is_harmless(const Scenario& scenario, const Verdict& verdict) {
            (!is_named(event.imp) || bodies[index_of(event.imp)] == nullptr);
   };
   // Any earlier answer may be an add's, which says what the step did to its class.
-  const bool ends_in_query = std::holds_alternative<Responds>(scenario.steps[verdict.step].action);
+  const bool ends_in_query = is<Responds>(scenario.steps[verdict.step].action);
   const auto effects = [&](Trace events) {
     events.erase(events.end() - (ends_in_query && !events.empty() ? 1 : 0), events.end());
     std::erase_if(events, [&](const Event& event) {

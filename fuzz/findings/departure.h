@@ -2,8 +2,8 @@
 // It is read from the model and the verdict alone, so the library under test cannot widen it.
 #pragma once
 
-#include "fuzz/findings/traits.h"
 #include "fuzz/engine/verdict.h"
+#include "fuzz/findings/traits.h"
 
 #include <set>
 
@@ -46,5 +46,10 @@ bool is_harmless(const scenario::Scenario& scenario, const Verdict& verdict);
 /// A plain send for each lookup that the failing step makes.
 std::vector<scenario::Send> lookups_of(const scenario::Scenario& scenario, const Verdict& verdict,
                                        const reference::Profile& profile);
+
+/// What went wrong in or after a concurrent block: the oracle's word for it, which kind of step
+/// was stopped, and whether the step that went wrong is that one, one beside it or a later one.
+Departure read_race(const scenario::Scenario& scenario, const Verdict& verdict,
+                    const reference::Profile& profile);
 
 } // namespace sendcheck::fuzz

@@ -1,6 +1,6 @@
 #include "fuzz/findings/examiner.h"
 
-#include "fuzz/minimize/stops.h"
+#include "fuzz/minimize/minimizer.h"
 #include "scenario/parts.h"
 #include "scenario/threads.h"
 
@@ -77,13 +77,9 @@ Examination Examiner::examine(Scenario scenario, const Manner& manner) {
 }
 
 bool Examiner::is_fixed(const Scenario& scenario) {
-  Runner* const baseline = bench_.baseline();
-  if (baseline == nullptr) {
-    return false;
-  }
-  const reference::Prediction prediction = reference::predict(scenario, bench_.profile());
-  const Run run = run_scenario(*baseline, scenario, prediction);
-  return run.has_started && judge(scenario, bench_.profile(), prediction, run).failed();
+  const Verdict verdict =
+      bench_.baseline() != nullptr ? check_schedules(*bench_.baseline(), scenario) : Verdict{};
+  return verdict.failed() && !verdict.is_in_start;
 }
 
 Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const TargetCounters& counters,
@@ -115,8 +111,7 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
       return true;
     }
     is_settled = is_settled && verdict.step > mended.step;
-    Failure failure{scenario, verdict, read_departure(scenario, verdict, profile),
-                    is_after_excused};
+    Failure failure = Failure::of(scenario, verdict, profile, is_after_excused);
     if (mended.failed() && mended.step < verdict.step &&
         fails_alike_without(failure, mended.step)) {
       obstacle = mended.step; // It kept the baseline from showing whether it has this failure too.
@@ -141,11 +136,7 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
 bool Examiner::fails_alike_without(const Failure& failure, std::size_t step) {
   Scenario shorter = failure.scenario;
   drop_step(shorter, step, false, bench_.profile());
-  const Wanted is_alike = [&](const Departure& other) {
-    return are_akin(other, failure.departure);
-  };
-  return !shorter.steps.empty() &&
-         bench_.try_once(shorter, {is_alike, any_departure}, bench_.quick());
+  return !shorter.steps.empty() && bench_.fails_alike(shorter, failure.departure);
 }
 
 bool Examiner::settle(Failure failure, Examination& result) {
@@ -166,8 +157,7 @@ bool Examiner::settle(Failure failure, Examination& result) {
 Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const Manner& manner,
                                                Examination& result) {
   const reference::Profile& profile = bench_.profile();
-  Scenario before = scenario;
-  before.steps.resize(first_block(scenario), {Return{}});
+  Scenario before = first_steps(scenario, first_block(scenario));
   reference::drop_undefined_steps(before, profile);
   if (!before.steps.empty()) {
     // The oracle needs the steps before the block to agree, so even a harmless departure must go.
@@ -180,7 +170,7 @@ Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const M
   Obstacle obstacle;
   std::set<Departure> settled;
   const Overlook overlook = [&](const Verdict& verdict) {
-    Failure race{scenario, verdict, read_departure(scenario, verdict, profile)};
+    Failure race = Failure::of(scenario, verdict, profile);
     if (settled.contains(race.departure)) {
       return true;
     }
@@ -188,7 +178,7 @@ Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const M
       explored->stop = verdict.stop;
     }
     if (verdict.symptom == Symptom::hang && !recognizer_.is_resembled(race.departure) &&
-        !check_schedules(bench_.patient(), race.scenario, {every_stop_coarse_first}).failed()) {
+        !check_schedules(bench_.patient(), race.scenario).failed()) {
       return true; // A short patience ran out, and a longer one did not.
     }
     settled.insert(race.departure);
@@ -225,7 +215,6 @@ Examiner::Obstacle Examiner::find_serial_cause(const Failure& race, bool is_mini
 }
 
 bool Examiner::settle_race(Failure failure, Examination& result) {
-  const reference::Profile& profile = bench_.profile();
   const Departure& start = failure.departure;
   if (old_races_.contains(start)) {
     return result.is_old = true;
@@ -235,13 +224,9 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
     note(*entry, result);
     return true;
   }
-  Minimized smallest =
-      minimize_race(failure.scenario, failure.verdict, bench_.quick(),
-                    [&](const Scenario& candidate, const Verdict& verdict) {
-                      return is_same_race(read_departure(candidate, verdict, profile), start);
-                    });
-  Failure minimal{smallest.scenario, smallest.verdict,
-                  read_departure(smallest.scenario, smallest.verdict, profile)};
+  Failure minimal =
+      bench_.shrink(failure, {[&](const Departure& any) { return is_same_race(any, start); }});
+  const bool was_shrunk = bench_.was_shrunk();
   if (find_serial_cause(minimal, true, result)) {
     return !result.novel;
   }
@@ -252,7 +237,7 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
   entry = recognizer_.entry_of_minimal(minimal);
   // A race that does not fail again cannot be shrunk. Its looks must then do.
   if (!entry && recognizer_.is_resembled(start) &&
-      (smallest.executions == 0 || !is_scheduled(minimal.scenario))) {
+      (!was_shrunk || !is_scheduled(minimal.scenario))) {
     entry = recognizer_.first_resembled(start);
   }
   if (entry) {

@@ -3,8 +3,8 @@
 // changed nothing, and otherwise the scenario is run again without it.
 #pragma once
 
-#include "fuzz/findings/recognizer.h"
 #include "fuzz/engine/schedules.h"
+#include "fuzz/findings/recognizer.h"
 
 namespace sendcheck::fuzz {
 

@@ -61,15 +61,12 @@ bool fails_on_other_side(Bench& bench, const Failure& minimal) {
   for_each_step(mirrored, [](Step& step) {
     for_each_part(step.action, [](Method& method) {
       if (!is_hook(method.selector)) {
-        method.side = method.side == Side::meta ? Side::instance : Side::meta;
+        method.side = opposite(method.side);
       }
     });
   });
-  const Wanted is_alike = [&](const Departure& other) {
-    return are_akin(other, minimal.departure);
-  };
   return !reference::predict(mirrored, bench.profile()).undefined.empty() ||
-         bench.try_once(mirrored, {is_alike, any_departure}, bench.quick());
+         bench.fails_alike(mirrored, minimal.departure);
 }
 
 } // namespace
@@ -111,8 +108,7 @@ void add_other_stops(Bench& bench, const Scenario& race, Record& record) {
   const Scenario open = with_any_stop(race);
   const Overlook note = [&](const Verdict& verdict) {
     if (!verdict.account.empty() && verdict.symptom != Symptom::hang) {
-      record.add(Form::of({open, verdict, read_departure(open, verdict, bench.profile())},
-                          bench.profile()));
+      record.add(Form::of(Failure::of(open, verdict, bench.profile()), bench.profile()));
     }
     return true;
   };

@@ -47,17 +47,22 @@ Traits needs_of(const Scenario& scenario, const Verdict& verdict,
   if (!verdict.account.empty()) {
     return traits_of(scenario, profile).all & traits_of_a_race;
   }
-  Scenario start = scenario;
-  start.steps.resize(std::min(start.steps.size(), verdict.step + 1), {Return{}});
+  const Scenario start = first_steps(scenario, verdict.step + 1);
   std::size_t entries = 0;
   for_each_step(start, [&](const Step& step) { entries += entries_of(step.action).size(); });
   const std::size_t selectors = start.names.selectors.size() - hook_selector_count;
-  const bool is_fatal = verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang;
+  const bool is_fatal = verdict.is_fatal();
   // A crash may depend on a shared IMP by mere luck of layout.
   return (traits_of(start, profile).all & ~Traits{same_imp | threads}) |
          (!is_fatal && shares_an_imp(start) ? same_imp : Traits{}) |
          (start.names.classes.size() > few_classes ? many_classes : Traits{}) |
          (std::max(entries, selectors) > few_methods ? many_selectors : Traits{});
+}
+
+Failure Failure::of(Scenario scenario, Verdict verdict, const reference::Profile& profile,
+                    bool is_after_excused) {
+  Departure departure = read_departure(scenario, verdict, profile);
+  return {std::move(scenario), std::move(verdict), std::move(departure), is_after_excused};
 }
 
 Form Form::of(const Failure& minimal, const reference::Profile& profile) {

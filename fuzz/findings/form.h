@@ -12,6 +12,9 @@ struct Failure {
   Verdict verdict;
   Departure departure;
   bool is_after_excused = false; ///< An earlier step departs too, and is excused.
+
+  static Failure of(scenario::Scenario scenario, Verdict verdict, const reference::Profile& profile,
+                    bool is_after_excused = false);
 };
 
 struct Form {

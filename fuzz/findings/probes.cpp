@@ -42,18 +42,14 @@ Scenario ending_in(Scenario scenario, std::size_t steps_kept, const Send& send) 
 std::vector<Send> methods_used(std::span<const shrink::Performed> history, std::size_t first) {
   std::vector<Send> sends;
   for (const shrink::Performed& performed : history) {
-    ClassId holder = no_class;
     if (performed.top_level < first || defined_by(performed.action) != no_class) {
       continue;
     }
-    for_each_part(performed.action,
-                  Overloaded{[&](ClassId name) { holder = name; },
-                             [&](const Method& method) {
-                               const Send send{holder, method};
-                               if (is_named(holder) && std::ranges::count(sends, send) == 0) {
-                                 sends.push_back(send);
-                               }
-                             }});
+    for_each_method(performed.action, [&](ClassId holder, Method method) {
+      if (is_named(holder) && std::ranges::count(sends, Send{holder, method}) == 0) {
+        sends.push_back({holder, method});
+      }
+    });
   }
   return sends;
 }

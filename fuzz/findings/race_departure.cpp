@@ -1,4 +1,4 @@
-#include "fuzz/findings/race_departure.h"
+#include "fuzz/findings/departure.h"
 
 #include "scenario/parts.h"
 #include "scenario/threads.h"
@@ -11,15 +11,16 @@ namespace {
 
 // Steps that go through the same code in a runtime race alike.
 Words kinds_of(const Action& action) {
-  return std::visit(Overloaded{[](const Send&) { return Words{"lookup"}; },
-                               [](const Responds&) { return Words{"lookup"}; },
-                               [](const Add&) { return Words{"attach"}; },
-                               [](const LoadCategory&) { return Words{"attach"}; },
-                               [](const Replace&) { return Words{"attach", "swizzle"}; },
-                               [](const Set&) { return Words{"swizzle"}; },
-                               [](const Exchange&) { return Words{"swizzle"}; },
-                               [&](const auto&) { return Words{std::string(keyword(action))}; }},
-                    action);
+  const Facts& facts = facts_of(action);
+  Words kinds;
+  for (const auto& [applies, kind] : {std::pair(facts.is_message(), "lookup"),
+                                      {facts.has(attaches), "attach"},
+                                      {facts.has(swizzles), "swizzle"}}) {
+    if (applies) {
+      kinds.emplace(kind);
+    }
+  }
+  return kinds.empty() ? Words{std::string(facts.keyword)} : kinds;
 }
 
 /// Notes whether any class has its first message in a block.

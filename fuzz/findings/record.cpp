@@ -1,6 +1,7 @@
 #include "fuzz/findings/record.h"
 
 #include "support/errors.h"
+#include "support/files.h"
 
 #include <algorithm>
 #include <charconv>
@@ -11,15 +12,6 @@ namespace {
 
 constexpr Traits any_traits = ~Traits{};
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  std::istringstream stream{std::string(text)};
-  for (std::string part; std::getline(stream, part, separator);) {
-    parts.push_back(std::move(part));
-  }
-  return parts;
-}
 
 std::string field(std::string_view key, const auto& values) {
   std::string text;

@@ -33,6 +33,38 @@ Traits hook_trait(SelectorId selector) {
          when(selector == load_selector, load);
 }
 
+// Records hold these names.
+constexpr std::array listed_names{
+    "attach",     "category",     "replaceinherited", "swizzle",    "set",
+    "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
+    "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
+    "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
+    "lookup",     "call",         "responds",         "beforeuse",  "nil",
+    "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
+    "deep",       "movedmethod",  "constant",         "threads",    "manyclasses"};
+static_assert(Traits{1} << (listed_names.size() - 1) == many_classes);
+
+// A step's trait that is not listed gets a bit after those that are.
+const std::vector<std::string_view> names = [] {
+  std::vector<std::string_view> all(listed_names.begin(), listed_names.end());
+  for (const Facts& facts : step_table.rows) {
+    if (!facts.trait.empty() && std::ranges::count(all, facts.trait) == 0) {
+      all.push_back(facts.trait);
+    }
+  }
+  return all;
+}();
+
+Traits trait_of(const Action& action) {
+  static const auto by_kind = [] {
+    std::array<Traits, step_kind_count> all{};
+    std::ranges::transform(step_table.rows, all.begin(),
+                           [](const Facts& facts) { return trait_named(facts.trait).value_or(0); });
+    return all;
+  }();
+  return by_kind[index_of(kind_of(action))];
+}
+
 class TraitObserver final : public Observer {
 public:
   explicit TraitObserver(const Scenario& scenario) : classes_(scenario.names.classes.size()) {}
@@ -54,7 +86,16 @@ public:
     for (const Entry& entry : entries_of(action)) {
       result_.all |= hook_trait(entry.method.selector);
     }
-    std::visit([this](const auto& step) { begin(step); }, action);
+    const Facts& facts = facts_of(action);
+    note(trait_of(action));
+    everywhere_ |= when(facts.has(lingers), trait_of(action));
+    if (facts.has(attaches)) {
+      begin_attaching(action);
+    } else if (facts.has(relinks)) {
+      begin_relinking(target_of(action));
+    } else if (facts.is_message()) {
+      begin_message(action);
+    }
   }
   void step_ended() override { actions_.pop_back(); }
   void initialization_started(const Class& /*initialized*/) override { ++initializing_; }
@@ -74,8 +115,7 @@ public:
     note(is_asked_for || (traits & (attach | swizzle | reparent)) != 0 ? traits
                                                                        : traits & ~subclass);
     if (purpose == Purpose::get_method && found) {
-      const bool is_set = std::holds_alternative<Set>(*actions_.back());
-      change(*found.holder, selector, swizzle | (is_set ? set : exchange));
+      change(*found.holder, selector, swizzle | trait_of(*actions_.back()));
     }
   }
 
@@ -143,7 +183,7 @@ private:
         }
       }
       const std::size_t below = imps.size();
-      for (const MethodList& list : node->lists) {
+      for (const MethodList& list : node->lists.all()) {
         const std::size_t in_other_lists = imps.size();
         for (const Definition& method : list.methods) {
           if (method.selector == selector && method.imp != runtime_imp) {
@@ -169,80 +209,55 @@ private:
   // A query initializes a class in the model, but a runtime may set one up only for a message.
   bool is_messaged(ClassId name) { return messaged_.contains(&node(name, Side::instance)); }
 
-  void attach_entry(ClassId name, const Entry& entry, Traits how) {
-    Node& holder = node(name, entry.method.side);
-    const Found hidden = find_inherited(holder, entry.method.selector);
-    change(holder, entry.method.selector,
-           attach | how | when(hidden && hidden.imp() == entry.imp, same_imp));
-  }
-
-  void begin(const LoadCategory& step) {
-    for (const Entry& entry : step.entries) {
-      attach_entry(step.target, entry, category);
-    }
+  void begin_attaching(const Action& action) {
+    const bool is_category = is<LoadCategory>(action);
+    const bool replaces = facts_of(action).has(swizzles);
     // A category may disturb a class whatever methods it brings.
-    result_.all |= attach | category;
-  }
-
-  void begin(const Add& step) {
-    Node& holder = node(step.target, step.entry.method.side);
-    note(history(holder, step.entry.method.selector));
-    if (find_own(holder, step.entry.method.selector)) {
-      note(add_existing);
-    } else {
-      attach_entry(step.target, step.entry, 0);
+    result_.all |= when(is_category, attach | category);
+    for (const auto& [method, imp] : entries_of(action)) {
+      Node& holder = node(target_of(action), method.side);
+      const Found hidden = find_inherited(holder, method.selector);
+      note(is_category ? 0 : history(holder, method.selector));
+      if (is_category || hidden.holder != &holder) {
+        change(holder, method.selector,
+               attach | when(is_category, category) | when(replaces && hidden, replace_inherited) |
+                   when(hidden && hidden.imp() == imp, same_imp));
+      } else if (replaces) {
+        change(holder, method.selector, swizzle);
+      } else {
+        note(add_existing);
+      }
     }
   }
 
-  void begin(const Replace& step) {
-    const SelectorId selector = step.entry.method.selector;
-    Node& holder = node(step.target, step.entry.method.side);
-    note(history(holder, selector));
-    if (find_own(holder, selector)) {
-      change(holder, selector, swizzle);
-    } else {
-      attach_entry(step.target, step.entry,
-                   when(static_cast<bool>(find_inherited(holder, selector)), replace_inherited));
-    }
-  }
-
-  void begin(const Reparent& step) {
+  void begin_relinking(ClassId target) {
     for (const Side side : {Side::instance, Side::meta}) {
-      Node& moved = node(step.target, side);
+      Node& moved = node(target, side);
       remember(moved, no_selector,
                reparent | when(is_used(moved), after_use) |
                    when(initializing_ > 0, in_initialize | initialize));
     }
   }
 
-  void begin(const Send& step) {
-    note(when(step.is_super(), super) | when(step.route == Route::lookup, lookup) |
-         when(step.target == no_class, to_nil));
-    if (step.route == Route::call) {
-      note(call | when(!is_messaged(step.target), before_use) |
-           when(step.method.side == Side::meta, class_side));
-    } else if (step.target != no_class) {
-      const Node* above = &node(step.target, Side::instance);
+  void begin_message(const Action& action) {
+    ClassId target = target_of(action);
+    const auto* send = std::get_if<Send>(&action);
+    if (target == no_class) {
+      return note(to_nil);
+    }
+    if (send != nullptr) {
+      target = start_of(*classes_[index_of(target)], {target, send->method})->owner->name;
+    }
+    if (send == nullptr || send->route == Route::call) {
+      note(when(!is_messaged(target), before_use) |
+           when(send && send->method.side == Side::meta, class_side));
+    } else {
+      const Node* above = &node(target, Side::instance);
       while (above != nullptr && messaged_.insert(above).second) {
         above = above->superclass;
       }
     }
   }
-
-  void begin(const Responds& step) { note(responds | when(!is_messaged(step.target), before_use)); }
-
-  void begin(const Flush& /*step*/) { note(everywhere_ |= flush); }
-  void begin(const Constant& /*step*/) { note(everywhere_ |= constant); }
-  void begin(const Dispose& /*step*/) { note(everywhere_ |= dispose); }
-  void begin(const PadSelectors& /*step*/) { note(everywhere_ |= many_selectors); }
-  // These show in the lookups that they make or feed.
-  void begin(const LoadClass& /*step*/) {}
-  void begin(const Allocate& /*step*/) {}
-  void begin(const Register& /*step*/) {}
-  void begin(const Set& /*step*/) { note(set); }
-  void begin(const Exchange& /*step*/) { note(exchange); }
-  void begin(const OrderSelectors& /*step*/) {}
-  void begin(const Return& /*step*/) {}
 
   std::vector<Class*> classes_;
   std::vector<const Action*> actions_;
@@ -253,17 +268,6 @@ private:
   Traits current_ = 0;
   ScenarioTraits result_;
 };
-
-// Records hold these names.
-constexpr std::array names{
-    "attach",     "category",     "replaceinherited", "swizzle",    "set",
-    "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
-    "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
-    "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
-    "lookup",     "call",         "responds",         "beforeuse",  "nil",
-    "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-    "deep",       "movedmethod",  "constant",         "threads",    "manyclasses"};
-static_assert(Traits{1} << (names.size() - 1) == many_classes);
 
 } // namespace
 

@@ -48,9 +48,9 @@ enum Trait : std::uint64_t {
 using Traits = std::uint64_t;
 
 /// The traits of a class's history come from one serial order, which a race need not follow. So a
-/// race has only those of its kinds of step.
-constexpr Traits traits_of_a_race =
-    threads | attach | swizzle | reparent | flush | constant | initialize | resolver;
+/// race has only those of its kinds of step, among them any that only the table of steps names.
+constexpr Traits traits_of_a_race = threads | attach | swizzle | reparent | flush | constant |
+                                    initialize | resolver | ~(2 * many_classes - 1);
 
 /// The names of the traits, each preceded by '-'.
 std::string spell(Traits traits);

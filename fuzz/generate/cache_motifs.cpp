@@ -30,31 +30,26 @@ void write_around_constant(Writer& out, ClassId receiver, const std::vector<Acti
   const ClassId target = random.one_in(4) ? out.relative_of(receiver) : receiver;
   // A cache that is constant already must carry its state over too.
   for (bool is_first = true; is_first || random.one_in(3); is_first = false) {
-    out.write(out.step(StepKind::constant, target, {}));
+    out.write(out.step("constant"_step, target, {}));
     if (!random.one_in(4)) {
       write_all(out, messages);
     }
   }
 }
 
-Side opposite(Side side) {
-  return side == Side::meta ? Side::instance : Side::meta;
-}
-
 // Prepares whatever the change needs in order to alter an answer, and returns the change.
 Action prepare_change(Writer& out, StepKind kind, ClassId changed, Method method) {
   Random& random = out.random();
-  if (kind == StepKind::reparent && out.sketch().superclass(changed) == no_class) {
-    kind = StepKind::category;
+  if (kind == "reparent"_step && out.sketch().superclass(changed) == no_class) {
+    kind = "category"_step;
   }
-  const bool needs_method =
-      kind == StepKind::replace || kind == StepKind::set || kind == StepKind::exchange;
+  const bool needs_method = kind == "replace"_step || kind == "set"_step || kind == "exchange"_step;
   if (needs_method ? !random.one_in(4) : random.one_in(3)) {
     const ClassId holder =
         needs_method && !random.one_in(4) ? changed : out.ancestor_or_self(changed);
     out.write_method(holder, {method, out.some_imp()});
   }
-  if (kind == StepKind::reparent && random.one_in(2)) {
+  if (kind == "reparent"_step && random.one_in(2)) {
     const ClassId above = random.one_in(2) ? no_class : out.new_superclass_for(changed);
     ClassId parent = out.write_class(above, {{method, out.some_imp()}});
     if (random.one_in(3)) {
@@ -90,9 +85,7 @@ void write_two_rounds(Writer& out, Side side, const std::vector<SelectorId>& sel
   const ClassId holder = out.ancestor_or_self(receiver);
   write_wide_category(out, holder, side, selectors);
   if (random.one_in(3)) {
-    out.write_method(receiver, {{Side::meta, side == Side::meta ? resolve_class_selector
-                                                                : resolve_instance_selector},
-                                out.new_imp()});
+    out.write_method(receiver, {resolver_for(side), out.new_imp()});
   }
   for (const SelectorId selector : selectors) {
     out.write(Send{receiver, {side, selector}});
@@ -128,12 +121,12 @@ void write_changes_above(Writer& out, ClassId changed, Method method,
   for (const ClassId receiver : receivers) {
     messages.emplace_back(Send{receiver, method});
   }
-  StepKind kind = StepKind::category;
+  StepKind kind = "category"_step;
   const std::size_t rounds = random.between(1, std::min<std::size_t>(1 + size / 10, 6));
   for (std::size_t round = 0; round < rounds; ++round) {
     // A second change of one kind meets whatever the first left behind.
     if (round == 0 || !random.one_in(3)) {
-      kind = out.weights().pick(random, change_kinds);
+      kind = out.weights().pick(random, &Facts::is_change);
     }
     const Action change = prepare_change(out, kind, changed, method);
     write_all(out, messages);
@@ -152,7 +145,8 @@ void write_change_between_messages(Writer& out) {
       asked.side == Side::meta && out.sketch().superclass(changed) == no_class;
   const Method method{random.one_in(root_answers ? 2 : 12) ? opposite(asked.side) : asked.side,
                       asked.selector};
-  Action change = prepare_change(out, out.weights().pick(random, change_kinds), changed, method);
+  Action change =
+      prepare_change(out, out.weights().pick(random, &Facts::is_change), changed, method);
 
   std::vector<Action> messages{out.message(receiver, asked)};
   // Caches in between are read by lookups from below, and must be emptied as well.
@@ -185,15 +179,13 @@ void write_repeated_miss(Writer& out) {
   Random& random = out.random();
   const ClassId receiver = out.some_class();
   const Method missing{out.some_side(), out.new_selector()};
-  const SelectorId resolver =
-      missing.side == Side::meta ? resolve_class_selector : resolve_instance_selector;
   // Only a resolver shows whether a miss was remembered (rule 44).
-  out.write_method(out.ancestor_or_self(receiver), {{Side::meta, resolver}, out.new_imp()});
+  out.write_method(out.ancestor_or_self(receiver), {resolver_for(missing.side), out.new_imp()});
   const Action message = out.message(receiver, missing);
   write_around_constant(out, receiver, {message});
   out.write(random.one_in(2) ? message : out.message(out.relative_of(receiver), missing));
   const ClassId changed = out.relative_of(receiver);
-  out.write(random.one_in(2) ? out.step(StepKind::flush, changed, missing)
+  out.write(random.one_in(2) ? out.step("flush"_step, changed, missing)
                              : out.change(changed, out.method_for(changed)));
   out.write(message);
   out.write(out.message(receiver, missing));
@@ -231,8 +223,7 @@ void write_sweep(Writer& out) {
   for (std::size_t tries = std::min(steps.size(), 4 * most_repeats);
        tries != 0 && messages.size() < most_repeats; --tries) {
     const Action& action = out.random().pick(steps).action;
-    if ((std::holds_alternative<Send>(action) || std::holds_alternative<Responds>(action)) &&
-        std::ranges::find(messages, action) == messages.end()) {
+    if ((is<Send, Responds>(action)) && std::ranges::find(messages, action) == messages.end()) {
       messages.push_back(action);
     }
   }

@@ -7,13 +7,6 @@ using namespace scenario;
 
 namespace {
 
-constexpr Method initialize_method{Side::meta, initialize_selector};
-constexpr Method load_method{Side::meta, load_selector};
-
-Method resolver_for(Side side) {
-  return {Side::meta, side == Side::meta ? resolve_class_selector : resolve_instance_selector};
-}
-
 // An IMP that takes these steps, with a few random ones mixed in.
 ImpId imp_around(Writer& out, std::vector<Action> actions) {
   while (out.random().one_in(3)) {

@@ -1,6 +1,5 @@
-#include "fuzz/generate/edits.h"
-
 #include "fuzz/generate/motifs.h"
+
 #include "scenario/parts.h"
 
 #include <algorithm>
@@ -58,9 +57,8 @@ public:
     const auto last = iterator_at(steps, first + count);
     steps.erase(std::remove_if(iterator_at(steps, first), last,
                                [&](const Step& step) {
-                                 return count == 1 ||
-                                        (defined_by(step.action) == no_class &&
-                                         kind_of(step.action) != StepKind::register_class);
+                                 return count == 1 || (defined_by(step.action) == no_class &&
+                                                       kind_of(step.action) != "register"_step);
                                }),
                 last);
   }
@@ -121,7 +119,7 @@ public:
     }
     scenario_.steps.erase(iterator_at(scenario_.steps, index));
     Writer out = writer_at(index);
-    const bool is_change = index_of(kind_of(old)) < change_kinds.size();
+    const bool is_change = facts_of(old).is_change();
     out.write(is_change ? out.change(target, *method) : out.message(target, *method));
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/generate/features.h"
-#include "fuzz/generate/step_kinds.h"
+#include "fuzz/generate/step_weights.h"
 
 #include <algorithm>
 #include <bit>
@@ -45,6 +45,8 @@ struct Family {
 
 namespace family {
 
+using scenario::step_kind_count;
+
 constexpr std::size_t flag = 2;
 constexpr std::size_t sides = 2;
 constexpr std::size_t contexts = 5;
@@ -58,7 +60,9 @@ constexpr std::size_t event_kinds = 10;
 constexpr std::size_t nestings = 3;
 constexpr std::size_t sizes = 10; ///< Buckets; the last is past 128.
 constexpr std::size_t quarters = 4;
-constexpr std::size_t changes = change_kinds.size();
+constexpr auto changes = static_cast<std::size_t>(
+    std::ranges::count_if(scenario::step_table.rows, &scenario::Facts::is_change));
+static_assert(std::ranges::is_partitioned(scenario::step_table.rows, &scenario::Facts::is_change));
 constexpr std::size_t transitions = 5;
 constexpr std::size_t relations = 4;
 

@@ -1,6 +1,8 @@
 #include "fuzz/generate/features.h"
 
 #include "fuzz/generate/staleness.h"
+#include "reference/rules/rule_tracker.h"
+#include "scenario/parts.h"
 
 namespace sendcheck::fuzz {
 
@@ -25,26 +27,31 @@ void raise(std::uint64_t& record, std::uint64_t value) {
   record = std::max(record, value);
 }
 
-class FeatureObserver final : public Observer {
+class FeatureObserver final : public RuleTracker {
 public:
   FeatureObserver(std::span<std::uint8_t> counters, Reach& reach)
-      : counters_(counters), reach_(reach), staleness_(counters, reach), rules_(reach.rules) {}
+      : counters_(counters), reach_(reach), staleness_(counters, reach) {}
+  ~FeatureObserver() override {
+    for (const Rule& rule : rules) {
+      reach_.rules[rule.number] = exercised()[rule.number] ? 1 : 0;
+    }
+  }
 
   void step_started(const Step& step, const Action& action) override {
-    rules_.step_started(step, action);
+    RuleTracker::step_started(step, action);
     const StepKind kind = kind_of(action);
     frames_.push_back({kind, context_of_next_step()});
     family::step.mark(counters_, kind, context(), bucket(frames_.size()) / 2);
-    reach_.sends += std::holds_alternative<Send>(action) ? 1U : 0U;
+    reach_.sends += is<Send>(action) ? 1U : 0U;
   }
 
   void step_ended() override {
-    rules_.step_ended();
+    RuleTracker::step_ended();
     frames_.pop_back();
   }
 
   void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override {
-    rules_.searched(start, selector, found, purpose);
+    RuleTracker::searched(start, selector, found, purpose);
     const Place place = place_of(start, found);
     family::lookup.mark(counters_, purpose, start.side, place, context());
     // A miss ends at the root, one short of the null link.
@@ -63,7 +70,7 @@ public:
   }
 
   void initialization_started(const Class& initialized) override {
-    rules_.initialization_started(initialized);
+    RuleTracker::initialization_started(initialized);
     const Node* parent = initialized.instance.superclass;
     const std::size_t parent_state =
         parent == nullptr ? family::states : index_of(parent->owner->initialization);
@@ -75,7 +82,7 @@ public:
   void initialization_ended(const Class& /*initialized*/) override { frames_.pop_back(); }
 
   void resolution_started(Node& start, SelectorId selector, Resolution resolution) override {
-    rules_.resolution_started(start, selector, resolution);
+    RuleTracker::resolution_started(start, selector, resolution);
     family::resolution.mark(counters_, resolution, start.side, context(),
                             start.owner->initialization);
     ++(resolution == Resolution::due          ? reach_.resolver_due
@@ -85,15 +92,15 @@ public:
   }
 
   void resolution_ended() override {
-    rules_.resolution_ended();
+    RuleTracker::resolution_ended();
     frames_.pop_back();
   }
 
   void changed(Node& node, SelectorId selector) override {
-    if (kind() == StepKind::load_class) {
+    if (kind() == "class"_step) {
       return; // Nothing can have looked at a new class.
     }
-    rules_.changed(node, selector);
+    RuleTracker::changed(node, selector);
     reach_.changes_in_initialize += context() == Context::initialize ? 1U : 0U;
     reach_.changes_in_resolver += context() == Context::resolver ? 1U : 0U;
     family::change_state.mark(counters_, kind(), node.owner->origin, node.owner->initialization);
@@ -101,7 +108,7 @@ public:
   }
 
   void recorded(const Event& event) override {
-    rules_.recorded(event);
+    RuleTracker::recorded(event);
     if (!frames_.empty()) {
       family::event.mark(counters_, event.kind, context(), event.self.kind);
     }
@@ -120,17 +127,18 @@ private:
     if (frames_.empty()) {
       return Context::top_level;
     }
-    if (kind() == StepKind::load_class || kind() == StepKind::category) {
+    if (kind() == "class"_step || kind() == "category"_step) {
       return Context::load;
     }
     return context() == Context::top_level ? Context::method : context();
   }
 
   void note_list_search(Found found, SelectorId selector) {
-    const std::vector<MethodList>& lists = found.holder->lists;
-    family::lists_searched.mark(counters_, bucket(lists.size()), bucket(lists.size() - found.list));
+    const std::vector<MethodList>& lists = found.holder->lists.all();
+    family::lists_searched.mark(counters_, bucket(lists.size()),
+                                bucket(lists.size() - found.place.list));
     // Ids and addresses both follow first use, so `before` is about the sorted position.
-    const std::vector<Definition>& methods = lists[found.list].methods;
+    const std::vector<Definition>& methods = found.list().methods;
     std::size_t before = 0;
     std::size_t run = 0;
     for (const Definition& method : methods) {
@@ -145,24 +153,21 @@ private:
   std::span<std::uint8_t> counters_;
   Reach& reach_;
   Staleness staleness_;
-  RuleUse rules_;
   std::vector<Frame> frames_;
 };
 
 } // namespace
 
 void Reach::merge(const Reach& other) {
-  sends += other.sends;
-  resolver_due += other.resolver_due;
-  resolver_remembered += other.resolver_remembered;
-  resolver_open += other.resolver_open;
-  changes_in_initialize += other.changes_in_initialize;
-  changes_in_resolver += other.changes_in_resolver;
+  for (const auto count :
+       {&Reach::sends, &Reach::resolver_due, &Reach::resolver_remembered, &Reach::resolver_open,
+        &Reach::changes_in_initialize, &Reach::changes_in_resolver}) {
+    this->*count += other.*count;
+  }
   raise(deepest_lookup, other.deepest_lookup);
   raise(longest_duplicate_run, other.longest_duplicate_run);
   raise(most_selectors_cached, other.most_selectors_cached);
-  std::ranges::transform(rules.scenarios, other.rules.scenarios, rules.scenarios.begin(),
-                         std::plus());
+  std::ranges::transform(rules, other.rules, rules.begin(), std::plus());
 }
 
 std::unique_ptr<Observer> observe_features(std::span<std::uint8_t> counters, Reach& reach) {

@@ -2,7 +2,8 @@
 // edges say nothing of depth or of how two classes are related, so the model supplies counters.
 #pragma once
 
-#include "reference/rules/rule_use.h"
+#include "reference/model/observer.h"
+#include "reference/rules/rules.h"
 
 #include <memory>
 #include <span>
@@ -21,13 +22,14 @@ struct Reach {
   std::uint64_t changes_in_resolver = 0;
   std::uint64_t deepest_lookup = 0; ///< In superclass hops.
   std::uint64_t longest_duplicate_run = 0;
-  std::uint64_t most_selectors_cached = 0; ///< In one class.
-  RuleCounts rules = {};
+  std::uint64_t most_selectors_cached = 0;                           ///< In one class.
+  std::array<std::uint64_t, reference::rules.size() + 1> rules = {}; ///< Scenarios, by number.
 
   void merge(const Reach& other);
 };
 
 /// An observer for one prediction. `counters` has `feature_count` bytes, and `reach` is new.
+/// It is complete once the observer has gone.
 std::unique_ptr<reference::Observer> observe_features(std::span<std::uint8_t> counters,
                                                       Reach& reach);
 

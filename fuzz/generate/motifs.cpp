@@ -2,6 +2,7 @@
 #include "fuzz/generate/motifs.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace sendcheck::fuzz {
 
@@ -37,13 +38,9 @@ constexpr auto motifs = std::to_array<Motif>({
     {write_sweep, 1},
 });
 
-constexpr std::size_t total_weight = [] {
-  std::size_t total = 0;
-  for (const Motif& motif : motifs) {
-    total += motif.weight;
-  }
-  return total;
-}();
+constexpr std::size_t total_weight =
+    std::transform_reduce(motifs.begin(), motifs.end(), 0UL, std::plus(),
+                          [](const Motif& motif) { return motif.weight; });
 
 } // namespace
 

@@ -8,6 +8,9 @@ namespace sendcheck::fuzz {
 /// A whole scenario, with made-up ids and perhaps a few undefined steps.
 scenario::Scenario draft(Random& random, const StepWeights& weights);
 
+/// A whole concurrent scenario. If `is_scheduled`, one step has `stop any`.
+void write_race(Writer& out, bool is_scheduled);
+
 /// Any one of the motifs below.
 void write_motif(Writer& out);
 
@@ -40,5 +43,8 @@ void write_inside_callback(Writer& out, scenario::Action action, scenario::Class
 
 /// Usually from 2 to `common`. Each doubling towards `most` is rarer, since size costs time.
 std::size_t some_size(Random& random, std::size_t common, std::size_t most);
+
+/// Makes one random change, which may leave ids made up and steps undefined.
+void edit(scenario::Scenario& scenario, Random& random, const StepWeights& weights);
 
 } // namespace sendcheck::fuzz

@@ -1,6 +1,5 @@
 #include "fuzz/generate/mutator.h"
 
-#include "fuzz/generate/edits.h"
 #include "fuzz/generate/motifs.h"
 #include "reference/model/predict.h"
 #include "scenario/parts.h"
@@ -21,8 +20,15 @@ void shift(Id& id, std::size_t offset) {
 
 } // namespace
 
-Scenario generate(Random& random, const reference::Profile& profile) {
-  Scenario scenario = draft(random, StepWeights(random, profile));
+Scenario generate(Random& random, const reference::Profile& profile, Threads threads) {
+  const StepWeights weights(random, profile);
+  Scenario scenario;
+  if (threads == Threads::one) {
+    scenario = draft(random, weights);
+  } else {
+    Writer out(scenario, 0, random, weights);
+    write_race(out, threads == Threads::scheduled);
+  }
   reference::make_defined(scenario, profile);
   return scenario;
 }
@@ -62,8 +68,7 @@ Scenario cross_over(const Scenario& first, const Scenario& second, Random& rando
   const std::size_t end = random.between(begin, donor.steps.size());
   for (std::size_t index = 0; index < end; ++index) {
     Action& action = donor.steps[index].action;
-    if (index >= begin || defined_by(action) != no_class ||
-        std::holds_alternative<Register>(action)) {
+    if (index >= begin || defined_by(action) != no_class || is<Register>(action)) {
       out.write(std::move(action));
     }
   }

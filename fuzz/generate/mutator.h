@@ -7,7 +7,11 @@
 
 namespace sendcheck::fuzz {
 
-scenario::Scenario generate(Random& random, const reference::Profile& profile);
+enum class Threads : std::uint8_t { one, scheduled, free };
+
+/// The steps that `profile` lacks are left out, and they may be all that a concurrent block had.
+scenario::Scenario generate(Random& random, const reference::Profile& profile,
+                            Threads threads = Threads::one);
 
 void mutate(scenario::Scenario& scenario, Random& random, const reference::Profile& profile);
 

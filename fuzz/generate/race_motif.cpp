@@ -1,8 +1,8 @@
-#include "fuzz/generate/race_motif.h"
+// A few classes, a concurrent block about one or two of their selectors, and then sends that show
+// what the block left in the caches.
+#include "fuzz/generate/motifs.h"
 
-#include "reference/model/predict.h"
-
-#include <array>
+#include "scenario/parts.h"
 
 namespace sendcheck::fuzz {
 
@@ -13,11 +13,9 @@ namespace {
 // Races need threads to meet, so most steps are about one class and one method.
 class RaceWriter {
 public:
-  explicit RaceWriter(Random& random)
-      : random_(random), class_count_(random.between(1, 4)),
-        side_(random.one_in(4) ? Side::meta : Side::instance), is_cold_(random.one_in(3)) {}
+  explicit RaceWriter(Writer& out) : out_(out), random_(out.random()) {}
 
-  Scenario write(bool is_scheduled) && {
+  void write(bool is_scheduled) {
     define_classes();
     if (!is_cold_) {
       warm_up();
@@ -28,19 +26,13 @@ public:
       free_block();
     }
     for (std::size_t index = 0; index < class_count_; ++index) {
-      add(Send{id_at<ClassId>(index), numbered(0)});
+      out_.write(Send{id_at<ClassId>(index), numbered(0)});
     }
-    add(Send{focus(), numbered(1)});
-    return std::move(scenario_);
+    out_.write(Send{focus(), numbered(1)});
   }
 
 private:
   static constexpr std::size_t contested_methods = 2;
-
-  void add(Action action, std::size_t thread = 0, std::uint32_t stop = no_stop) {
-    scenario_.steps.push_back(
-        {std::move(action), {}, {}, static_cast<std::uint32_t>(thread), stop});
-  }
 
   [[nodiscard]] ClassId focus() const { return id_at<ClassId>(class_count_ - 1); }
   ClassId any_class() { return id_at<ClassId>(random_.below(class_count_)); }
@@ -51,16 +43,7 @@ private:
   }
   Method contested() { return numbered(random_.one_in(5) ? 1 : 0); }
   Method unused() { return numbered(contested_methods + fillers_++); }
-  ImpId new_imp() { return id_at<ImpId>(imps_++); }
-  Entry new_entry() { return {contested(), new_imp()}; }
-
-  ImpId with_body(const std::vector<Action>& actions) {
-    Body& body = scenario_.bodies.emplace_back(Body{new_imp(), {}});
-    for (const Action& action : actions) {
-      body.steps.push_back({action});
-    }
-    return body.imp;
-  }
+  Entry new_entry() { return {contested(), out_.new_imp()}; }
 
   ImpId initializer() {
     std::vector<Action> actions;
@@ -69,13 +52,13 @@ private:
       actions.push_back(random_.one_in(3) ? Action(Replace{target, new_entry()})
                                           : Action(Send{target, contested()}));
     }
-    return with_body(actions);
+    return out_.imp_with_body(actions);
   }
 
   Entry resolver() {
-    const Action gives = Add{self_class, {{side_, current_selector}, new_imp()}};
-    return {{Side::meta, side_ == Side::meta ? resolve_class_selector : resolve_instance_selector},
-            with_body({random_.one_in(4) ? Action(Return{false}) : gives})};
+    const Action gives = Add{self_class, {{side_, current_selector}, out_.new_imp()}};
+    return {resolver_for(side_),
+            out_.imp_with_body({random_.one_in(4) ? Action(Return{false}) : gives})};
   }
 
   void define_classes() {
@@ -87,7 +70,7 @@ private:
       }
       for (std::size_t method = 0; method < contested_methods; ++method) {
         if (random_.below(6) < (resolves ? 1U : index == 0 ? 5U : 2U)) {
-          step.entries.push_back({numbered(method), new_imp()});
+          step.entries.push_back({numbered(method), out_.new_imp()});
         }
       }
       if (random_.one_in(is_cold_ ? 2 : 6)) {
@@ -96,7 +79,7 @@ private:
       if (resolves && index == 0) {
         step.entries.push_back(resolver());
       }
-      add(std::move(step));
+      out_.write(std::move(step));
     }
   }
 
@@ -104,17 +87,17 @@ private:
   void warm_up() {
     static constexpr std::array<std::size_t, 9> sizes{1, 1, 2, 2, 3, 3, 5, 11, 12};
     if (random_.one_in(3)) {
-      add(PadSelectors{static_cast<std::uint32_t>(random_.below(16))});
+      out_.write(PadSelectors{static_cast<std::uint32_t>(random_.below(16))});
     }
     for (std::size_t count = random_.pick(sizes); count > 1; --count) {
-      add(Send{focus(), unused()});
+      out_.write(Send{focus(), unused()});
     }
-    add(Send{focus(), random_.one_in(4) ? unused() : numbered(0)});
+    out_.write(Send{focus(), random_.one_in(4) ? unused() : numbered(0)});
     if (random_.one_in(3)) {
-      add(lookup());
+      out_.write(lookup());
     }
     if (random_.one_in(10)) {
-      add(Constant{focus()});
+      out_.write(Constant{focus()});
     }
   }
 
@@ -127,27 +110,20 @@ private:
   }
 
   Action change() {
-    switch (random_.below(12)) {
-    case 0:
-    case 1:
-    case 2:
-      return Add{any_class(), new_entry()};
-    case 3:
-    case 4:
-    case 5:
-      return Replace{any_class(), new_entry()};
-    case 6:
-      return Set{any_class(), new_entry()};
-    case 7:
-      return Exchange{any_class(), numbered(0), any_class(), numbered(random_.below(2))};
-    case 8:
-    case 9:
-      return LoadCategory{any_class(), {new_entry()}};
-    case 10:
-      return Reparent{receiver(), any_class()};
-    default:
-      return random_.one_in(4) ? Action(Constant{focus()}) : Action(Flush{any_class()});
-    }
+    const StepKind kind = pick_kind([](StepKind any) { return facts_of(any).race_weight; },
+                                    [&](std::size_t total) { return random_.below(total); });
+    const bool acts_below = facts_of(kind).has(attaches | swizzles | flushes);
+    Action action = blank(kind);
+    for_each_field(action, Overloaded{[&](ClassId& id, Role role) {
+                                        id = role == Role::fallback_or_none         ? no_class
+                                             : role == Role::subject && !acts_below ? receiver()
+                                                                                    : any_class();
+                                      },
+                                      [&](Method& method) { method = contested(); },
+                                      [&](Entry& entry) { entry = new_entry(); },
+                                      [&](std::vector<Entry>& entries) { entries = {new_entry()}; },
+                                      [](auto& /*no change has these*/) {}});
+    return action;
   }
 
   Action growth() { return Send{focus(), unused()}; }
@@ -158,20 +134,20 @@ private:
 
   void scheduled_block() {
     if (random_.one_in(8)) {
-      add(any_step(), 3, static_cast<std::uint32_t>(random_.between(1, 400)));
+      out_.write(any_step(), 3, static_cast<std::uint32_t>(random_.between(1, 400)));
     }
     const bool stops_sender = is_cold_ ? !random_.one_in(4) : random_.one_in(2);
-    add(stops_sender ? lookup() : random_.one_in(2) ? growth() : change(), 1, any_stop);
+    out_.write(stops_sender ? lookup() : random_.one_in(2) ? growth() : change(), 1, any_stop);
     for (std::size_t count = random_.between(1, 4); count > 0; --count) {
       const std::size_t thread = random_.one_in(4) ? 4 : 2;
       if (random_.one_in(4)) {
-        add(any_step(), thread);
+        out_.write(any_step(), thread);
       } else if (stops_sender && !is_cold_ && random_.one_in(6)) {
         for (std::size_t sends = random_.between(1, 10); sends > 0; --sends) {
-          add(growth(), thread);
+          out_.write(growth(), thread);
         }
       } else {
-        add(stops_sender && !is_cold_ ? change() : lookup(), thread);
+        out_.write(stops_sender && !is_cold_ ? change() : lookup(), thread);
       }
     }
   }
@@ -179,25 +155,22 @@ private:
   void free_block() {
     const std::size_t threads = random_.between(2, 4);
     for (std::size_t index = 0, count = random_.between(threads, 24); index < count; ++index) {
-      add(any_step(), index % threads + 1);
+      out_.write(any_step(), index % threads + 1);
     }
   }
 
+  Writer& out_;
   Random& random_;
-  std::size_t class_count_;
-  Side side_;
-  bool is_cold_; ///< No class has had a message when the threads start.
+  std::size_t class_count_ = random_.between(1, 4);
+  Side side_ = random_.one_in(4) ? Side::meta : Side::instance;
+  bool is_cold_ = random_.one_in(3); ///< No class has had a message when the threads start.
   std::size_t fillers_ = 0;
-  std::size_t imps_ = 0;
-  Scenario scenario_;
 };
 
 } // namespace
 
-Scenario generate_race(Random& random, const reference::Profile& profile, bool is_scheduled) {
-  Scenario scenario = RaceWriter(random).write(is_scheduled);
-  reference::make_defined(scenario, profile);
-  return scenario;
+void write_race(Writer& out, bool is_scheduled) {
+  RaceWriter(out).write(is_scheduled);
 }
 
 } // namespace sendcheck::fuzz

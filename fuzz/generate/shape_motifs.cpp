@@ -70,7 +70,7 @@ void write_family(Writer& out) {
   }
   // Taking a member out of the middle tests the links between siblings, which a flush follows.
   if (random.one_in(2)) {
-    const StepKind kind = random.one_in(3) ? StepKind::dispose : StepKind::reparent;
+    const StepKind kind = random.one_in(3) ? "dispose"_step : "reparent"_step;
     out.write(out.step(kind, random.pick(family), method));
   }
   if (size > 4) {
@@ -137,7 +137,7 @@ void write_many_categories(Writer& out) {
   while (methods.size() < count) {
     const bool overrides = !methods.empty() && random.one_in(3);
     methods.push_back(overrides ? random.pick(methods) : Method{side, out.new_selector()});
-    const StepKind kind = random.one_in(5) ? StepKind::add : StepKind::category;
+    const StepKind kind = random.one_in(5) ? "add"_step : "category"_step;
     out.write(out.step(kind, target, methods.back()));
     if (random.one_in(count)) {
       out.write(out.message(receiver, random.pick(methods)));

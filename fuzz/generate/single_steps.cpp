@@ -3,78 +3,67 @@
 
 #include "scenario/parts.h"
 
+#include <utility>
+
 namespace sendcheck::fuzz {
 
 using namespace scenario;
 
 Action Writer::step(StepKind kind, ClassId target, Method method) {
-  const auto entries_with_method = [&] {
-    std::vector<Entry> entries = some_entries(random_.one_in(3) ? 4 : 0);
-    entries.push_back({method, some_imp()});
-    std::swap(entries.back(), random_.pick(entries));
-    return entries;
+  Action action = blank(kind);
+  const Facts& facts = facts_of(kind);
+  ClassId holder = target;
+  const auto choose_class = [&](ClassId& id, Role role) {
+    holder = id = class_as(role, facts, target);
   };
-  const auto parent = [&] {
-    return sketch_.is_finished(target) && !random_.one_in(6) ? target : no_class;
+  // Only a step's first method is the given one.
+  const auto choose_method = [&, is_first = true](Method& field) mutable {
+    field = std::exchange(is_first, false) ? method : method_for(holder);
   };
-  switch (kind) {
-  case StepKind::category:
-    return LoadCategory{target, entries_with_method()};
-  case StepKind::add:
-    return Add{target, {method, some_imp()}};
-  case StepKind::replace:
-    return Replace{target, {method, some_imp()}};
-  case StepKind::set:
-    return Set{target, {method, some_imp()}};
-  case StepKind::exchange:
-    return exchange(target, method);
-  case StepKind::reparent:
-    return Reparent{target, new_superclass_for(target)};
-  case StepKind::flush:
-    return Flush{random_.one_in(5) ? no_class : target};
-  case StepKind::constant:
-    return Constant{target, random_.one_in(8) ? some_class()
-                                              : sketch_.superclass(ancestor_or_self(target))};
-  case StepKind::send:
-    return Send{random_.one_in(40) ? no_class : target, method};
-  case StepKind::lookup:
-    return Send{random_.one_in(20) ? no_class : target, method, Route::lookup};
-  case StepKind::call:
-    return Send{target, method, Route::call};
-  case StepKind::super:
-    return Send{target, method, Route::super};
-  case StepKind::raw_super:
-    return Send{target, method, Route::raw_super};
-  case StepKind::responds:
-    return Responds{target, method};
-  case StepKind::load_class:
-    return LoadClass{new_class(), parent(), some_entries(4)};
-  case StepKind::allocate:
-    return Allocate{new_class(), parent()};
-  case StepKind::register_class:
-    for (const ClassId id : sketch_.classes()) {
-      target = sketch_.is_finished(id) ? target : id;
+  const auto choose_list = [&](std::vector<Entry>& entries) {
+    entries = some_entries(!facts.is_change() || random_.one_in(3) ? 4 : 0);
+    if (facts.is_change()) {
+      entries.push_back({method, some_imp()});
+      std::swap(entries.back(), random_.pick(entries));
     }
-    return Register{target};
-  case StepKind::dispose:
-    return Dispose{target};
-  case StepKind::pad_selectors:
-    return PadSelectors{static_cast<std::uint32_t>(random_.between(1, 2U << random_.below(6)))};
-  case StepKind::order_selectors:
-    return OrderSelectors{{some_selector(), method.selector, some_selector()}};
-  case StepKind::return_result:
-    break;
+  };
+  for_each_field(action, Overloaded{choose_class, choose_method, choose_list,
+                                    [&](Entry& entry) { entry = {method, some_imp()}; },
+                                    [&](std::vector<SelectorId>& ids) {
+                                      ids = {some_selector(), method.selector, some_selector()};
+                                    },
+                                    [&](std::uint32_t& count) {
+                                      count = static_cast<std::uint32_t>(
+                                          random_.between(1, 2U << random_.below(6)));
+                                    },
+                                    [&](bool& result) { result = random_.one_in(4); }});
+  if (auto* step = std::get_if<Exchange>(&action); step && random_.one_in(2)) {
+    *step = {step->other, step->other_method, step->target, step->method};
   }
-  return Return{random_.one_in(4)};
+  return action;
 }
 
-Action Writer::exchange(ClassId target, Method method) {
-  const ClassId other = random_.one_in(3) ? some_class() : relative_of(target);
-  const Method other_method = method_for(other);
-  if (random_.one_in(2)) {
-    return Exchange{target, method, other, other_method};
+ClassId Writer::class_as(Role role, const Facts& step, ClassId target) {
+  switch (role) {
+  case Role::subject:
+    for (const ClassId id : step.keyword == "register" ? sketch_.classes() : Sketch::Classes{}) {
+      target = sketch_.is_finished(id) ? target : id;
+    }
+    break;
+  case Role::subject_or_nil:
+    return random_.one_in(step.is_change() ? 5 : step.rank == 0 ? 40 : 20) ? no_class : target;
+  case Role::fresh:
+    return new_class();
+  case Role::other:
+    return random_.one_in(3) ? some_class() : relative_of(target);
+  case Role::new_superclass:
+    return new_superclass_for(target);
+  case Role::superclass_or_none:
+    return sketch_.is_finished(target) && !random_.one_in(6) ? target : no_class;
+  case Role::fallback_or_none:
+    return random_.one_in(8) ? some_class() : sketch_.superclass(ancestor_or_self(target));
   }
-  return Exchange{other, other_method, target, method};
+  return target;
 }
 
 Action Writer::some_step() {
@@ -84,27 +73,26 @@ Action Writer::some_step() {
 }
 
 Action Writer::message(ClassId target, Method method) {
-  const Action action = step(weights_.pick(random_, message_kinds), target, method);
+  const Action action = step(weights_.pick(random_, &Facts::is_message), target, method);
   return sketch_.allows(action) ? action : Send{target, method};
 }
 
 Action Writer::change(ClassId target, Method method) {
-  const Action action = step(weights_.pick(random_, change_kinds), target, method);
+  const Action action = step(weights_.pick(random_, &Facts::is_change), target, method);
   return sketch_.allows(action) ? action : Replace{target, {method, some_imp()}};
 }
 
 Action Writer::body_step() {
   Action action = some_step();
   // A body may run many times, and these steps are defined only once.
-  if (defined_by(action) != no_class || std::holds_alternative<Register>(action)) {
+  if (defined_by(action) != no_class || is<Register>(action)) {
     return Return{random_.one_in(4)};
   }
-  if (!sketch_.allows(action) && !std::holds_alternative<Return>(action)) {
+  if (!sketch_.allows(action) && !is<Return>(action)) {
     const ClassId target = some_class();
     action = Send{target, method_for(target)};
   }
-  const bool keeps_classes =
-      std::holds_alternative<Reparent>(action) || std::holds_alternative<Dispose>(action);
+  const bool keeps_classes = facts_of(action).has(relinks) || is<Dispose>(action);
   const std::size_t self_odds = keeps_classes ? 12 : 2;
   for_each_part(action, Overloaded{
                             [&](ClassId& id) { id = random_.one_in(self_odds) ? self_class : id; },

@@ -44,16 +44,13 @@ bool Sketch::allows(const Action& action) const {
     return false;
   }
   const bool is_root = superclass(target) == no_class;
-  return std::visit(
-      Overloaded{
-          [&](const Reparent& step) { return !is_root && !inherits(step.superclass, target); },
-          [&](const LoadCategory&) { return is_finished(target); },
-          [&](const Register&) { return state(target) == State::allocated; },
-          [&](const Send& step) { return !step.is_super() || !is_root; },
-          [](const Return&) { return false; },
-          [](const auto&) { return true; },
-      },
-      action);
+  if (facts_of(action).has(relinks)) {
+    return !is_root && !inherits(*parent, target);
+  }
+  return is<LoadCategory>(action) ? is_finished(target)
+         : is<Register>(action)   ? state(target) == State::allocated
+         : is<Send>(action)       ? !std::get<Send>(action).is_super() || !is_root
+                                  : !facts_of(action).needs_body;
 }
 
 void Sketch::apply(const Action& action) {
@@ -66,11 +63,11 @@ void Sketch::apply(const Action& action) {
   }
   Class& changed = by_id_[index_of(target)];
   if (defined_by(action) != no_class) {
-    changed = {std::holds_alternative<Allocate>(action) ? State::allocated : State::compiled};
+    changed = {is<Allocate>(action) ? State::allocated : State::compiled};
     usable_.push_back(target);
-  } else if (std::holds_alternative<Register>(action)) {
+  } else if (is<Register>(action)) {
     changed.state = State::registered;
-  } else if (std::holds_alternative<Dispose>(action) && changed.state != State::compiled) {
+  } else if (is<Dispose>(action) && changed.state != State::compiled) {
     dispose(target);
   }
   if (const ClassId* parent = superclass_of(action)) {

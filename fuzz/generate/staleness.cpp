@@ -67,8 +67,8 @@ void Staleness::compare(const Node& start, SelectorId selector, const Answer& be
     if (transition == Transition::miss_forgotten) {
       return change.selector == no_selector;
     }
-    return change.kind == StepKind::reparent ||
-           (change.kind != StepKind::flush && change.node == now.holder &&
+    return change.kind == "reparent"_step ||
+           (change.kind != "flush"_step && change.node == now.holder &&
             (change.selector == selector || change.selector == no_selector));
   };
   const std::size_t count = std::min(now.changes_seen - before.changes_seen, changes_considered);

@@ -52,11 +52,12 @@ void Writer::choose_vocabulary() {
   }
 }
 
-void Writer::write(Action action) {
+void Writer::write(Action action, std::size_t thread, std::uint32_t stop) {
   if (weights_.is_on(kind_of(action)) && sketch_.allows(action)) {
     sketch_.apply(action);
     const auto where = scenario_.steps.begin() + static_cast<std::ptrdiff_t>(position_++);
-    scenario_.steps.insert(where, Step{std::move(action)});
+    scenario_.steps.insert(
+        where, Step{std::move(action), {}, {}, static_cast<std::uint32_t>(thread), stop});
   }
 }
 
@@ -72,8 +73,7 @@ ImpId Writer::imp_with_body(std::vector<Action> actions) {
 
 ClassId Writer::write_class(ClassId superclass, std::vector<Entry> entries) {
   const ClassId added = new_class();
-  const bool can_allocate =
-      weights_.is_on(StepKind::allocate) && weights_.is_on(StepKind::register_class);
+  const bool can_allocate = weights_.is_on("allocate"_step) && weights_.is_on("register"_step);
   if (!can_allocate || random_.below(8) >= allocated_eighths_) {
     write(LoadClass{added, superclass, std::move(entries)});
     return added;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "fuzz/generate/sketch.h"
-#include "fuzz/generate/step_kinds.h"
+#include "fuzz/generate/step_weights.h"
 
 namespace sendcheck::fuzz {
 
@@ -28,7 +28,7 @@ public:
          const StepWeights& weights);
 
   /// Inserts a top-level step, unless its kind is off or the sketch shows it to be undefined.
-  void write(Action action);
+  void write(Action action, std::size_t thread = 0, std::uint32_t stop = scenario::no_stop);
   /// A new IMP that takes these steps.
   ImpId imp_with_body(std::vector<Action> actions);
   /// Defines a class, compiled or made at run time.
@@ -77,7 +77,7 @@ private:
   void choose_vocabulary();
   template <class Predicate>
   ClassId class_where(Predicate fits, ClassId otherwise);
-  Action exchange(ClassId target, Method method);
+  ClassId class_as(scenario::Role role, const scenario::Facts& step, ClassId target);
 
   scenario::Scenario& scenario_;
   std::size_t position_;

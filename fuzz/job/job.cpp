@@ -1,9 +1,8 @@
 #include "fuzz/job/job.h"
 
-#include "fuzz/campaign/target.h"
+#include "fuzz/engine/scenario_files.h"
 #include "fuzz/findings/finding.h"
 #include "fuzz/generate/mutator.h"
-#include "fuzz/engine/scenario_files.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
@@ -42,12 +41,6 @@ std::optional<RuntimeChoice> baseline() {
 
 struct Abandoned {};
 
-Scenario parse_or_empty(std::string_view input) {
-  auto parsed = parse(input);
-  auto* scenario = std::get_if<Scenario>(&parsed);
-  return scenario != nullptr ? std::move(*scenario) : Scenario{};
-}
-
 } // namespace
 
 Job::Job(TargetRuntime runtime, std::span<std::uint8_t> counters)
@@ -64,7 +57,7 @@ Job::Job(TargetRuntime runtime, std::span<std::uint8_t> counters)
     fatal_inputs_.insert(read_file(artifact));
   }
   read_listed();
-  bench_.before_execution = [this] {
+  bench_.on_execution = [this] {
     ++state().beats;
     if (state().abandoning) {
       throw Abandoned{};

@@ -1,9 +1,9 @@
 // What a campaign and one of its jobs share: the environment, and the files of the job's folder.
 #pragma once
 
-#include "fuzz/job/steering.h"
 #include "fuzz/findings/account.h"
 #include "fuzz/generate/features.h"
+#include "fuzz/job/steering.h"
 #include "support/shared_memory.h"
 
 namespace sendcheck::fuzz {

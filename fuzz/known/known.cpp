@@ -1,9 +1,9 @@
 #include "fuzz/known/known.h"
 
-#include "fuzz/findings/finding.h"
-#include "fuzz/known/version1.h"
 #include "fuzz/engine/scenario_files.h"
 #include "fuzz/engine/schedules.h"
+#include "fuzz/findings/finding.h"
+#include "fuzz/known/version1.h"
 #include "scenario/canonical.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
@@ -119,17 +119,12 @@ private:
   }
 
   std::optional<Failure> first_failure(const Scenario& scenario) {
-    if (!is_concurrent(scenario)) {
-      return bench_.try_once(scenario, {any_departure}, bench_.quick());
-    }
-    Verdict verdict = check_schedules(bench_.quick(), scenario, {every_stop_coarse_first});
+    Verdict verdict = check_schedules(bench_.quick(), scenario);
     if (!verdict.failed() && with_any_stop(scenario) != scenario) {
       verdict = check_schedules(bench_.quick(), with_any_stop(scenario), {every_instruction_first});
     }
-    if (!verdict.failed()) {
-      return {};
-    }
-    return Failure{scenario, verdict, read_departure(scenario, verdict, bench_.profile())};
+    return verdict.failed() ? std::optional(Failure::of(scenario, verdict, bench_.profile()))
+                            : std::nullopt;
   }
 
   void infer(Loaded& loaded) {

@@ -22,9 +22,8 @@ bool is_in_finding(const fs::path& file) {
 std::optional<std::string> what_it_got(const fs::path& file, std::string_view text) {
   const fs::path summary = file.parent_path() / "summary.txt";
   const bool has_summary = is_in_finding(file) && fs::is_regular_file(summary);
-  std::istringstream lines(has_summary ? read_file(summary) : std::string(text));
   const std::string label = has_summary ? "  got:      " : "# got:      ";
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : split(has_summary ? read_file(summary) : text, '\n')) {
     if (line.starts_with(label)) {
       return line.substr(label.size(), line.find_last_not_of(" \t\r") + 1 - label.size());
     }
@@ -63,7 +62,7 @@ bool names_receivers(const Scenario& scenario, std::size_t step) {
 std::optional<std::string> contradiction(const fs::path& file, std::string_view text,
                                          const Failure& failure) {
   const auto& [scenario, verdict, departure, is_after_excused] = failure;
-  const bool is_fatal = verdict.symptom == Symptom::crash || verdict.symptom == Symptom::hang;
+  const bool is_fatal = verdict.is_fatal();
   const std::string now = describe_actual(scenario.names, verdict);
   if (const auto kind = kind_in_name(file); kind && (*kind != "wrong") != is_fatal) {
     return "it is named for another kind of failure, and now " + now;

@@ -1,6 +1,6 @@
 // Rewrites that bring the work of bodies to the top level, where it is easier to read and to drop.
 #include "fuzz/minimize/history.h"
-#include "fuzz/minimize/rewrites.h"
+#include "fuzz/minimize/passes.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -68,7 +68,7 @@ Scenario flattened(Scenario scenario, const reference::Profile& profile) {
   // A send's own lookup follows the hooks that it runs, so it is repeated after their steps.
   const auto end_from = [&](std::size_t nesting, const Performed* last) {
     for (; !running.empty() && running.back()->nesting >= nesting; running.pop_back()) {
-      if (running.back() != last && std::holds_alternative<Send>(running.back()->action)) {
+      if (running.back() != last && is<Send>(running.back()->action)) {
         steps.push_back({running.back()->action});
       }
     }
@@ -76,7 +76,7 @@ Scenario flattened(Scenario scenario, const reference::Profile& profile) {
   for (const Performed& performed : history) {
     end_from(performed.nesting, running.empty() ? nullptr : running.back());
     running.push_back(&performed);
-    if (!std::holds_alternative<Return>(performed.action)) {
+    if (!is<Return>(performed.action)) {
       steps.push_back({performed.action});
     }
   }
@@ -93,7 +93,7 @@ void inline_bodies(Site& site) {
   std::vector<Performed> nested = history_of(site.scenario(), site.profile());
   std::erase_if(nested, [&](const Performed& performed) {
     return performed.top_level != site.index() || performed.nesting == 0 ||
-           std::holds_alternative<Return>(performed.action);
+           is<Return>(performed.action);
   });
   if (nested.empty()) {
     return;

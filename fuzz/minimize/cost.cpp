@@ -11,23 +11,6 @@ using namespace scenario;
 
 namespace {
 
-// Each rewrite of one kind of step into another must lower this.
-std::size_t rank_of(const Action& action) {
-  return std::visit<std::size_t>(Overloaded{
-                                     [](const Send& send) { return index_of(send.route); },
-                                     [](const Responds&) { return 5U; },
-                                     [](const Add&) { return 6U; },
-                                     [](const Replace&) { return 7U; },
-                                     [](const LoadCategory&) { return 8U; },
-                                     [](const Set&) { return 9U; },
-                                     [](const Exchange&) { return 10U; },
-                                     [](const Allocate&) { return 1U; },
-                                     [](const OrderSelectors&) { return 1U; },
-                                     [](const auto&) { return 0U; },
-                                 },
-                                 action);
-}
-
 std::size_t sum_target_depths(const Scenario& scenario) {
   std::vector<std::size_t> depths(scenario.names.classes.size());
   const auto depth_of = [&](ClassId name) { return is_named(name) ? depths[index_of(name)] : 0; };
@@ -56,7 +39,7 @@ Cost cost_of(const Scenario& scenario) {
   cost.classes = scenario.names.classes.size();
   cost.selectors = scenario.names.selectors.size();
   for_each_step(scenario, [&](const Step& step) {
-    cost.step_ranks += rank_of(step.action);
+    cost.step_ranks += facts_of(step.action).rank;
     cost.entries += entries_of(step.action).size();
     for_each_part(step.action, Overloaded{
                                    [&](ClassId name) { cost.placeholders += name == self_class; },

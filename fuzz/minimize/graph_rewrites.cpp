@@ -1,5 +1,5 @@
 // Rewrites that change which classes there are, and what belongs to which.
-#include "fuzz/minimize/rewrites.h"
+#include "fuzz/minimize/passes.h"
 
 #include <algorithm>
 
@@ -64,11 +64,9 @@ void cut_superclass(Site& site) {
   if (const ClassId above = first_superclass(site.scenario(), *superclass); is_named(above)) {
     *superclass_of(site.action_in(site.propose())) = above;
   }
-  if (const auto* reparent = std::get_if<Reparent>(&site.action())) {
-    if (is_named(reparent->target) && is_named(reparent->superclass)) {
-      Action* definition = definition_of(site.propose_without_step(), reparent->target);
-      *superclass_of(*definition) = reparent->superclass;
-    }
+  if (const ClassId moved = target_of(site.action());
+      facts_of(site.action()).has(relinks) && is_named(moved) && is_named(*superclass)) {
+    *superclass_of(*definition_of(site.propose_without_step(), moved)) = *superclass;
   }
 }
 

@@ -2,8 +2,7 @@
 // only on the best scenario, which is why minimizing a result again returns it.
 #include "fuzz/minimize/minimizer.h"
 
-#include "fuzz/minimize/removal.h"
-#include "fuzz/minimize/rewrites.h"
+#include "fuzz/minimize/passes.h"
 #include "scenario/threads.h"
 
 #include <array>
@@ -60,34 +59,33 @@ void descend(Search& search) {
   }
 }
 
-// A body that runs twice is shorter than its two runs, though each may then lose its trigger.
-void descend_without_bodies(Search& search) {
-  constexpr std::size_t most_steps = 40;
-  while (!search.scenario().bodies.empty() && !search.is_over() &&
-         !is_concurrent(search.scenario())) {
-    Specimen nested = search.best();
-    Scenario flat = flattened(nested.scenario, search.profile());
-    if (flat.steps.size() <= most_steps && search.start_from(std::move(flat))) {
+/// Descends from a costlier form of the best scenario, for as long as that ends in a cheaper one.
+void take_detours(Search& search, std::optional<Scenario> (*detour)(const Search&)) {
+  for (std::optional<Scenario> start; !search.is_over() && (start = detour(search));) {
+    Specimen before = search.best();
+    if (search.start_from(std::move(*start))) {
       descend(search);
     }
-    if (search.best().cost >= nested.cost && !search.is_over()) {
-      search.return_to(std::move(nested));
-      return;
+    if (search.best().cost >= before.cost && !search.is_over()) {
+      return search.return_to(std::move(before));
     }
   }
 }
 
-void descend_with_pinned_selectors(Search& search) {
-  while (search.best().cost.steps > short_enough && !search.is_over()) {
-    Specimen unpinned = search.best();
-    if (search.start_from(with_pinned_selectors(unpinned.scenario, search.profile()))) {
-      descend(search);
-    }
-    if (search.best().cost >= unpinned.cost && !search.is_over()) {
-      search.return_to(std::move(unpinned));
-      return;
-    }
+// A body that runs twice is shorter than its two runs, though each may then lose its trigger.
+std::optional<Scenario> without_bodies(const Search& search) {
+  constexpr std::size_t most_steps = 40;
+  if (search.scenario().bodies.empty() || is_concurrent(search.scenario())) {
+    return {};
   }
+  Scenario flat = flattened(search.scenario(), search.profile());
+  return flat.steps.size() <= most_steps ? std::optional(std::move(flat)) : std::nullopt;
+}
+
+std::optional<Scenario> pinned(const Search& search) {
+  return search.best().cost.steps > short_enough
+             ? std::optional(with_pinned_selectors(search.scenario(), search.profile()))
+             : std::nullopt;
 }
 
 bool concerns_receiver(Symptom symptom) {
@@ -120,8 +118,8 @@ Minimized minimize(const Scenario& failing, const Verdict& verdict,
     return with_outcome(failing, verdict, search.executions());
   }
   descend(search);
-  descend_without_bodies(search);
-  descend_with_pinned_selectors(search);
+  take_detours(search, without_bodies);
+  take_detours(search, pinned);
   return with_outcome(search.scenario(), search.best().verdict, search.executions());
 }
 

@@ -1,4 +1,4 @@
-#include "fuzz/minimize/removal.h"
+#include "fuzz/minimize/passes.h"
 
 #include "fuzz/minimize/history.h"
 #include "scenario/parts.h"
@@ -53,11 +53,6 @@ void erase_steps_if(Scenario& scenario, Predicate is_dropped) {
   for_each_block(scenario, [&](std::vector<Step>& steps) { std::erase_if(steps, is_dropped); });
 }
 
-bool lays_out_selectors(const Action& action) {
-  return std::holds_alternative<PadSelectors>(action) ||
-         std::holds_alternative<OrderSelectors>(action);
-}
-
 void splice_out(Scenario& scenario, const std::vector<bool>& dropped) {
   const auto is_dropped = [&](ClassId name) { return is_named(name) && dropped[index_of(name)]; };
   std::vector<ClassId> heirs(dropped.size(), no_class);
@@ -78,8 +73,7 @@ void splice_out(Scenario& scenario, const std::vector<bool>& dropped) {
     std::ranges::for_each(body.steps, splice);
   }
   erase_steps_if(scenario, [&](const Step& step) {
-    const auto* reparent = std::get_if<Reparent>(&step.action);
-    bool is_lost = reparent != nullptr && reparent->superclass == no_class;
+    bool is_lost = facts_of(step.action).has(relinks) && *superclass_of(step.action) == no_class;
     for_each_part(step.action, [&](ClassId name) { is_lost = is_lost || is_dropped(name); });
     return is_lost;
   });
@@ -184,7 +178,7 @@ void drop_steps(Search& search) {
     const Step* const last = is_concurrent(scenario) ? nullptr : &scenario.steps.back();
     erase_steps_if(scenario, [&](const Step& step) {
       return &step != last && defined_by(step.action) == no_class &&
-             !lays_out_selectors(step.action) && chunk.takes_next();
+             !facts_of(step.action).has(lays_out) && chunk.takes_next();
     });
   });
 }
@@ -203,7 +197,7 @@ void drop_entries(Search& search) {
       }
     });
     erase_steps_if(scenario, [](const Step& step) {
-      return std::holds_alternative<LoadCategory>(step.action) && entries_of(step.action).empty();
+      return is<LoadCategory>(step.action) && entries_of(step.action).empty();
     });
   });
 }
@@ -211,7 +205,7 @@ void drop_entries(Search& search) {
 void drop_selector_layout(Search& search) {
   drop_in_halving_chunks(search, [](Scenario& scenario, Chunk& chunk) {
     erase_steps_if(scenario, [&](const Step& step) {
-      return lays_out_selectors(step.action) && chunk.takes_next();
+      return facts_of(step.action).has(lays_out) && chunk.takes_next();
     });
   });
   drop_in_halving_chunks(search, [](Scenario& scenario, Chunk& chunk) {

@@ -1,7 +1,7 @@
 // The runtime gives selectors consecutive addresses in order of first use, and addresses decide
 // which of them collide in a cache. These rewrites keep the distances that matter in few steps.
 #include "fuzz/minimize/history.h"
-#include "fuzz/minimize/rewrites.h"
+#include "fuzz/minimize/passes.h"
 
 #include <algorithm>
 #include <bit>
@@ -18,7 +18,7 @@ std::uint32_t& padding_at(const Site& site, Scenario& candidate, std::size_t ind
 
 template <class Kind>
 Kind& last_step_or_new(std::vector<Step>& steps) {
-  if (steps.empty() || !std::holds_alternative<Kind>(steps.back().action)) {
+  if (steps.empty() || !is<Kind>(steps.back().action)) {
     steps.push_back({Kind{}});
   }
   return std::get<Kind>(steps.back().action);
@@ -33,7 +33,7 @@ void shrink_padding(Site& site) {
   }
   const std::vector<Step>& steps = site.block_in(site.scenario());
   for (std::size_t earlier = site.index(); earlier-- != 0;) {
-    if (std::holds_alternative<PadSelectors>(steps[earlier].action)) {
+    if (is<PadSelectors>(steps[earlier].action)) {
       padding_at(site, site.propose_without_step(), earlier) += pad->count;
       break;
     }
@@ -89,10 +89,7 @@ Scenario with_pinned_selectors(const Scenario& scenario, const reference::Profil
   }
   Scenario pinned = scenario;
   for_each_block(pinned, [](std::vector<Step>& steps) {
-    std::erase_if(steps, [](const Step& step) {
-      return std::holds_alternative<PadSelectors>(step.action) ||
-             std::holds_alternative<OrderSelectors>(step.action);
-    });
+    std::erase_if(steps, [](const Step& step) { return facts_of(step.action).has(lays_out); });
   });
   pinned.steps.insert(pinned.steps.begin(), pins.begin(), pins.end());
   return pinned;

@@ -1,6 +1,6 @@
 // Rewrites that choose the plainest of several ways to say the same thing, so that different
 // cases of one defect end in one text.
-#include "fuzz/minimize/rewrites.h"
+#include "fuzz/minimize/passes.h"
 
 #include <algorithm>
 
@@ -50,60 +50,36 @@ void move_to_usual_side(Scenario& scenario, Predicate is_moved) {
   });
 }
 
-void propose_plainer_sends(Site& site, const Send& send) {
-  if (send.route != Route::send) {
-    site.propose_instead(Send{send.target, send.method});
-  }
-  if (const ClassId above = first_superclass(site.scenario(), send.target);
-      send.is_super() && is_named(above)) {
-    site.propose_instead(Send{above, send.method});
-  }
-  if (send.route == Route::raw_super) {
-    site.propose_instead(Send{send.target, send.method, Route::super});
-  } else if (send.route == Route::call) {
-    site.propose_instead(Send{send.target, send.method, Route::lookup});
-  }
-}
-
-void propose_plainer_changes(Site& site, ClassId target, Entry entry) {
-  site.propose_instead(Send{target, entry.method});
-  site.propose_instead(Add{target, entry});
-  site.propose_instead(Replace{target, entry});
-  site.propose_instead(Set{target, entry});
+void propose_as(Site& site, StepKind kind, ClassId target, Entry entry) {
+  Action plainer = blank(kind);
+  for_each_part(plainer, Overloaded{[&](ClassId& id) { id = target; },
+                                    [&](Method& method) { method = entry.method; },
+                                    [&](ImpId& imp) { imp = entry.imp; }});
+  site.propose_instead(std::move(plainer));
 }
 
 } // namespace
 
-// Proposals that are no plainer than the step cost nothing: they are refused without running.
 void use_plainer_step(Site& site) {
-  const ImpId fresh = unused_imp(site.scenario());
-  std::visit(
-      Overloaded{
-          [&](const Send& step) { propose_plainer_sends(site, step); },
-          [&](const Responds& step) { site.propose_instead(Send{step.target, step.method}); },
-          [&](const Replace& step) { site.propose_instead(Add{step.target, step.entry}); },
-          [&](const Set& step) {
-            propose_plainer_changes(site, step.target, step.entry);
-            site.propose_instead(Responds{step.target, step.entry.method});
-            // `set` edits an inherited method where it is, which `replace` does only there.
-            if (const ClassId above = first_superclass(site.scenario(), step.target);
-                is_named(above)) {
-              site.propose_instead(Replace{above, step.entry});
-            }
-          },
-          [&](const Exchange& step) {
-            propose_plainer_changes(site, step.target, {step.method, fresh});
-            propose_plainer_changes(site, step.other, {step.other_method, fresh});
-          },
-          [&](const LoadCategory& step) {
-            if (step.entries.size() == 1) {
-              site.propose_instead(Add{step.target, step.entries.front()});
-              site.propose_instead(Replace{step.target, step.entries.front()});
-            }
-          },
-          [](const auto&) {},
-      },
-      site.action());
+  const Action& action = site.action();
+  const std::span<const Entry> entries = entries_of(action);
+  if (entries.size() > 1) {
+    return;
+  }
+  for_each_method(action, [&](ClassId holder, Method method) {
+    const Entry entry{method, entries.empty() ? unused_imp(site.scenario()) : entries[0].imp};
+    for (const std::string_view keyword : facts_of(action).plainer) {
+      if (const std::optional<StepKind> kind = kind_named(keyword)) {
+        propose_as(site, *kind, holder, entry);
+      }
+    }
+    // These two reach into the superclass, where a plainer step has to be made itself.
+    const bool is_super = is<Send>(action) && std::get<Send>(action).is_super();
+    if (const ClassId above = first_superclass(site.scenario(), holder);
+        is_named(above) && (is_super || is<Set>(action))) {
+      propose_as(site, is_super ? "send"_step : "replace"_step, above, entry);
+    }
+  });
 }
 
 void use_ordinary_selector(Site& site) {

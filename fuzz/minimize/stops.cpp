@@ -1,6 +1,6 @@
 // Dropping a step renumbers the instructions of the others. So a stop is held to its place in the
 // runtime's code, and each candidate is stopped wherever it passes that place.
-#include "fuzz/minimize/stops.h"
+#include "fuzz/minimize/minimizer.h"
 
 #include "fuzz/engine/schedules.h"
 #include "scenario/limits.h"

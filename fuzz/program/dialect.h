@@ -1,30 +1,55 @@
-// What a reproducer must spell differently for each runtime. The C here does what the adapter of
-// the same name in fuzz/adapters/ does, against the runtime's own headers.
+// What a program must spell differently for each runtime.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck::fuzz::program {
 
 struct Dialect {
   std::string_view kind;
   std::array<std::string_view, 3> headers; ///< The first marks the include folder.
-  std::string_view c_compiler;
+  std::string_view snippets;               ///< The file that has its loader.
+  std::array<std::string_view, 2> features = {};
+  std::string_view c_compiler = "cc";
   /// Empty if reproducers for the runtime are always C.
   std::string_view objc_compiler = {}, objc_flag = {};
   std::string_view system_library = {}; ///< The link flag, if no path is given.
+  std::string_view reset = {}; ///< A statement that returns the runtime to its first state.
+};
 
-  std::string_view send, lookup; ///< Expressions in `receiver` and `selector` that give an IMP.
-  bool has_super_send = false;   ///< objc_msgSendSuper, in place of objc_msg_lookup_super.
-  bool has_forward_hook = false; ///< __objc_msg_forward2, in place of objc_setForwardHandler.
-  std::string_view reset = {};   ///< A statement that returns the runtime to its first state.
-
-  /// Definitions of methods(), load_class() and load_category(). The last two need the first.
-  std::string_view methods, load_class, load_category;
+inline constexpr std::array dialects{
+    Dialect{.kind = "builtin",
+            .headers = {"objc/sendcheck.h", "objc/message.h", "objc/runtime.h"},
+            .snippets = "builtin",
+            .features = {"objc_msgSend"},
+            .reset = "  sendcheck_reset();\n"},
+    Dialect{.kind = "gcc",
+            .headers = {"objc/runtime.h", "objc/message.h"},
+            .snippets = "module",
+            .features = {"forward_hook"},
+            .c_compiler = "gcc",
+            .objc_compiler = "gcc",
+            .objc_flag = "-std=gnu11",
+            .system_library = "-lobjc"},
+    Dialect{.kind = "libobjc2",
+            .headers = {"objc/runtime.h", "objc/hooks.h"},
+            .snippets = "gnustep",
+            .features = {"objc_msgSend", "forward_hook"},
+            .objc_compiler = "clang",
+            .objc_flag = "-fobjc-runtime=gnustep-2.0"},
+    Dialect{.kind = "objfw",
+            .headers = {"ObjFWRT/ObjFWRT.h"},
+            .snippets = "module",
+            .objc_compiler = "clang",
+            .objc_flag = "-fobjc-runtime=objfw"},
 };
 
 /// Null for a runtime whose headers are unknown.
-const Dialect* dialect_of(std::string_view kind);
+inline const Dialect* dialect_of(std::string_view kind) {
+  const auto found = std::ranges::find(dialects, kind, &Dialect::kind);
+  return found == dialects.end() ? nullptr : &*found;
+}
 
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck::fuzz::program

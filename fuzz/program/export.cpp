@@ -1,99 +1,58 @@
 #include "fuzz/program/export.h"
 
-#include "fuzz/program/c_string.h"
-#include "fuzz/program/harness.h"
-#include "fuzz/program/step_table.h"
-#include "fuzz/program/step_writer.h"
+#include "fuzz/program/program.h"
 #include "reference/model/predict.h"
-#include "scenario/limits.h"
-#include "scenario/parts.h"
+#include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/errors.h"
+#include "support/escaping.h"
 
 #include <fmt/format.h>
-
-#include <set>
 
 namespace sendcheck::fuzz {
 
 using namespace scenario;
-using namespace objc;
 
 namespace {
 
-std::string class_variables(const Names& names, const Spelling& spelling, const Plan& plan) {
-  std::string variables;
-  std::string table;
-  for (std::size_t index = 0; index < names.classes.size(); ++index) {
-    const auto id = id_at<ClassId>(index);
-    // Prefixed, because the runtime has classes of its own.
-    const std::string runtime_name =
-        plan.start_class(id) != nullptr ? spelling.class_name(id) : "SC_" + names[id];
-    variables += fmt::format("static Subject {} = {{.name = {}, .runtime_name = {}}};\n",
-                             spelling.variable(id), c_string(names[id]), c_string(runtime_name));
-    table += spelling.subject(id) + ", ";
+// The program compares events as text, so this must match snippets/export.c.in. Names hold no
+// spaces, which keeps the text unambiguous.
+std::string wording(const Names& names, const Event& event) {
+  static constexpr std::array receivers{"object", "instance of", "class", "metaclass"};
+  if (event.is_entry()) {
+    return fmt::format("{} {} gets {}{} and runs {}", receivers.at(index_of(event.self.kind)),
+                       names[event.self.of], names[event.selector],
+                       is_named(event.resolving) ? " for " + names[event.resolving] : "",
+                       event.kind == Event::Kind::entered ? names[event.imp] : "forward");
   }
-  return variables + "Subject* const scenario_classes[] = {" + table + "NULL};\n";
+  if (event.kind == Event::Kind::old_imp) {
+    return "the old IMP is " + (event.imp == runtime_imp ? "the runtime's own" : names[event.imp]);
+  }
+  if (event.kind == Event::Kind::old_class) {
+    return fmt::format("the old {} is class {}", facts_of(event.step).gives, names[event.self.of]);
+  }
+  return event.kind == Event::Kind::nil ? "the answer is nil" : describe(names, event);
 }
 
-std::string imp_functions(const Scenario& scenario, const Spelling& spelling) {
-  const std::vector<const Body*> bodies = bodies_by_imp(scenario);
-  std::string text;
-  for (std::size_t index = 0; index < bodies.size(); ++index) {
-    const auto id = id_at<ImpId>(index);
-    if (bodies[index] != nullptr) {
-      text += fmt::format("static BOOL {}(Subject* self_class, SEL sel);\n", spelling.body(id));
+std::string table_of_steps(const Scenario& scenario, Events trace) {
+  const Names& names = scenario.names;
+  const auto literal = [&](const Outcome& outcome) {
+    return c_string(outcome.empty() ? "nothing runs" : print(names, outcome));
+  };
+  std::string text = "static const Step steps[] = {\n";
+  for (const Step& step : scenario.steps) {
+    const Events events = take_step(trace);
+    text +=
+        fmt::format("  {{{}, {}, \"\"", step.position.line, c_string(print(names, step.action)));
+    for (const Event& event : events) {
+      text += "\n   " + c_string(wording(names, event) + '\n');
     }
-    text += fmt::format("HELPER Result {}(id self, SEL selector, SEL argument) {{\n"
-                        "  return enter({}, {}, self, selector, argument);\n}}\n\n",
-                        spelling.function(id), c_string(scenario.names[id]),
-                        bodies[index] != nullptr ? spelling.body(id) : "NULL");
+    const Outcome outcome = outcome_of(step.action, events);
+    const bool is_met = !step.expected || satisfies(outcome, *step.expected);
+    text +=
+        is_met ? "},\n" : fmt::format(", {}, {}}},\n", literal(*step.expected), literal(outcome));
   }
-  return text;
-}
-
-// Both sides, because a class that is not known by name is messaged as an `id`.
-std::string message_declarations(const Scenario& scenario, const Spelling& spelling) {
-  std::set<SelectorId> sent;
-  for_each_step(scenario, [&](const Step& step) {
-    if (const auto* send = std::get_if<Send>(&step.action);
-        send != nullptr && spelling.is_plain(send->method.selector)) {
-      sent.insert(send->method.selector);
-    }
-  });
-  std::string text = "@protocol Messages\n";
-  for (const SelectorId id : sent) {
-    for (const Side side : {Side::instance, Side::meta}) {
-      text += method_heading(side, scenario.names[id]) + ";\n";
-    }
-  }
-  return text + "@end\n";
-}
-
-std::string main_function(const Scenario& scenario, const Plan& plan, StepWriter& writer) {
-  std::string text = "int main(void) {\n  begin_run();\n";
-  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
-    const Step& step = scenario.steps[index];
-    const std::string statement = writer.statement(step);
-    if (index >= plan.leading_loads()) {
-      text += fmt::format("\n  {}\n  end_step(); // Line {}.\n", statement, step.position.line);
-    }
-  }
-  return text + "  return end_run();\n}\n";
-}
-
-std::string body_functions(const Scenario& scenario, const Spelling& spelling, StepWriter& writer) {
-  std::string text;
-  for (const Body& body : scenario.bodies) {
-    text += fmt::format("static BOOL {}(UNUSED Subject* self_class, UNUSED SEL sel) {{\n"
-                        "  BOOL claim = YES;\n",
-                        spelling.body(body.imp));
-    for (const Step& step : body.steps) {
-      text += "  " + writer.statement(step) + '\n';
-    }
-    text += "  return claim;\n}\n\n";
-  }
-  return text;
+  return text + "  {0, \"(after the last step)\", \"\"}};\n";
 }
 
 } // namespace
@@ -103,25 +62,29 @@ std::string objc_program(const Scenario& scenario) {
     throw InputError("a scenario with a concurrent block cannot be exported: a program has no "
                      "oracle for threads. Run it with `sendcheck replay`");
   }
-  const Spelling spelling(scenario);
-  const Plan plan(scenario, spelling);
-  StepWriter writer(scenario.names, spelling, plan);
-  const std::string main = main_function(scenario, plan, writer);
-  const std::string bodies = body_functions(scenario, spelling, writer);
-
-  std::string text(harness_text());
-  text += "// ---- The scenario ----\n\n";
-  text += class_variables(scenario.names, spelling, plan) + '\n';
-  text += imp_functions(scenario, spelling);
-  text += message_declarations(scenario, spelling) + '\n';
-  text += writer.definitions() + bodies + main;
-  text += "\n// ---- What must happen ----\n\n";
-  text += step_table(scenario, reference::predict(scenario, {}).trace);
-  text += fmt::format("const size_t scenario_step_count = {};\n"
-                      "const size_t scenario_leading_loads = {};\n"
-                      "const size_t scenario_bodies_per_step = {};\n",
-                      scenario.steps.size(), plan.leading_loads(), limits::bodies_per_step);
-  return text;
+  program::Program program(scenario, {*program::dialect_of("builtin"),
+                                      program::Language::objective_c,
+                                      "export",
+                                      {"message_syntax", "counts_entries", "answer", "sent",
+                                       "sent_to_nil", "old_imp", "old_class"}});
+  const std::size_t leading = program.plan().leading_loads();
+  program.snippets().define({"steps"},
+                            table_of_steps(scenario, reference::predict(scenario, {}).trace));
+  program.snippets().define(
+      {"LEADING_LOADS"},
+      fmt::format("#define LEADING_LOADS {} /* Steps that run before main. */\n", leading));
+  std::string main = "  begin_run();\n";
+  for (const Step& step : std::span(scenario.steps).subspan(leading)) {
+    main += fmt::format("\n{}  end_step(); /* Line {}. */\n", program.statement(step, true),
+                        step.position.line);
+  }
+  main += fmt::format("  puts(\"{} steps agree with the model\");\n", scenario.steps.size());
+  return "// Written by `sendcheck export --objc`. Exits 0 if the runtime does as the model and "
+         "each `=>`\n"
+         "// say; else prints the first difference and exits 1.\n//\n"
+         "//   clang $(pkg-config --cflags sendcheck-objc) main.m $(pkg-config --libs "
+         "sendcheck-objc)\n\n" +
+         std::move(program).finish(main);
 }
 
 } // namespace sendcheck::fuzz

@@ -5,26 +5,16 @@
 #include <algorithm>
 #include <set>
 
-namespace sendcheck::fuzz::objc {
+namespace sendcheck::fuzz::program {
 
 using namespace scenario;
 
-namespace {
-
-ImpId load_imp(const Action& action) {
-  for (const Entry& entry : entries_of(action)) {
-    if (entry.method == Method{Side::meta, load_selector}) {
-      return entry.imp;
-    }
-  }
-  return no_imp;
-}
-
-} // namespace
-
-Plan::Plan(const Scenario& scenario, const Spelling& spelling)
+Plan::Plan(const Scenario& scenario, const Spelling& spelling, Language language)
     : spelling_(spelling), lacks_argument_(scenario.names.selectors.size()),
       definitions_(scenario.names.classes.size()), start_classes_(scenario.names.classes.size()) {
+  if (language == Language::c) {
+    return;
+  }
   find_exchanged_selectors(scenario);
   for_each_step(scenario, [&](const Step& step) {
     if (const ClassId id = defined_by(step.action); is_named(id)) {
@@ -36,8 +26,8 @@ Plan::Plan(const Scenario& scenario, const Spelling& spelling)
   const std::vector<const Body*> bodies = bodies_by_imp(scenario);
   bool has_category_load = false;
   for (const Step& step : scenario.steps) {
-    const bool is_class = std::holds_alternative<LoadClass>(step.action);
-    const ImpId load = load_imp(step.action);
+    const bool is_class = is<LoadClass>(step.action);
+    const ImpId load = imp_for(entries_of(step.action), load_method);
     if (!is_plain(step.action) || (is_class && load != no_imp && has_category_load)) {
       break;
     }
@@ -51,8 +41,8 @@ Plan::Plan(const Scenario& scenario, const Spelling& spelling)
 
   // A later class without +load does nothing until a step names it.
   for (const Step& step : std::span(scenario.steps).subspan(leading_loads_)) {
-    if (std::holds_alternative<LoadClass>(step.action) && is_plain(step.action) &&
-        load_imp(step.action) == no_imp) {
+    if (is<LoadClass>(step.action) && is_plain(step.action) &&
+        imp_for(entries_of(step.action), load_method) == no_imp) {
       load_at_start(step);
     }
   }
@@ -75,17 +65,6 @@ void Plan::find_exchanged_selectors(const Scenario& scenario) {
   }
 }
 
-std::vector<bool> Plan::keeps_name(std::span<const Entry> entries) const {
-  std::vector<bool> keeps;
-  std::set<std::pair<Side, SelectorId>> seen;
-  for (const Entry& entry : entries) {
-    const auto [side, selector] = entry.method;
-    keeps.push_back(spelling_.is_plain(selector) && !lacks_argument_[index_of(selector)] &&
-                    seen.emplace(side, selector).second);
-  }
-  return keeps;
-}
-
 bool Plan::is_plain(const Action& action) const {
   bool has_place = false;
   if (const auto* added = std::get_if<LoadClass>(&action)) {
@@ -94,7 +73,12 @@ bool Plan::is_plain(const Action& action) const {
   } else if (const auto* category = std::get_if<LoadCategory>(&action)) {
     has_place = start_class(category->target) != nullptr;
   }
-  return has_place && std::ranges::count(keeps_name(entries_of(action)), false) == 0;
+  std::set<std::pair<Side, SelectorId>> seen;
+  return has_place && std::ranges::all_of(entries_of(action), [&](const Entry& entry) {
+           const auto [side, selector] = entry.method;
+           return spelling_.is_plain(selector) && !lacks_argument_[index_of(selector)] &&
+                  seen.emplace(side, selector).second;
+         });
 }
 
 void Plan::load_at_start(const Step& step) {
@@ -104,4 +88,4 @@ void Plan::load_at_start(const Step& step) {
   }
 }
 
-} // namespace sendcheck::fuzz::objc
+} // namespace sendcheck::fuzz::program

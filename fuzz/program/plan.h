@@ -1,5 +1,6 @@
 // Which classes and categories can be plain Objective-C that the start-up loader registers.
-// Loading them early must not change any event of the run. The others get stand-ins.
+// Loading them early must not change any event of the run. The program makes the others' records
+// itself.
 #pragma once
 
 #include "fuzz/program/spelling.h"
@@ -7,11 +8,11 @@
 #include <span>
 #include <unordered_set>
 
-namespace sendcheck::fuzz::objc {
+namespace sendcheck::fuzz::program {
 
 class Plan {
 public:
-  Plan(const scenario::Scenario& scenario, const Spelling& spelling);
+  Plan(const scenario::Scenario& scenario, const Spelling& spelling, Language language);
 
   /// The first steps of the scenario, which have run, +load included, when main begins.
   [[nodiscard]] std::size_t leading_loads() const { return leading_loads_; }
@@ -22,8 +23,6 @@ public:
   [[nodiscard]] const scenario::LoadClass* start_class(scenario::ClassId id) const {
     return is_named(id) ? start_classes_[index_of(id)] : nullptr;
   }
-  /// For each entry, whether a method can be compiled under the entry's own selector.
-  [[nodiscard]] std::vector<bool> keeps_name(std::span<const scenario::Entry> entries) const;
 
 private:
   void find_exchanged_selectors(const scenario::Scenario& scenario);
@@ -38,4 +37,4 @@ private:
   std::size_t leading_loads_ = 0;
 };
 
-} // namespace sendcheck::fuzz::objc
+} // namespace sendcheck::fuzz::program

@@ -1,21 +1,24 @@
 #include "fuzz/program/reproducer.h"
 
-#include "support/escaping.h"
-#include "fuzz/program/step_queries.h"
+#include "fuzz/program/program.h"
+#include "scenario/parts.h"
 #include "scenario/printer.h"
-#include "support/child.h"
+#include "support/escaping.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/watchdog.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace sendcheck::fuzz::evidence {
 
 namespace fs = std::filesystem;
 using namespace scenario;
+using namespace program;
 
 namespace {
 
@@ -87,46 +90,116 @@ std::string heading(const Scenario& scenario, const Diagnosis& diagnosis,
                      commented(facts, " * "));
 }
 
+bool is_about(const Diagnosis& diagnosis, Event::Kind kind) {
+  return diagnosis.expected.kind == kind || diagnosis.actual.kind == kind;
+}
+
+// Old values are compared only if the failure is about one, to keep the program short.
+bool notes_old_values(const Diagnosis& diagnosis) {
+  return is_about(diagnosis, Event::Kind::old_imp) || is_about(diagnosis, Event::Kind::old_class);
+}
+
+// What note() collects for these events, up to the word for how the step ended.
+std::string log_of(const Names& names, const Trace& events, const Diagnosis& diagnosis) {
+  std::string text;
+  for (const Event& event : events) {
+    const bool is_old_value =
+        event.kind == Event::Kind::old_imp || event.kind == Event::Kind::old_class;
+    text += is_old_value && !notes_old_values(diagnosis) ? "" : describe(names, event) + "; ";
+  }
+  return text;
+}
+
+// A step that has gone wrong may go on to crash or hang, of which a verdict says nothing.
+std::string start_of_log(const Names& names, const Verdict& verdict, const Diagnosis& diagnosis) {
+  return log_of(names, verdict.actual, diagnosis) + (verdict.symptom == Symptom::hang    ? "hangs"
+                                                     : verdict.symptom == Symptom::crash ? "crashes"
+                                                     : verdict.divergence() == verdict.actual.size()
+                                                         ? "returns"
+                                                         : "");
+}
+
+Features features_for(const Scenario& scenario, const Diagnosis& diagnosis, Language language) {
+  // Runtimes disagree on whether a root that no compiler laid out has room for its isa.
+  const bool creates = language == Language::objective_c && !any_step(scenario, is<Allocate>);
+  const bool old_values = notes_old_values(diagnosis);
+  return {"short_names",
+          "classes_by_name",
+          "answer",
+          "sent_to_nil",
+          creates ? "creates_instances" : "",
+          diagnosis.reaches_body_limit ? "counts_entries" : "",
+          old_values ? "old_imp" : "",
+          old_values ? "old_class" : "",
+          is_about(diagnosis, Event::Kind::wrong_result) ? "sent" : ""};
+}
+
+// The steps in a straight line, and a comparison of what the failing one did with what it should.
+std::string source_of(const Scenario& scenario, const Verdict& verdict, const Diagnosis& diagnosis,
+                      const Dialect& dialect, Language language) {
+  Program program(scenario,
+                  {dialect, language, "reproducer", features_for(scenario, diagnosis, language)});
+  std::string logs;
+  for (const Trace& lawful : diagnosis.lawful) {
+    logs += "\n  " + c_string(log_of(scenario.names, lawful, diagnosis) + "returns") + ',';
+  }
+  const std::size_t room = logs.size() + start_of_log(scenario.names, verdict, diagnosis).size();
+  program.snippets().define(
+      {"lawful", "got"},
+      fmt::format("static const char *const lawful[] = {{{} NULL}};\nstatic char got[{}];\n", logs,
+                  (room / 1000 + 2) * 1000));
+
+  // Addresses decide sort order and collisions, so C registers selectors as the executor does.
+  const bool keeps_order =
+      language == Language::c && (scenario.names.selectors.size() > hook_selector_count + 1 ||
+                                  any_step(scenario, is<PadSelectors>));
+  std::set<SelectorId> registered;
+  const auto register_selectors = [&](const Action& action) {
+    OrderSelectors fresh;
+    for_each_part(action, [&](SelectorId id) {
+      fresh.selectors.insert(fresh.selectors.end(), registered.insert(id).second ? 1 : 0, id);
+    });
+    return keeps_order && !is<Send, Responds, Add, Replace, Set>(action)
+               ? program.statement({fresh}, false)
+               : "";
+  };
+  std::string main =
+      std::string(dialect.reset) + "  catch_forwards();\n" +
+      register_selectors(OrderSelectors{
+          {initialize_selector, resolve_instance_selector, resolve_class_selector, load_selector}});
+  for (std::size_t index = 0; index < std::min(verdict.step + 1, scenario.steps.size()); ++index) {
+    main += register_selectors(scenario.steps[index].action);
+    main += index == verdict.step ? "\n  watch();\n" : "";
+    main += diagnosis.reaches_body_limit ? "  entries = 0;\n" : "";
+    main += program.statement(scenario.steps[index], index == verdict.step);
+  }
+  main += verdict.step < scenario.steps.size() ? "" : "\n  watch();\n" + std::string(dialect.reset);
+  return std::move(program).finish(main + "  finish(0);\n");
+}
+
 } // namespace
 
 bool can_be_compiled(const Scenario& scenario, const Verdict& verdict) {
-  const objc::Spelling spelling(scenario);
-  std::set<ClassId> compiled;
+  const Spelling spelling(scenario, Language::objective_c, true);
+  const Plan plan(scenario, spelling, Language::objective_c);
   std::set<std::tuple<ClassId, Side, SelectorId, bool>> methods;
-  bool is_opening = true;
-  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
-    const Action& action = scenario.steps[index].action;
-    const bool is_category = is<LoadCategory>(action);
-    is_opening = is_opening && is<LoadClass, LoadCategory>(action);
-    if (!is<LoadClass, LoadCategory>(action)) {
-      continue;
-    }
-    const ClassId base = is_category ? target_of(action) : *superclass_of(action);
-    if (index >= verdict.step || (is_category && !is_opening) ||
-        (base != no_class && !compiled.contains(base))) {
-      return false;
-    }
-    compiled.insert(target_of(action));
-    for (const auto& [method, imp] : entries_of(action)) {
-      const SelectorId id = method.selector;
+  bool has_class = false, fits = true;
+  for_each_step(scenario, [&](const Step& step) {
+    if (is<LoadClass, LoadCategory>(step.action)) {
+      has_class = true;
+      fits = fits && plan.loads_at_start(step) &&
+             std::cmp_less(&step - scenario.steps.data(), verdict.step);
       // The language does not say which of two categories wins.
-      if (!methods.emplace(target_of(action), method.side, id, is_category).second ||
-          !spelling.is_plain(id) || id == load_selector ||
-          (scenario.names[id].ends_with(':') && !is_resolver(id))) {
-        return false;
-      }
+      for_each_method(step.action, [&](ClassId, Method method) {
+        fits = fits && method.selector != load_selector &&
+               methods
+                   .emplace(target_of(step.action), method.side, method.selector,
+                            is<LoadCategory>(step.action))
+                   .second;
+      });
     }
-  }
-  const auto is_beyond_the_language = [&](const Action& action) {
-    // An exchange could make a resolver of a method that takes no argument.
-    return (is<Allocate>(action) && compiled.contains(target_of(action))) ||
-           (is<Exchange>(action) && any_step(scenario, names_resolver));
-  };
-  const auto loads = [](const Body& body) {
-    return std::ranges::any_of(body.steps, is<LoadClass, LoadCategory>, &Step::action);
-  };
-  return !compiled.empty() && !any_step(scenario, is_beyond_the_language) &&
-         std::ranges::none_of(scenario.bodies, loads);
+  });
+  return has_class && fits;
 }
 
 std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict& verdict,
@@ -142,8 +215,8 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
     result.command += shell_word(word) + ' ';
   }
   result.command += "&& ./repro";
-  const Program program = write_program(scenario, verdict, diagnosis, *dialect, language);
-  result.source = heading(scenario, diagnosis, runtime, result.command) + program.source;
+  result.source = heading(scenario, diagnosis, runtime, result.command) +
+                  source_of(scenario, verdict, diagnosis, *dialect, language);
 
   const TemporaryFolder folder;
   const fs::path source = folder.path() / result.file_name;
@@ -151,7 +224,8 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
   const fs::path log = folder.path() / "log";
   const auto run = [&](std::vector<std::string> words, std::chrono::seconds limit) {
     write_file(log, "");
-    const auto ending = Child(Command{std::move(words), {"LC_ALL=C"}, log}).wait_for(limit);
+    Child child(Command{std::move(words), {"LC_ALL=C"}, log});
+    const auto ending = watch(child, limit);
     result.output = read_file(log);
     return ending;
   };
@@ -165,7 +239,9 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
   if (ending && ending->exit_code == Child::cannot_start) {
     return result;
   }
-  const bool is_same = result.output.find("got:      " + program.got) != std::string::npos;
+  const bool is_same =
+      result.output.find("got:      " + start_of_log(scenario.names, verdict, diagnosis)) !=
+      std::string::npos;
   result.trial = ending && ending->succeeded() ? Reproducer::Trial::passes
                  : is_same                     ? Reproducer::Trial::fails
                                                : Reproducer::Trial::fails_otherwise;

@@ -1,10 +1,13 @@
 // A program that shows a failure without sendcheck, and the command that builds it.
 #pragma once
 
-#include "fuzz/program/program.h"
 #include "fuzz/adapters/runtime_choice.h"
+#include "fuzz/diagnosis/diagnosis.h"
+#include "fuzz/program/spelling.h"
 
 namespace sendcheck::fuzz::evidence {
+
+using program::Language;
 
 struct Reproducer {
   std::string file_name; ///< repro.c or repro.m.

@@ -1,11 +1,11 @@
 #include "fuzz/program/spelling.h"
 
-#include "fuzz/program/c_string.h"
 #include "scenario/parts.h"
+#include "support/escaping.h"
 
 #include <algorithm>
 
-namespace sendcheck::fuzz::objc {
+namespace sendcheck::fuzz::program {
 
 using namespace scenario;
 
@@ -40,7 +40,7 @@ std::vector<std::string_view> pieces(std::string_view selector) {
   return found;
 }
 
-// Capitals and leading underscores are left to macros and to the stand-ins.
+// Capitals and leading underscores are left to macros.
 bool can_be_written(std::string_view selector) {
   if (selector.find(':') != std::string_view::npos && !selector.ends_with(':')) {
     return false;
@@ -51,18 +51,13 @@ bool can_be_written(std::string_view selector) {
   });
 }
 
-// The two forms cannot collide: one goes on with '_', the other with a digit.
-template <class Id>
-std::string identifier(const std::string& prefix, const Names& names, Id id) {
-  const std::string name = names[id];
-  return prefix + (is_word(name) ? '_' + name : std::to_string(index_of(id)));
-}
-
 } // namespace
 
-Spelling::Spelling(const Scenario& scenario) : names_(scenario.names) {
+Spelling::Spelling(const Scenario& scenario, Language language, bool keeps_short_names)
+    : names_(scenario.names), is_objc_(language == Language::objective_c),
+      keeps_short_names_(keeps_short_names) {
   for (const std::string& name : names_.selectors) {
-    is_plain_.push_back(can_be_written(name));
+    is_plain_.push_back(is_objc_ && can_be_written(name));
   }
   // The loader registers every selector that the source spells, which would pre-empt `order`.
   for_each_step(scenario, [&](const Step& step) {
@@ -76,28 +71,32 @@ Spelling::Spelling(const Scenario& scenario) : names_(scenario.names) {
   });
 }
 
+// The two long forms cannot collide: one goes on with '_', the other with a digit.
+template <class Id>
+std::string Spelling::identifier(const std::string& prefix, Id id,
+                                 std::string_view short_initials) const {
+  const std::string name = names_[id];
+  if (keeps_short_names_ && short_initials.find(name[0]) != std::string::npos &&
+      name.find_first_not_of("0123456789", 1) == std::string::npos) {
+    return name;
+  }
+  return prefix + (is_word(name) ? '_' + name : std::to_string(index_of(id)));
+}
+
 std::string Spelling::class_name(ClassId id) const {
-  return identifier("SC", names_, id);
+  return identifier("SC", id, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
+// In Objective-C the class's own name is a type.
 std::string Spelling::variable(ClassId id) const {
-  return identifier("C", names_, id);
-}
-
-std::string Spelling::subject(ClassId id) const {
-  return is_named(id) ? '&' + variable(id) : id == self_class ? "self_class" : "NULL";
-}
-
-std::string Spelling::class_value(ClassId id) const {
-  return is_named(id) ? variable(id) + ".cls" : id == self_class ? "self_class->cls" : "Nil";
+  return id == no_class     ? "Nil"
+         : id == self_class ? "self_class"
+         : is_objc_         ? identifier("C", id, {})
+                            : class_name(id);
 }
 
 std::string Spelling::function(ImpId id) const {
-  return identifier("IMP", names_, id);
-}
-
-std::string Spelling::body(ImpId id) const {
-  return identifier("BODY", names_, id);
+  return identifier("IMP", id, "abcdefghiklmnopqrstuvwxz"); // libm has j0 and y0.
 }
 
 bool Spelling::is_plain(SelectorId id) const {
@@ -120,15 +119,15 @@ std::string Spelling::unused_selector(std::string stem) const {
 }
 
 std::string method_heading(Side side, std::string_view selector) {
-  std::string text = sign(side) + std::string(" (Result)");
+  std::string text = side == Side::meta ? "+ (Result)" : "- (Result)";
   if (!selector.ends_with(':')) {
     return text.append(selector);
   }
   std::size_t count = 0;
   for (const std::string_view piece : pieces(selector)) {
-    text += ++count == 1
-                ? std::string(piece) + ":(SEL)argument"
-                : ' ' + std::string(piece) + ":(SEL)UNUSED argument" + std::to_string(count);
+    text += (count == 0 ? "" : " ") + std::string(piece) + ":(SEL)missing" +
+            (count == 0 ? "" : std::to_string(count));
+    ++count;
   }
   return text;
 }
@@ -141,4 +140,4 @@ std::string message(std::string_view receiver, std::string_view selector) {
   return text + ']';
 }
 
-} // namespace sendcheck::fuzz::objc
+} // namespace sendcheck::fuzz::program

@@ -6,22 +6,19 @@
 
 #include <string_view>
 
-namespace sendcheck::fuzz::objc {
+namespace sendcheck::fuzz::program {
+
+enum class Language : std::uint8_t { c, objective_c };
 
 class Spelling {
 public:
-  explicit Spelling(const scenario::Scenario& scenario);
+  /// With `keeps_short_names`, those of a minimized scenario, such as B or f2, get no prefix.
+  Spelling(const scenario::Scenario& scenario, Language language, bool keeps_short_names);
 
   [[nodiscard]] std::string class_name(scenario::ClassId id) const;
-  /// The variable that holds the name's present class.
+  /// An expression of type Class: for a name, the variable that holds its present class.
   [[nodiscard]] std::string variable(scenario::ClassId id) const;
-  /// An expression of type Subject*.
-  [[nodiscard]] std::string subject(scenario::ClassId id) const;
-  /// An expression of type Class.
-  [[nodiscard]] std::string class_value(scenario::ClassId id) const;
-
   [[nodiscard]] std::string function(scenario::ImpId id) const;
-  [[nodiscard]] std::string body(scenario::ImpId id) const;
 
   /// Whether the selector can be written in a declaration and in a message expression.
   [[nodiscard]] bool is_plain(scenario::SelectorId id) const;
@@ -31,18 +28,18 @@ public:
   [[nodiscard]] std::string unused_selector(std::string stem) const;
 
 private:
+  template <class Id>
+  std::string identifier(const std::string& prefix, Id id, std::string_view short_initials) const;
+
   const scenario::Names& names_;
+  bool is_objc_, keeps_short_names_;
   std::vector<bool> is_plain_;
 };
 
-inline char sign(scenario::Side side) {
-  return side == scenario::Side::meta ? '+' : '-';
-}
-
-/// "- (Result)a:(SEL)argument".
+/// "- (Result)a:(SEL)missing".
 std::string method_heading(scenario::Side side, std::string_view selector);
 
 /// "[receiver a:NULL]".
 std::string message(std::string_view receiver, std::string_view selector);
 
-} // namespace sendcheck::fuzz::objc
+} // namespace sendcheck::fuzz::program

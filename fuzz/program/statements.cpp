@@ -1,247 +1,179 @@
-#include "fuzz/program/statements.h"
+// What each step does, as C.
+#include "fuzz/program/program.h"
 
-#include "fuzz/program/c_string.h"
+#include "scenario/parts.h"
+#include "support/escaping.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck::fuzz::program {
 
 using namespace scenario;
 
-namespace {
+class Program::Statements {
+public:
+  Statements(Program& program, bool is_observed) : program_(program), is_observed_(is_observed) {}
 
-// A minimized scenario's names, such as B or f2, clash with nothing in C or in a runtime.
-bool is_short(std::string_view name, std::string_view initials) {
-  return initials.find(name[0]) != std::string_view::npos &&
-         name.find_first_not_of("0123456789", 1) == std::string_view::npos;
-}
-
-// As a compiler encodes the program's methods, which matters where selectors are typed.
-std::string types_of(SelectorId selector) {
-  return is_resolver(selector) ? R"("q24@0:8:16")" : R"("q16@0:8")";
-}
-
-} // namespace
-
-Names program_names(const Scenario& scenario) {
-  const objc::Spelling spelling(scenario);
-  Names names = scenario.names;
-  for (std::size_t index = 0; index < names.classes.size(); ++index) {
-    if (!is_short(names.classes[index], "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
-      names.classes[index] = spelling.class_name(id_at<ClassId>(index));
-    }
+  std::string operator()(const LoadClass& step) const {
+    return call("load_class", '&' + cls(step.target), class_name(step.target), cls(step.superclass),
+                lists(step.entries));
   }
-  for (std::size_t index = 0; index < names.imps.size(); ++index) {
-    if (!is_short(names.imps[index], "abcdefghiklmnopqrstuvwxz")) { // libm has j0 and y0.
-      names.imps[index] = spelling.function(id_at<ImpId>(index));
-    }
+  std::string operator()(const LoadCategory& step) const {
+    return call("load_category", cls(step.target), lists(step.entries));
   }
-  return names;
-}
-
-Statements::Statements(const Scenario& scenario, Language language, Checks checks)
-    : names_(program_names(scenario)), spelling_(scenario), language_(language), checks_(checks) {}
-
-Statements::Lines Statements::of(const Action& action, bool observed) {
-  observed_ = observed;
-  return std::visit([&](const auto& step) { return this->write(step); }, action);
-}
-
-std::string Statements::variable(ClassId id) const {
-  if (!is_named(id)) {
-    return id == self_class ? "class_of(self)" : "Nil";
+  std::string operator()(const Allocate& step) const {
+    return call("allocated", '&' + cls(step.target), c_string(names_[step.target]),
+                call("objc_allocateClassPair", cls(step.superclass), class_name(step.target), 0));
   }
-  // In Objective-C the bare name is a type.
-  return (language_ == Language::c ? "" : "class_") + names_[id];
-}
-
-std::string Statements::selector(SelectorId id) const {
-  return language_ == Language::c && is_named(id) ? "sel_registerName(" + c_string(names_[id]) + ')'
-                                                  : spelling_.selector(id);
-}
-
-std::string Statements::call(Helper helper, std::string_view function,
-                             const std::string& arguments) {
-  helpers_.insert(helper);
-  return fmt::format("{}({})", function, arguments);
-}
-
-std::string Statements::answered(const std::string& expression) {
-  return (observed_ ? call(Helper::answer, "answer", expression) : expression) + ';';
-}
-
-std::string Statements::given_back(const std::string& expression) {
-  const bool is_noted = observed_ && checks_.old_values;
-  return (is_noted ? call(Helper::old_imp, "old_imp", expression) : expression) + ';';
-}
-
-std::string Statements::function(ImpId id) {
-  functions_.insert(id);
-  return "(IMP)" + names_[id];
-}
-
-std::string Statements::holder(ClassId id, Side side) const {
-  return side == Side::meta ? "object_getClass((id)" + variable(id) + ')' : variable(id);
-}
-
-std::string Statements::find_method(ClassId id, Method method) const {
-  return fmt::format("class_get{}Method({}, {})", method.side == Side::meta ? "Class" : "Instance",
-                     variable(id), selector(method.selector));
-}
-
-std::string Statements::method_arguments(ClassId target, Entry entry) {
-  return fmt::format("{}, {}, {}, {}", holder(target, entry.method.side),
-                     selector(entry.method.selector), function(entry.imp),
-                     types_of(entry.method.selector));
-}
-
-std::string Statements::lists(const std::vector<Entry>& entries) {
-  std::string arguments;
-  for (const Side side : {Side::instance, Side::meta}) {
-    std::string items;
-    for (const auto& [method, imp] : entries) {
-      if (method.side == side) {
-        items += fmt::format("{}{{{}, {}, {}}}", items.empty() ? "" : ", ",
-                             is_named(method.selector) ? c_string(names_[method.selector])
-                                                       : "sel_getName(sel)",
-                             types_of(method.selector), function(imp));
-      }
-    }
-    arguments += ", " + (items.empty() ? "NULL" : call(Helper::methods, "METHODS", items));
+  std::string operator()(const Register& step) const {
+    return call("objc_registerClassPair", cls(step.target));
   }
-  return arguments;
-}
-
-Statements::Lines Statements::write(const LoadClass& step) {
-  const std::string name = c_string(names_[step.target]);
-  if (language_ == Language::objective_c) {
-    return {fmt::format("{} = (Class)objc_getClass({});", variable(step.target), name)};
+  std::string operator()(const Dispose& step) const { return call("dispose", cls(step.target)); }
+  std::string operator()(const Add& step) const {
+    return noted("answer", install("class_addMethod", step.target, step.entry));
   }
-  return {call(Helper::load_class, "load_class",
-               fmt::format("&{}, {}, {}{}", variable(step.target), name, variable(step.superclass),
-                           lists(step.entries))) +
-          ';'};
-}
-
-Statements::Lines Statements::write(const LoadCategory& step) {
-  if (language_ == Language::objective_c) {
-    return {};
+  std::string operator()(const Replace& step) const {
+    return noted("old_imp", install("class_replaceMethod", step.target, step.entry));
   }
-  return {
-      call(Helper::load_category, "load_category", variable(step.target) + lists(step.entries)) +
-      ';'};
-}
-
-Statements::Lines Statements::write(const Allocate& step) {
-  const std::string& name = names_[step.target];
-  Lines lines{fmt::format("{} = objc_allocateClassPair({}, {}, 0);", variable(step.target),
-                          variable(step.superclass), c_string(name))};
-  if (observed_ && checks_.creation) {
-    lines.push_back(
-        fmt::format(R"(if (!{}) note("class {} is not available");)", variable(step.target), name));
+  std::string operator()(const Set& step) const {
+    return noted("old_imp", call("method_setImplementation", find(step.target, step.entry.method),
+                                 imp(step.entry.imp)));
   }
-  return lines;
-}
-
-Statements::Lines Statements::write(const Register& step) {
-  return {"objc_registerClassPair(" + variable(step.target) + ");"};
-}
-
-Statements::Lines Statements::write(const Dispose& step) {
-  return {"objc_disposeClassPair(" + variable(step.target) + ");"};
-}
-
-Statements::Lines Statements::write(const Add& step) {
-  return {answered("class_addMethod(" + method_arguments(step.target, step.entry) + ')')};
-}
-
-Statements::Lines Statements::write(const Replace& step) {
-  return {given_back("class_replaceMethod(" + method_arguments(step.target, step.entry) + ')')};
-}
-
-Statements::Lines Statements::write(const Set& step) {
-  return {given_back(fmt::format("method_setImplementation({}, {})",
-                                 find_method(step.target, step.entry.method),
-                                 function(step.entry.imp)))};
-}
-
-Statements::Lines Statements::write(const Exchange& step) {
   // C leaves the order of arguments open, and finding a method may run a resolver.
-  return {"{", "  Method left = " + find_method(step.target, step.method) + ';',
-          "  method_exchangeImplementations(left, " + find_method(step.other, step.other_method) +
-              ");",
-          "}"};
-}
-
-Statements::Lines Statements::write(const Reparent& step) {
-  const std::string change =
-      fmt::format("class_setSuperclass({}, {})", variable(step.target), variable(step.superclass));
-  if (observed_ && checks_.old_values) {
-    return {R"(note("the old superclass is given as %s", class_getName()" + change + "));"};
+  std::string operator()(const Exchange& step) const {
+    return fmt::format(
+        "{{\n    Method left = {};\n    {};\n  }}", find(step.target, step.method),
+        call("method_exchangeImplementations", "left", find(step.other, step.other_method)));
   }
-  return {change + ';'};
-}
-
-Statements::Lines Statements::write(const Flush& step) {
-  return {"_objc_flush_caches(" + variable(step.target) + ");"};
-}
-
-Statements::Lines Statements::write(const Constant& step) {
-  const std::string target = variable(step.target);
-  const std::string fallback = variable(step.fallback);
-  return {fmt::format("sendcheck_make_cache_constant({}, {});", target, fallback),
-          fmt::format("sendcheck_make_cache_constant(object_getClass((id){}), "
-                      "object_getClass((id){}));",
-                      target, fallback)};
-}
-
-Statements::Lines Statements::write(const PadSelectors& step) {
-  return {fmt::format("for (int left = {}; left > 0; left--) {{", step.count), "  char name[32];",
-          R"(  sprintf(name, "pad#%d", ++padding);)", "  sel_registerName(strdup(name));", "}"};
-}
-
-Statements::Lines Statements::write(const OrderSelectors& step) {
-  Lines lines;
-  for (const SelectorId id : step.selectors) {
-    if (is_named(id)) {
-      lines.push_back("sel_registerName(" + c_string(names_[id]) + ");");
+  std::string operator()(const Reparent& step) const {
+    return old_class(step, call("class_setSuperclass", cls(step.target), cls(step.superclass)));
+  }
+  std::string operator()(const Flush& step) const {
+    return call("_objc_flush_caches", cls(step.target));
+  }
+  std::string operator()(const Constant& step) const {
+    const auto on = [&](Side side) {
+      return call("sendcheck_make_cache_constant", holder(step.target, side),
+                  holder(step.fallback, side));
+    };
+    return on(Side::instance) + ";\n  " + on(Side::meta);
+  }
+  std::string operator()(const PadSelectors& step) const {
+    return call("register_selectors", step.count);
+  }
+  std::string operator()(const OrderSelectors& step) const {
+    std::string text;
+    for (const SelectorId id : step.selectors) {
+      text += is_named(id)
+                  ? (text.empty() ? "" : ";\n  ") + call("sel_registerName", c_string(names_[id]))
+                  : "";
     }
+    return text;
   }
-  return lines;
-}
-
-Statements::Lines Statements::write(const Send& step) {
-  static constexpr std::array<std::pair<Helper, std::string_view>, 5> routes{{
-      {Helper::send, "send"},
-      {Helper::lookup, "look_up_and_call"},
-      {Helper::call, "get_and_call"},
-      {Helper::super, "send_super"},
-      {Helper::raw_super, "send_raw_super"},
-  }};
-  const std::string receiver = step.target == no_class ? "nil"
-                               : step.method.side == Side::meta
-                                   ? "(id)" + variable(step.target)
-                                   : call(Helper::instance, "instance", variable(step.target));
-  const auto& [helper, name] = routes.at(index_of(step.route));
-  const std::string sent = call(helper, name, receiver + ", " + selector(step.method.selector));
-  constexpr std::string_view wrong = R"("the send gives a value that no IMP returned")";
-  if (observed_ && step.target == no_class) {
-    return {fmt::format(R"(note({} == 0 ? "the send to nil gives zero" : {});)", sent, wrong)};
+  std::string operator()(const Send& step) const {
+    return noted(step.target == no_class ? "sent_to_nil" : "sent", send(step));
   }
-  if (observed_ && checks_.send_results && !is_hook(step.method.selector)) {
-    return {fmt::format("if ({} != 1) note({});", sent, wrong)};
+  std::string operator()(const Responds& step) const {
+    return noted("answer", call("class_respondsToSelector", holder(step.target, step.method.side),
+                                spelling_.selector(step.method.selector)));
   }
-  return {sent + ';'};
+  std::string operator()(const Return& /*the body's function returns it*/) const { return {}; }
+
+private:
+  static std::string call(std::string_view function, const auto&... arguments) {
+    return fmt::format("{}({})", function,
+                       fmt::join(std::array{fmt::format("{}", arguments)...}, ", "));
+  }
+
+  // As a compiler encodes the program's methods, which matters where selectors are typed.
+  static std::string types_of(SelectorId id) {
+    return is_resolver(id) ? R"("q24@0:8:16")" : R"("q16@0:8")";
+  }
+
+  [[nodiscard]] std::string noted(const char* helper, const std::string& result,
+                                  const auto&... more) const {
+    return is_observed_ && program_.has(helper) ? call(helper, more..., result) : result;
+  }
+  [[nodiscard]] std::string old_class(const Action& step, const std::string& result) const {
+    return noted("old_class", result, c_string(facts_of(step).gives));
+  }
+
+  [[nodiscard]] std::string cls(ClassId id) const { return spelling_.variable(id); }
+  [[nodiscard]] std::string class_name(ClassId id) const {
+    return c_string(spelling_.class_name(id));
+  }
+  [[nodiscard]] std::string imp(ImpId id) const { return "(IMP)" + spelling_.function(id); }
+  [[nodiscard]] std::string holder(ClassId id, Side side) const {
+    return side == Side::meta && id != no_class ? call("isa_of", cls(id)) : cls(id);
+  }
+  [[nodiscard]] std::string find(ClassId id, Method method) const {
+    return call(method.side == Side::meta ? "class_getClassMethod" : "class_getInstanceMethod",
+                cls(id), spelling_.selector(method.selector));
+  }
+  [[nodiscard]] std::string install(const char* function, ClassId id, Entry entry) const {
+    const auto [side, selector] = entry.method;
+    return call(function, holder(id, side), spelling_.selector(selector), imp(entry.imp),
+                types_of(selector));
+  }
+
+  [[nodiscard]] std::string lists(const std::vector<Entry>& entries) const {
+    std::array<std::vector<std::string>, 2> sides;
+    for (const auto& [method, id] : entries) {
+      const std::string name =
+          is_named(method.selector) ? c_string(names_[method.selector]) : "sel_getName(sel)";
+      sides.at(index_of(method.side))
+          .push_back(fmt::format("{{{}, {}, {}}}", name, types_of(method.selector), imp(id)));
+    }
+    const auto list = [](const auto& items) {
+      return items.empty() ? "NULL" : fmt::format("METHODS({})", fmt::join(items, ", "));
+    };
+    return list(sides[0]) + ", " + list(sides[1]);
+  }
+
+  [[nodiscard]] std::string send(const Send& step) const {
+    const auto [side, selector] = step.method;
+    const std::string receiver = step.target == no_class ? "(id)nil"
+                                 : side == Side::meta    ? "(id)" + cls(step.target)
+                                                         : call("instance", cls(step.target));
+    const LoadClass* compiled = program_.plan_.start_class(step.target);
+    const bool can_be_spelled = program_.has("message_syntax") && spelling_.is_plain(selector);
+    if (can_be_spelled && step.route == Route::send) {
+      return message(compiled && side == Side::meta ? spelling_.class_name(step.target) : receiver,
+                     names_[selector]);
+    }
+    if (can_be_spelled && step.route == Route::super && compiled &&
+        compiled->superclass != no_class) {
+      // `super` can only be written inside a method of the class.
+      const std::string name = fmt::format("Super{}", program_.super_sends_.size() + 1);
+      program_.super_sends_.push_back(
+          fmt::format("@implementation {} ({})\n{} {{ return {}; }}\n@end\n\n",
+                      spelling_.class_name(step.target), name,
+                      method_heading(side, spelling_.unused_selector(name)),
+                      message("super", names_[selector])));
+      return call("call_category", c_string(name), receiver);
+    }
+    return call("by_" + std::string(keyword(step)), receiver,
+                spelling_.selector(selector) +
+                    (step.is_super() ? ", " + holder(step.target, side) : ""));
+  }
+
+  Program& program_;
+  bool is_observed_;
+  const Names& names_ = program_.scenario_.names;
+  const Spelling& spelling_ = program_.spelling_;
+};
+
+std::string Program::statement(const Step& step, bool is_observed) {
+  if (!plan_.loads_at_start(step)) {
+    const std::string code = std::visit(Statements(*this, is_observed), step.action);
+    return code.empty() ? "" : "  " + code + (code.ends_with('}') ? "\n" : ";\n");
+  }
+  const ClassId loaded = defined_by(step.action);
+  return loaded == no_class || !has("classes_by_name")
+             ? ""
+             : fmt::format("  {} = (Class)objc_getClass(\"{}\");\n", spelling_.variable(loaded),
+                           spelling_.class_name(loaded));
 }
 
-Statements::Lines Statements::write(const Responds& step) {
-  return {
-      answered(fmt::format("class_respondsToSelector({}, {})",
-                           holder(step.target, step.method.side), selector(step.method.selector)))};
-}
-
-Statements::Lines Statements::write(const Return& /*step*/) {
-  return {}; // The body goes on, and its function returns the last result.
-}
-
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck::fuzz::program

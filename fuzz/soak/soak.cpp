@@ -3,8 +3,8 @@
 //
 // The first half makes and disposes of its classes again and again, so that first messages, new
 // methods and growth keep racing. The second half keeps one set, so that a leak cannot hide.
-#include "fuzz/engine/imp_pool.h"
 #include "fuzz/adapters/runtime_choice.h"
+#include "fuzz/engine/imp_pool.h"
 #include "fuzz/soak/soak_script.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -105,8 +105,7 @@ private:
             std::this_thread::yield();
           }
         }
-        const Action& change = script_.change(begun_++);
-        std::visit([this](const auto& step) { this->perform(step); }, change);
+        std::visit([this](const auto& step) { this->perform(step); }, script_.change(begun_++));
         ++done_;
         ++changes_;
       }
@@ -160,7 +159,6 @@ private:
   }
   void perform(const Reparent& step) { adapter_.reparent(ref(step.target), ref(step.superclass)); }
   void perform(const Flush& step) { adapter_.flush(ref(step.target)); }
-  static void perform(const auto& /*step*/) { throw std::logic_error("no script has this step"); }
 
   Adapter& adapter_;
   const SoakScript script_;

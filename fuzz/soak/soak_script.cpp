@@ -30,7 +30,7 @@ void SoakScript::write_changes() {
     parents[index] = parent_of(index);
   }
   std::vector<Replace> installed; // One for each method, with its present IMP.
-  std::vector<Action> undoing;
+  std::vector<Change> undoing;
   while (changes_.size() < changes_that_last + cycle_length / 2) {
     const bool lasts = changes_.size() < changes_that_last;
     const std::size_t index = random.between(1, class_count - 1);
@@ -74,12 +74,12 @@ void SoakScript::ask_model() {
     scenario.steps.push_back({LoadClass{id_at<ClassId>(index),
                                         index == 0 ? no_class : id_at<ClassId>(parent_of(index))}});
   }
-  for (const Action& change : changes_) {
+  for (const Change& change : changes_) {
     for (std::size_t send = 0; send < class_count * selector_count; ++send) {
       scenario.steps.push_back(
           {Send{id_at<ClassId>(send / selector_count), method_at(send % selector_count)}});
     }
-    scenario.steps.push_back({change});
+    std::visit([&](const auto& step) { scenario.steps.push_back({step}); }, change);
   }
   for (const Event& event : reference::predict(scenario, {}).trace) {
     if (event.is_entry()) {

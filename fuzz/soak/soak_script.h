@@ -8,6 +8,9 @@ namespace sendcheck::fuzz {
 
 class SoakScript {
 public:
+  using Change =
+      std::variant<scenario::Replace, scenario::Exchange, scenario::Reparent, scenario::Flush>;
+
   static constexpr std::size_t class_count = 8;
   static constexpr std::size_t selector_count = 16;
   /// These come first and may add methods. The rest are a cycle that undoes itself.
@@ -19,9 +22,7 @@ public:
   SoakScript();
 
   [[nodiscard]] std::size_t imp_count() const { return imp_count_; }
-  [[nodiscard]] const scenario::Action& change(std::uint64_t index) const {
-    return changes_[wrap(index)];
-  }
+  [[nodiscard]] const Change& change(std::uint64_t index) const { return changes_[wrap(index)]; }
   /// Once `state` changes have been made. `no_imp` is a forward.
   [[nodiscard]] scenario::ImpId result(std::uint64_t state, std::size_t receiver,
                                        std::size_t selector) const {
@@ -40,7 +41,7 @@ private:
   void write_changes();
   void ask_model();
 
-  std::vector<scenario::Action> changes_;
+  std::vector<Change> changes_;
   std::vector<scenario::ImpId> results_;
   std::size_t imp_count_ = 0;
 };

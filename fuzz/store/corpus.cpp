@@ -16,21 +16,12 @@ namespace {
 // One that is no scenario at all is an outlier too, so that the run names it.
 bool is_outlier(const fs::path& file) try {
   const auto parsed = scenario::parse(read_file(file, longest_input));
-  const auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-  return scenario == nullptr || is_concurrent(*scenario);
+  return parsed.index() != 0 || is_concurrent(std::get<scenario::Scenario>(parsed));
 } catch (const InputError&) {
   return true;
 }
 
 } // namespace
-
-std::vector<fs::path> corpus_files(const fs::path& folder) {
-  std::vector<fs::path> files =
-      files_below(folder, [](const fs::path& name) { return name.native().starts_with('.'); });
-  std::error_code unreadable; // Reading the file reports it.
-  std::erase_if(files, [&](const fs::path& file) { return fs::is_other(file, unreadable); });
-  return files;
-}
 
 Stored store_scenario(const fs::path& folder, const std::string& stem, std::string_view text) {
   for (unsigned copy = 1;; ++copy) {
@@ -51,7 +42,7 @@ WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
   create_folder(stored_);
   fs::create_directory(found_);
   fs::create_directory(links_);
-  for (const fs::path& file : corpus_files(stored_)) {
+  for (const fs::path& file : files_in(stored_)) {
     ++resumed_;
     if (is_outlier(file)) {
       outliers_.push_back(file);
@@ -67,16 +58,15 @@ void WorkingCorpus::collect() {
       continue;
     }
     const std::string input = read_file(file);
-    auto parsed = scenario::parse(input);
-    auto* scenario = std::get_if<scenario::Scenario>(&parsed);
-    if (!input.ends_with('\n') || scenario == nullptr || scenario->steps.empty()) {
+    scenario::Scenario scenario = scenario::parse_or_empty(input);
+    if (!input.ends_with('\n') || scenario.steps.empty()) {
       continue; // A job is still writing it, or died in doing so.
     }
     // A `=>` that was true of the input's ancestor may not be true of it.
-    for (scenario::Step& step : scenario->steps) {
+    for (scenario::Step& step : scenario.steps) {
       step.expected.reset();
     }
-    const std::string text = print(*scenario);
+    const std::string text = print(scenario);
     added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
     collected_.insert(file.path().filename());
   }

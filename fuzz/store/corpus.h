@@ -14,9 +14,6 @@ namespace sendcheck::fuzz {
 /// In bytes. libFuzzer cuts a longer input short.
 constexpr std::size_t longest_input = 8192;
 
-/// The files below `folder`, sorted, without hidden ones. Throws InputError.
-std::vector<std::filesystem::path> corpus_files(const std::filesystem::path& folder);
-
 struct Stored {
   std::filesystem::path file;
   bool is_new;

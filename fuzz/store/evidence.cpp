@@ -1,6 +1,7 @@
 #include "fuzz/store/evidence.h"
 
 #include "fuzz/diagnosis/class_graph.h"
+#include "reference/rules/rules.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/files.h"
@@ -18,10 +19,8 @@ namespace {
 
 std::string indented(std::string_view text) {
   std::string lines;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    lines += fmt::format("    {}\n", line);
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  for (const std::string& line : split(text, '\n')) {
+    lines += "    " + line + '\n';
   }
   return lines;
 }
@@ -46,33 +45,23 @@ std::string describe(const std::optional<Reproducer>& reproducer) {
                      indented(printable(reproducer->output.substr(0, most_output))));
 }
 
-std::string summarize(const Failure& failure, const Diagnosis& diagnosis,
-                      const RuntimeChoice& runtime, const std::optional<Reproducer>& reproducer) {
+std::string describe(const Failure& failure, const Diagnosis& diagnosis) {
   const Scenario& scenario = failure.scenario;
-  std::string text =
-      fmt::format("{} on {}\n\n{}\n", failure.title, runtime.text(), indented(print(scenario)));
-  if (failure.verdict.step < scenario.steps.size()) {
-    text +=
-        "  step:     " + print(scenario.names, scenario.steps[failure.verdict.step].action) + '\n';
-  }
-  text += fmt::format("  expected: {}\n  got:      {}\n", diagnosis.expected_text,
-                      diagnosis.actual_text);
-  text += diagnosis.rule ? fmt::format("  breaks:   rule {}. {}\n", number_of(*diagnosis.rule),
-                                       wording_of(*diagnosis.rule))
-                         : "  breaks:   no one rule; the fault was not traced to a step\n";
-  text += failure.flaky ? "  flaky:    it does not fail in every new process\n" : "";
-  text += '\n' + describe(reproducer);
-  return failure.output.empty() ? text : text + "\nOutput:\n" + printable(failure.output);
+  const std::size_t step = failure.verdict.step;
+  return (step < scenario.steps.size()
+              ? "  step:     " + print(scenario.names, scenario.steps[step].action) + '\n'
+              : "") +
+         fmt::format("  expected: {}\n  got:      {}\n", diagnosis.expected_text,
+                     diagnosis.actual_text);
 }
 
-std::string summarize_race(const Failure& failure, const RuntimeChoice& runtime) {
-  return fmt::format(
-      "{} on {}\n\n{}\n{}{}\nThere is no standalone reproducer or picture: the failure needs a "
-      "schedule of threads.\nRun minimal.scn with `sendcheck replay` and the same --runtime.\n{}",
-      failure.title, runtime.text(), indented(print(failure.scenario)),
-      fuzz::describe(failure.scenario, failure.verdict),
-      failure.flaky ? "  flaky:    it does not fail in every new process\n" : "",
-      failure.output.empty() ? "" : "\nOutput:\n" + printable(failure.output));
+std::string summarize(const Failure& failure, const RuntimeChoice& runtime,
+                      const std::string& fault, const std::string& reproducer) {
+  return fmt::format("{} on {}\n\n{}\n{}{}\n{}{}", failure.title, runtime.text(),
+                     indented(print(failure.scenario)), fault,
+                     failure.flaky ? "  flaky:    it does not fail in every new process\n" : "",
+                     reproducer,
+                     failure.output.empty() ? "" : "\nOutput:\n" + printable(failure.output));
 }
 
 } // namespace
@@ -96,16 +85,24 @@ Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
                 const reference::Profile& profile) {
   Evidence evidence;
   if (is_concurrent(failure.scenario)) {
-    evidence.summary = summarize_race(failure, runtime);
+    evidence.summary = summarize(
+        failure, runtime, fuzz::describe(failure.scenario, failure.verdict),
+        "There is no standalone reproducer or picture: the failure needs a schedule of threads.\n"
+        "Run minimal.scn with `sendcheck replay` and the same --runtime.\n");
     return evidence;
   }
   const Diagnosis diagnosis = diagnose(failure.scenario, failure.verdict, profile);
   evidence.reproducer = best_reproducer(failure.scenario, failure.verdict, diagnosis, runtime);
-  evidence.summary = summarize(failure, diagnosis, runtime, evidence.reproducer);
-  if (diagnosis.rule) {
-    evidence.rule =
-        fmt::format("Rule {}. {}", number_of(*diagnosis.rule), wording_of(*diagnosis.rule));
-  }
+  const std::string rule = diagnosis.rule
+                               ? fmt::format("{}. {}", *diagnosis.rule,
+                                             reference::rule_numbered(*diagnosis.rule).wording)
+                               : "";
+  evidence.rule = rule.empty() ? "" : "Rule " + rule;
+  const std::string breaks =
+      rule.empty() ? "no one rule; the fault was not traced to a step" : "rule " + rule;
+  evidence.summary =
+      summarize(failure, runtime, describe(failure, diagnosis) + "  breaks:   " + breaks + '\n',
+                describe(evidence.reproducer));
   evidence.dot = class_graph(failure.scenario.names, diagnosis);
   evidence.svg = render_svg(evidence.dot);
   return evidence;
@@ -132,9 +129,7 @@ Evidence write_folder(const fs::path& folder, const Failure& failure, const Runt
   if (evidence.reproducer) {
     write_file(folder / evidence.reproducer->file_name, evidence.reproducer->source);
   }
-  if (evidence.dot.empty()) {
-    fs::remove(folder / "graph.dot");
-  } else {
+  if (!evidence.dot.empty()) {
     write_file(folder / "graph.dot", evidence.dot);
   }
   if (evidence.svg) {

@@ -1,7 +1,7 @@
 #include "fuzz/store/finding_store.h"
 
-#include "fuzz/store/corpus.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/store/corpus.h"
 #include "scenario/printer.h"
 #include "support/files.h"
 
@@ -77,7 +77,7 @@ std::vector<std::string> FindingStore::untriaged() const {
   }
   const FolderLock lock(out_);
   if (fs::is_directory(out_ / "untriaged")) {
-    for (const fs::path& file : corpus_files(out_ / "untriaged")) {
+    for (const fs::path& file : files_in(out_ / "untriaged")) {
       inputs.push_back(read_file(file));
     }
   }
@@ -113,7 +113,7 @@ evidence::Evidence FindingStore::save(const Finding& finding,
     evidence::clear_folder(folder);
     fs::remove(folder / record_file);
     fs::rename(draft / minimal.filename(), minimal);
-    for (const fs::path& file : corpus_files(draft)) {
+    for (const fs::path& file : files_in(draft)) {
       fs::rename(file, folder / file.filename());
     }
   } else {
@@ -129,7 +129,7 @@ evidence::Evidence FindingStore::save(const Finding& finding,
     if (other_folder == folder || !disown(minimal_file(out_, other))) {
       continue;
     }
-    for (const fs::path& file : corpus_files(other_folder)) {
+    for (const fs::path& file : files_in(other_folder)) {
       if (file.filename() == "minimal.scn" || file.filename().native().starts_with("variant-")) {
         keep_variant(read_file(file));
       }

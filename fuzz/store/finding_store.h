@@ -4,8 +4,8 @@
 // place, under a lock on OUT, so neither a kill, a full disk nor another run can damage one.
 #pragma once
 
-#include "fuzz/store/evidence.h"
 #include "fuzz/findings/finding.h"
+#include "fuzz/store/evidence.h"
 
 #include <map>
 

@@ -1,9 +1,9 @@
 #include "fuzz/engine/code_map.h"
 
+#include "fuzz/symbols/sections.h"
+
 #include <algorithm>
-#include <cstdio>
 #include <dlfcn.h>
-#include <gelf.h>
 #include <link.h>
 #include <map>
 #include <set>
@@ -20,18 +20,13 @@ struct Function {
 
 std::vector<Function> read_functions(const char* path) {
   std::vector<Function> functions;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path, "re"), std::fclose);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
-      file ? elf_begin(fileno(file.get()), ELF_C_READ, nullptr) : nullptr, elf_end);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    GElf_Shdr header{};
-    gelf_getshdr(section, &header);
+  for_each_section(path, [&](Elf* elf, Elf_Scn* section, const GElf_Shdr& header) {
     if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) {
-      continue;
+      return;
     }
     GElf_Sym symbol{};
     for (int index = 0; gelf_getsym(elf_getdata(section, nullptr), index, &symbol); ++index) {
-      const char* name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
+      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
       if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size != 0 && name != nullptr) {
         // A compiler's copies, such as f.cold and f.part.0, are f.
         const std::string_view whole = name;
@@ -39,7 +34,7 @@ std::vector<Function> read_functions(const char* path) {
                              std::string(whole.substr(0, whole.find('.', 1)))});
       }
     }
-  }
+  });
   // Of the aliases of one function, the same one is then found in every build.
   std::ranges::sort(functions, {}, &Function::name);
   return functions;
@@ -104,7 +99,6 @@ private:
 } // namespace
 
 std::unique_ptr<CodeMap> make_code_map() {
-  elf_version(EV_CURRENT);
   return std::make_unique<ElfCodeMap>();
 }
 

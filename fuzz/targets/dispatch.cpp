@@ -1,5 +1,5 @@
 // Scenarios against the sanitized copy of the runtime that is linked into this program.
-#include "fuzz/adapters/builtin.h"
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/job/job.h"
 
 sendcheck::fuzz::TargetRuntime sendcheck::fuzz::open_target_runtime() {

@@ -1,6 +1,6 @@
 // Scenarios against the library that SENDCHECK_RUNTIME names, in the form of `--runtime`.
-#include "fuzz/job/job.h"
 #include "fuzz/adapters/runtime_choice.h"
+#include "fuzz/job/job.h"
 #include "support/errors.h"
 
 #include <cstdlib>

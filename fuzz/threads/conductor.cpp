@@ -4,6 +4,7 @@
 
 #include "fuzz/threads/worker.h"
 #include "scenario/limits.h"
+#include "support/watchdog.h"
 
 #include <algorithm>
 #include <deque>
@@ -29,7 +30,8 @@ struct Lane {
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> is_at_stop = false;
   std::optional<Worker> worker = {};
-  nanoseconds cpu_at_progress{}, cpu_at_poll{}, slept{};
+  std::optional<Watchdog> watchdog = {}; ///< Once its thread runs freely.
+  nanoseconds cpu_at_poll{};
 };
 
 class Conductor {
@@ -49,6 +51,7 @@ public:
     }
     for (Lane& lane : lanes_) {
       lane.worker->release();
+      lane.watchdog.emplace(*lane.worker);
     }
     await_end();
   }
@@ -113,21 +116,14 @@ private:
       return &other == &lane || other.finished == other.started;
     });
     Worker& worker = *lane.worker;
-    std::uint64_t seen = progress();
-    nanoseconds cpu_at_progress = worker.cpu_time();
-    nanoseconds slept{};
+    Watchdog watchdog(worker);
+    watchdog.silence(progress(), {});
     worker.give_turn();
     while (!worker.has_handed_back(poll_interval)) {
       stage_.tick();
-      if (seen != progress()) {
-        seen = progress();
-        cpu_at_progress = worker.cpu_time();
-        slept = {};
-        continue;
-      }
-      slept += worker.activity() == Worker::Activity::running ? 0us : poll_interval;
-      const nanoseconds spun = worker.cpu_time() - cpu_at_progress;
-      if (is_alone ? slept + spun > stage_.patience : slept > 0ns || spun > longest_spin) {
+      const nanoseconds silence = watchdog.silence(progress(), poll_interval);
+      const bool has_slept = silence > watchdog.spun();
+      if (is_alone ? silence > stage_.patience : has_slept || silence > longest_spin) {
         worker.interrupt();
       }
     }
@@ -177,17 +173,12 @@ private:
         all_ended = false;
         const Worker::Activity activity = lane.worker->activity();
         const nanoseconds cpu = lane.worker->cpu_time();
-        if (has_progressed) {
-          lane.cpu_at_progress = cpu;
-          lane.slept = {};
-        } else if (activity != Worker::Activity::running) {
-          lane.slept += poll_interval;
-        }
+        const nanoseconds silence = lane.watchdog->silence(seen, poll_interval);
         all_wait = all_wait && activity == Worker::Activity::waiting;
         none_ran = std::exchange(lane.cpu_at_poll, cpu) == cpu && none_ran;
         // A thread that has just been woken, and waits for a CPU, has not run out.
         const nanoseconds spent =
-            cpu - lane.cpu_at_progress + (activity == Worker::Activity::running ? 0ns : lane.slept);
+            activity == Worker::Activity::running ? lane.watchdog->spun() : silence;
         all_out_of_patience = all_out_of_patience && spent > stage_.patience;
       }
       if (all_ended) {

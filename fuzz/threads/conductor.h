@@ -1,8 +1,8 @@
 // Runs the steps of one concurrent block on threads: freely, or one at a time as its stops say.
 #pragma once
 
-#include "fuzz/engine/executor.h"
 #include "fuzz/threads/stepper.h"
+#include "scenario/scenario.h"
 
 #include <atomic>
 #include <chrono>

@@ -13,6 +13,11 @@ constexpr bool can_single_step = true;
 constexpr bool can_single_step = false;
 #endif
 
+/// A place on a step's path: the instruction at `offset`, on its `visit`th run, counted from 1.
+struct Waypoint {
+  std::uint32_t offset, visit;
+};
+
 /// The machine code of one library.
 struct CodeRange {
   std::uintptr_t begin = 0, end = 0;

@@ -1,15 +1,9 @@
 #include "fuzz/threads/worker.h"
 
-#include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
-#include <fcntl.h>
-#include <string_view>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 namespace sendcheck::fuzz {
 namespace {
@@ -21,20 +15,6 @@ thread_local Worker* current = nullptr;
 timespec deadline_in(std::chrono::nanoseconds wait) {
   const std::chrono::nanoseconds time = std::chrono::system_clock::now().time_since_epoch() + wait;
   return {time.count() / std::nano::den, time.count() % std::nano::den};
-}
-
-using Text = std::array<char, 256>;
-
-// Empty if it cannot be read. It allocates nothing, since an interrupted thread may hold the
-// allocator's lock.
-Text read_task_file(pid_t thread, const char* name) {
-  Text text{};
-  std::snprintf(text.data(), text.size(), "/proc/self/task/%d/%s", thread, name);
-  const int file = open(text.data(), O_RDONLY | O_CLOEXEC);
-  text = {};
-  const bool is_read = file >= 0 && read(file, text.data(), text.size() - 1) > 0;
-  close(file);
-  return is_read ? text : Text{};
 }
 
 } // namespace
@@ -109,13 +89,11 @@ bool Worker::join(std::chrono::nanoseconds wait) {
 
 Worker::Activity Worker::activity() const {
   // A thread that is being woken on another CPU still shows its system call, but is not asleep.
-  const Text status = read_task_file(id_, "stat");
-  const char* const name_end = std::strrchr(status.data(), ')');
-  if (name_end == nullptr || !std::string_view(name_end).starts_with(") S")) {
+  if (id_ == 0 || state_of(id_) != 'S') {
     return Activity::running;
   }
   // "running", or -1 outside a system call, or the call's number and its arguments.
-  Text text = read_task_file(id_, "syscall");
+  Text text = read_status(id_, "syscall");
   if (text[0] < '0' || text[0] > '9') {
     return Activity::running;
   }
@@ -136,11 +114,8 @@ Worker::Activity Worker::activity() const {
 
 std::chrono::nanoseconds Worker::cpu_time() const {
   clockid_t clock{};
-  timespec time{};
-  if (pthread_getcpuclockid(thread_, &clock) == 0) {
-    clock_gettime(clock, &time);
-  }
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  return pthread_getcpuclockid(thread_, &clock) == 0 ? read_clock(clock)
+                                                     : std::chrono::nanoseconds{};
 }
 
 } // namespace sendcheck::fuzz

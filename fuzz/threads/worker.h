@@ -1,8 +1,9 @@
 // One thread of a concurrent block, as its conductor sees it.
 #pragma once
 
+#include "support/task.h"
+
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <pthread.h>
@@ -12,7 +13,7 @@ namespace sendcheck::fuzz {
 
 /// Each give_turn() is answered by one hand_back(), until the worker is released. After that it
 /// waits for no turn.
-class Worker {
+class Worker final : public Task {
 public:
   enum class Activity : std::uint8_t {
     running,  ///< Or waiting for a CPU, or for the disk.
@@ -39,7 +40,8 @@ public:
   bool join(std::chrono::nanoseconds wait);
   [[nodiscard]] bool is_released() const { return is_released_; }
   [[nodiscard]] Activity activity() const;
-  [[nodiscard]] std::chrono::nanoseconds cpu_time() const;
+  [[nodiscard]] std::chrono::nanoseconds cpu_time() const override;
+  [[nodiscard]] bool is_idle() const override { return activity() != Activity::running; }
 
 private:
   static void on_interrupt(int signal);

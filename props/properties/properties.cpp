@@ -1,6 +1,6 @@
 #include "props/properties/properties.h"
 
-#include "fuzz/adapters/builtin.h"
+#include "fuzz/adapters/adapters.h"
 #include "props/properties/catalog.h"
 
 namespace sendcheck::props {

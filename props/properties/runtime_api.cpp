@@ -4,24 +4,6 @@
 
 namespace sendcheck::props {
 
-RuntimeApi::RuntimeApi(const Library& library) {
-  const auto bind = [&]<class Pointer>(Pointer& pointer, const char* symbol) {
-    pointer = library.require<Pointer>(symbol);
-  };
-  bind(searches[0], "sendcheck_find_method");
-  bind(searches[1], "sendcheck_find_method_branchless");
-  bind(load_image, "sendcheck_load_image");
-  bind(lookup, "sendcheck_lookup");
-  bind(reset, "sendcheck_reset");
-  bind(register_selector, "sel_registerName");
-  bind(selector_name, "sel_getName");
-  bind(send, "objc_msgSend");
-  bind(flush, "_objc_flush_caches");
-  bind(set_forward_handler, "objc_setForwardHandler");
-  bind(forward, "_objc_msgForward");
-  bind(empty_cache, "_objc_empty_cache");
-}
-
 std::vector<SEL> RuntimeApi::restart(std::size_t count) const {
   reset();
   std::vector<SEL> selectors;

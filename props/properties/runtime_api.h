@@ -14,22 +14,24 @@ namespace sendcheck::props {
 
 struct RuntimeApi {
   /// Throws InputError if an entry point is missing.
-  explicit RuntimeApi(const Library& library);
+  explicit RuntimeApi(const Library& opened) : library(opened) {}
 
   /// Resets the runtime and registers `count` selectors, whose addresses follow their order.
   [[nodiscard]] std::vector<SEL> restart(std::size_t count) const;
 
-  std::array<decltype(&sendcheck_find_method), 2> searches;
-  decltype(&sendcheck_load_image) load_image;
-  decltype(&sendcheck_lookup) lookup;
-  void (*reset)();
-  SEL (*register_selector)(const char*);
-  const char* (*selector_name)(SEL);
-  std::uintptr_t (*send)(void* receiver, SEL);
-  void (*flush)(Class);
-  void (*set_forward_handler)(void*, void*);
-  IMP forward;
-  const void* empty_cache;
+  const Library& library;
+  std::array<decltype(&sendcheck_find_method), 2> searches{
+      library["sendcheck_find_method"], library["sendcheck_find_method_branchless"]};
+  decltype(&sendcheck_load_image) load_image = library["sendcheck_load_image"];
+  decltype(&sendcheck_lookup) lookup = library["sendcheck_lookup"];
+  void (*reset)() = library["sendcheck_reset"];
+  SEL (*register_selector)(const char*) = library["sel_registerName"];
+  const char* (*selector_name)(SEL) = library["sel_getName"];
+  std::uintptr_t (*send)(void* receiver, SEL) = library["objc_msgSend"];
+  void (*flush)(Class) = library["_objc_flush_caches"];
+  void (*set_forward_handler)(void*, void*) = library["objc_setForwardHandler"];
+  IMP forward = library["_objc_msgForward"];
+  const void* empty_cache = library["_objc_empty_cache"];
 };
 
 /// A root class as a compiler emits it. Destroying it resets the runtime.

@@ -1,7 +1,6 @@
 #include "props/properties/steps.h"
 
-#include <algorithm>
-#include <array>
+#include "scenario/parts.h"
 
 namespace sendcheck::props {
 
@@ -15,53 +14,22 @@ public:
       : choose_(choose), vocabulary_(vocabulary) {}
 
   Action action() {
-    if (vocabulary_.classes == 0) {
-      return LoadClass{fresh(), no_class, list()};
-    }
-    // Braces evaluate left to right, so the choices come in one order with every compiler.
-    switch (choose_(32)) {
-    case 8:
-    case 9:
-    case 10:
-    case 11:
-      return LoadClass{fresh(), base(), list()};
-    case 12:
-    case 13:
-      return LoadCategory{known(), list()};
-    case 14:
-    case 15:
-      return Add{known(), entry()};
-    case 16:
-      return Replace{known(), entry()};
-    case 17:
-      return Set{known(), entry()};
-    case 18:
-      return Exchange{known(), method(), known(), method()};
-    case 19:
-      return Reparent{known(), known()};
-    case 20:
-      return Flush{rarely() ? no_class : known()};
-    case 21:
-      return Responds{known(), method()};
-    case 22:
-      return Allocate{fresh(), base()};
-    case 23:
-      return Register{known()};
-    case 24:
-      return rarely() ? Action{Dispose{known()}} : Register{known()};
-    case 25:
-      return rarely() ? Action{PadSelectors{static_cast<std::uint32_t>(choose_(20))}}
-                      : OrderSelectors{{selector(), selector()}};
-    case 26:
-    case 27:
-      return Send{known(), method(), static_cast<Route>(choose_(5))};
-    case 29:
-      return Constant{known(), base()};
-    case 28:
-      return vocabulary_.in_body ? Action{Return{choose_(2) == 1}} : Send{no_class, method()};
-    default:
-      return Send{known(), method()};
-    }
+    const auto weight = [&](StepKind kind) {
+      const Facts& facts = facts_of(kind);
+      return facts.needs_body && !vocabulary_.in_body ? 0
+             : kind == "class"_step                   ? 2 * facts.weight
+                                                      : facts.weight;
+    };
+    Action step = blank(vocabulary_.classes == 0 ? "class"_step : pick_kind(weight, choose_));
+    for_each_field(
+        step,
+        Overloaded{[&](ClassId& id, Role role) { id = class_as(role); },
+                   [&](Method& field) { field = method(); }, [&](Entry& field) { field = entry(); },
+                   [&](std::vector<Entry>& field) { field = list(); },
+                   [&](std::vector<SelectorId>& ids) { ids = {selector(), selector()}; },
+                   [&](std::uint32_t& count) { count = static_cast<std::uint32_t>(choose_(20)); },
+                   [&](bool& result) { result = choose_(2) == 1; }});
+    return step;
   }
 
   OutcomeItem outcome_item() {
@@ -79,11 +47,17 @@ private:
   bool rarely() { return choose_(5) == 4; }
   bool from_frame() { return vocabulary_.in_body && choose_(2) == 1; }
 
-  [[nodiscard]] ClassId fresh() const { return id_at<ClassId>(vocabulary_.classes); }
   ClassId known() {
     return from_frame() ? self_class : id_at<ClassId>(choose_(vocabulary_.classes));
   }
-  ClassId base() { return rarely() ? no_class : known(); }
+  ClassId class_as(Role role) {
+    if (role == Role::fresh) {
+      return id_at<ClassId>(vocabulary_.classes);
+    }
+    const bool is_none =
+        role == Role::subject_or_nil ? choose_(16) == 15 : role > Role::new_superclass && rarely();
+    return is_none || vocabulary_.classes == 0 ? no_class : known();
+  }
   ImpId imp() { return id_at<ImpId>(choose_(vocabulary_.imps)); }
 
   // Most steps share a few selectors, so that they meet. The rest fill the caches.

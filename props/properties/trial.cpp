@@ -1,22 +1,16 @@
 #include "props/properties/trial.h"
 
-#include "support/child.h"
 #include "support/shared_memory.h"
+#include "support/watchdog.h"
 
 #include <array>
 #include <atomic>
-#include <csignal>
-#include <fcntl.h>
-#include <fstream>
-#include <sys/time.h>
-#include <unistd.h>
 
 namespace sendcheck::props {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Both count CPU time or sleep, never time spent waiting for a CPU.
 constexpr auto search_patience = 2000ms;
 constexpr auto shrink_patience = 100ms;
 
@@ -46,40 +40,9 @@ struct Record {
   }
 };
 
-// SIGPROF ends the process when the time is used up. Zero lifts the limit.
-void limit_cpu(std::chrono::milliseconds limit) {
-  const itimerval timer{{}, {limit.count() / 1000, limit.count() % 1000 * 1000}};
-  setitimer(ITIMER_PROF, &timer, nullptr);
-}
-
+// The runtime logs some of the calls that properties make on purpose.
 void prepare_fork() {
-  std::signal(SIGPROF, SIG_DFL);
-  sigset_t limit;
-  sigemptyset(&limit);
-  sigaddset(&limit, SIGPROF);
-  sigprocmask(SIG_UNBLOCK, &limit, nullptr);
-  // The runtime logs some of the calls that properties make on purpose.
   dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-}
-
-bool is_asleep(pid_t process) {
-  std::string status;
-  std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), status);
-  const std::size_t name_end = status.rfind(')');
-  return name_end != std::string::npos && status.substr(name_end).starts_with(") S");
-}
-
-// A deadlock uses no CPU, so the parent has to notice it. Nothing means a hang.
-std::optional<Ending> watch(Child& child, const Record& record, std::chrono::milliseconds limit) {
-  constexpr auto interval = 20ms;
-  for (auto slept = 0ms; slept < limit;) {
-    const std::size_t before = record.cases_started;
-    if (const auto ending = child.wait_for(interval)) {
-      return ending->signal == SIGPROF ? std::nullopt : ending;
-    }
-    slept = before == record.cases_started && is_asleep(child.pid()) ? slept + interval : 0ms;
-  }
-  return {};
 }
 
 // Runs `work` in a fork. It reports a violation by writing it to `record`.
@@ -97,7 +60,8 @@ Judgement run_forked(Record& record, std::chrono::milliseconds patience,
     }
     return 0;
   });
-  const std::optional<Ending> ending = watch(child, record, patience);
+  const std::optional<Ending> ending =
+      watch(child, patience, [&] { return record.cases_started.load(); });
   if (std::string claim = record.claim.get(); !claim.empty()) {
     return Violation{std::move(claim), record.detail.get()};
   }
@@ -117,11 +81,9 @@ public:
   bool holds(const std::string& input, const Check& check) override {
     record_.input.set(input);
     ++record_.cases_started;
-    limit_cpu(search_patience);
     if (const Judgement violation = check()) {
       stop(*violation);
     }
-    limit_cpu(0ms);
     record_.input.set({});
     return true;
   }
@@ -152,10 +114,8 @@ public:
       return true;
     }
     Record& candidate = scratch_.as<Record>();
-    const Judgement violation = run_forked(candidate, shrink_patience, [&] {
-      limit_cpu(shrink_patience);
-      candidate.set(check().value_or(Violation{}));
-    });
+    const Judgement violation = run_forked(candidate, shrink_patience,
+                                           [&] { candidate.set(check().value_or(Violation{})); });
     const bool fails_alike = violation && violation->claim == best_.claim.get();
     if (fails_alike) {
       best_.input.set(input);

@@ -14,17 +14,13 @@ using namespace scenario;
 
 namespace {
 
-template <class... Steps>
-bool is(const Action& action) {
-  return (std::holds_alternative<Steps>(action) || ...);
-}
-
 std::optional<std::string> why_not_concurrent(const Action& action, bool is_in_body) {
   const std::string word = '\'' + std::string(keyword(action)) + '\'';
-  if (is<LoadClass, Allocate, Register, Dispose, PadSelectors, OrderSelectors>(action)) {
+  const WithThreads allowed = facts_of(action).threads;
+  if (allowed == WithThreads::never) {
     return word + " must come before the first concurrent block";
   }
-  if (is_in_body && is<LoadCategory, Reparent>(action)) {
+  if (is_in_body && allowed < WithThreads::in_bodies) {
     return word + " cannot stand in a body that may run once threads have started";
   }
   bool names_hook = false;
@@ -32,13 +28,10 @@ std::optional<std::string> why_not_concurrent(const Action& action, bool is_in_b
   if (names_hook) {
     return "once threads have started, no step may name initialize, load or a resolver";
   }
-  const auto* send = std::get_if<Send>(&action);
-  const bool installs = is<Add, Replace>(action);
-  if (mentions(action, current_selector) && !installs) {
+  if (mentions(action, current_selector) && allowed < WithThreads::on_sel) {
     return "once threads have started, only 'add' and 'replace' take $sel";
   }
-  if (mentions(action, self_class) && !installs && !is<Responds>(action) &&
-      (send == nullptr || send->route > Route::lookup)) {
+  if (mentions(action, self_class) && allowed < WithThreads::on_self) {
     return "once threads have started, only 'add', 'replace', 'send', 'lookup' and 'responds' "
            "take self";
   }
@@ -66,7 +59,7 @@ std::set<const Body*> bodies_in_reach(std::span<const Step> steps, const std::de
     }
     for (const Class& any : classes) {
       for (const Node* node : {&any.instance, &any.meta}) {
-        for (const MethodList& list : node->lists) {
+        for (const MethodList& list : node->lists.all()) {
           for (const Definition& method : list.methods) {
             reach(selectors.contains(method.selector) ? method.imp : no_imp);
           }
@@ -116,7 +109,7 @@ Outset Model::admit_concurrent_steps() {
     }
   };
 
-  if (const Difference* no_threads = profile_.has(Quirk::no_threads)) {
+  if (const Difference* no_threads = profile_.has("no-threads")) {
     prediction_.undefined.push_back(lacking(steps.front(), *no_threads));
   }
   if (steps.size() > limits::block_steps) {
@@ -133,12 +126,11 @@ Outset Model::admit_concurrent_steps() {
   }
 
   // Under another schedule, a resolver may be asked what this one never asks it.
-  const Difference* trusts = profile_.has(Quirk::no_resolver_no_with_method);
-  trusts = trusts != nullptr ? trusts : profile_.has(Quirk::no_resolver_yes_without_method);
+  const Difference* trusts = profile_.has("no-resolver-no-with-method");
+  trusts = trusts != nullptr ? trusts : profile_.has("no-resolver-yes-without-method");
   for (Class& any : classes_) {
-    for (const auto& [resolver, side] : {std::pair(resolve_instance_selector, Side::instance),
-                                         std::pair(resolve_class_selector, Side::meta)}) {
-      const Found found = find_inherited(any.meta, resolver);
+    for (const Side side : {Side::instance, Side::meta}) {
+      const Found found = find_inherited(any.meta, resolver_for(side).selector);
       if (trusts != nullptr && found && !is_truthful(bodies_[index_of(found.imp())], side)) {
         prediction_.undefined.push_back(lacking(steps.front(), *trusts));
         return outset;

@@ -17,13 +17,13 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
   in_use_.push_back(start.owner);
   const bool was_initialized = start.owner->is_initialized();
   if (purpose == Purpose::send ||
-      (purpose == Purpose::responds && profile_.has(Quirk::responds_initializes))) {
+      (purpose == Purpose::responds && profile_.has("responds-initializes"))) {
     initialize(*start.owner); // 7, 15: the start class, not the receiver's.
   }
   Found found = find_inherited(start, selector);
   observer_.searched(start, selector, found, purpose);
-  if (!found && purpose != Purpose::probe && !profile_.has(Quirk::never_resolves) &&
-      !(purpose == Purpose::responds && profile_.has(Quirk::responds_skips_resolver))) {
+  if (!found && purpose != Purpose::probe && !profile_.has("never-resolves") &&
+      !(purpose == Purpose::responds && profile_.has("responds-skips-resolver"))) {
     const Resolution resolution = decide_resolution(start, selector, purpose);
     observer_.resolution_started(start, selector, resolution);
     if (resolution == Resolution::due || resolution == Resolution::chosen) {
@@ -60,7 +60,7 @@ void Model::initialize(Class& target) {
   }
   target.initialization = Class::Initialization::running;
   observer_.initialization_started(target);
-  if (!profile_.has(Quirk::initialize_only_if_present) ||
+  if (!profile_.has("initialize-only-if-present") ||
       find_inherited(target.meta, initialize_selector)) {
     // 16
     send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector, no_selector);
@@ -102,7 +102,7 @@ Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose pu
 void Model::resolve(Node& start, SelectorId selector) {
   if (start.side == Side::meta) {
     send_resolver(start.owner->instance, resolve_class_selector, start, selector); // 23
-    if (profile_.has(Quirk::no_metaclass_resolver) || look_up(start, selector, Purpose::probe)) {
+    if (profile_.has("no-metaclass-resolver") || look_up(start, selector, Purpose::probe)) {
       return;
     }
   }
@@ -117,8 +117,8 @@ void Model::send_resolver(Node& receiver, SelectorId resolver, Node& start, Sele
       receiver.side == Side::meta ? Receiver::Kind::metaclass_object : Receiver::Kind::class_object;
   const bool claims = send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
   // 22: the result does not matter, except to a runtime that takes it at its word.
-  const Difference* trusts = profile_.has(claims ? Quirk::no_resolver_yes_without_method
-                                                 : Quirk::no_resolver_no_with_method);
+  const Difference* trusts = claims ? profile_.has("no-resolver-yes-without-method")
+                                    : profile_.has("no-resolver-no-with-method");
   if (trusts != nullptr && claims != static_cast<bool>(find_inherited(start, missing))) {
     prediction_.undefined.push_back(lacking(*step_, *trusts));
   }

@@ -2,37 +2,9 @@
 
 namespace sendcheck::reference {
 
-void add_list(Node& node, MethodList list) {
-  constexpr std::size_t most_scanned = 256;
-  node.method_count += list.methods.size();
-  node.lists.push_back(std::move(list));
-  if (node.method_count <= most_scanned) {
-    return;
-  }
-  // The reverse of the scan, so that what it would meet first is written last.
-  for (std::size_t index = node.winners.empty() ? 0 : node.lists.size() - 1;
-       index < node.lists.size(); ++index) {
-    const std::vector<Definition>& methods = node.lists[index].methods;
-    for (std::size_t position = methods.size(); position-- > 0;) {
-      node.winners[methods[position].selector] = {&node, index, position};
-    }
-  }
-}
-
 Found find_own(Node& node, SelectorId selector) {
-  if (!node.winners.empty()) {
-    const auto winner = node.winners.find(selector);
-    return winner == node.winners.end() ? Found{} : winner->second;
-  }
-  for (std::size_t list = node.lists.size(); list-- > 0;) {
-    const std::vector<Definition>& methods = node.lists[list].methods;
-    for (std::size_t position = 0; position < methods.size(); ++position) {
-      if (methods[position].selector == selector) {
-        return {&node, list, position};
-      }
-    }
-  }
-  return {};
+  const auto first = node.lists.search(selector, [](MethodLists::Place) { return true; });
+  return first ? Found{&node, *first} : Found{};
 }
 
 Found find_inherited(Node& start, SelectorId selector) {

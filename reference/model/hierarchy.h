@@ -2,7 +2,7 @@
 // Numbers in comments are the rules of docs/dispatch-rules.md.
 #pragma once
 
-#include "scenario/scenario.h"
+#include "reference/model/method_lists.h"
 
 #include <map>
 
@@ -13,16 +13,6 @@ using scenario::ImpId;
 using scenario::SelectorId;
 using scenario::Side;
 
-struct Definition {
-  SelectorId selector;
-  ImpId imp;
-};
-
-struct MethodList {
-  const scenario::Step* origin; ///< The step that made it; null for the list of rule 17.
-  std::vector<Definition> methods;
-};
-
 /// Whether a miss is remembered, which decides only whether the resolver step is due (rule 44).
 enum class Mark : std::uint8_t { absent, present, unknown };
 
@@ -32,11 +22,11 @@ struct Node;
 /// Where a method was found. Lists may grow while it is held, so it keeps indices.
 struct Found {
   Node* holder = nullptr;
-  std::size_t list = 0;
-  std::size_t position = 0;
+  MethodLists::Place place = {};
 
   explicit operator bool() const { return holder != nullptr; }
   [[nodiscard]] ImpId& imp() const;
+  [[nodiscard]] const MethodList& list() const;
 };
 
 /// A class or its metaclass.
@@ -46,11 +36,8 @@ struct Node {
   Node* superclass = nullptr;
   Node* isa = nullptr;
   std::vector<Node*> subclasses = {};
-  std::vector<MethodList> lists = {}; ///< Oldest first.
+  MethodLists lists = MethodLists();
   std::map<SelectorId, Mark> misses = {};
-  std::size_t method_count = 0;
-  /// What a scan would find, kept only once there are too many methods to scan at each step.
-  std::map<SelectorId, Found> winners = {};
 };
 
 struct Class {
@@ -71,13 +58,19 @@ struct Class {
 };
 
 inline ImpId& Found::imp() const {
-  return holder->lists[list].methods[position].imp;
+  return holder->lists.imp(place);
 }
 
-/// Makes it the newest.
-void add_list(Node& node, MethodList list);
+inline const MethodList& Found::list() const {
+  return holder->lists.all()[place.list];
+}
 
-/// Rules 3 and 5: the newest list first, and in a list the earliest entry.
+/// Rules 1 and 7: where a send starts. Null for `super` in a root class.
+inline Node* start_of(Class& target, const scenario::Send& send) {
+  Node& isa = target.side(send.method.side);
+  return send.is_super() ? isa.superclass : &isa;
+}
+
 Found find_own(Node& node, SelectorId selector);
 
 /// Rule 1: the start class, then its superclasses.

@@ -47,30 +47,19 @@ private:
   bool enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving);
   void record(const scenario::Event& event);
 
-  // threads/admission.cpp
+  // admission.cpp
   Outset admit_concurrent_steps();
 
-  // steps.cpp
+  // model.cpp
   void run_top_level(std::span<const scenario::Step> steps);
   void run_step(const scenario::Step& step, const scenario::Action& action);
   bool run_body(const scenario::Body& body, Frame frame);
-  void perform(const scenario::LoadClass& step);
-  void perform(const scenario::LoadCategory& step);
-  void perform(const scenario::Allocate& step);
-  void perform(const scenario::Register& step);
-  void perform(const scenario::Dispose& step);
-  void perform(const scenario::Add& step);
-  void perform(const scenario::Replace& step);
-  void perform(const scenario::Set& step);
-  void perform(const scenario::Exchange& step);
-  void perform(const scenario::Reparent& step);
-  void perform(const scenario::Flush& step);
-  void perform(const scenario::Constant& /*step*/) {}
-  void perform(const scenario::PadSelectors& step);
-  void perform(const scenario::OrderSelectors& /*step*/) {}
-  void perform(const scenario::Send& step);
-  void perform(const scenario::Responds& step);
-  void perform(const scenario::Return& /*step*/) {}
+
+  // steps.cpp
+  void perform_any(const scenario::Action& action);
+  /// Each kind of step has its own, or the model does not compile.
+  template <class Kind>
+  void perform(const Kind& step) = delete;
   Class& create(ClassId name, ClassId superclass, Class::Origin origin);
   void attach(Class& target, std::span<const scenario::Entry> entries);
   void change_imp(Found method, ImpId imp);

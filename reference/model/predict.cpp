@@ -34,8 +34,8 @@ std::unordered_set<const Step*> steps_naming_unknown_classes(const Scenario& sce
 
 // Losing one entry is better than losing the class, and with it every step that names the class.
 void drop_lacking_entries(Scenario& scenario, const Profile& profile) {
-  const bool no_load = profile.has(Quirk::no_load) != nullptr;
-  const bool no_duplicates = profile.has(Quirk::no_duplicate_methods) != nullptr;
+  const bool no_load = profile.has("no-load") != nullptr;
+  const bool no_duplicates = profile.has("no-duplicate-methods") != nullptr;
   for_each_step(scenario, [&](Step& step) {
     std::vector<Entry>* list = no_load || no_duplicates ? list_of(step.action) : nullptr;
     if (list == nullptr) {
@@ -43,9 +43,8 @@ void drop_lacking_entries(Scenario& scenario, const Profile& profile) {
     }
     std::vector<Entry> kept;
     for (const Entry& entry : *list) {
-      const auto same = [&](const Entry& other) { return other.method == entry.method; };
       if (!(no_load && entry.method.selector == load_selector) &&
-          !(no_duplicates && std::any_of(kept.begin(), kept.end(), same))) {
+          !(no_duplicates && imp_for(kept, entry.method) != no_imp)) {
         kept.push_back(entry);
       }
     }

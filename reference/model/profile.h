@@ -3,11 +3,7 @@
 #pragma once
 
 #include "scenario/limits.h"
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "scenario/step_table.h"
 
 namespace sendcheck::reference {
 
@@ -18,40 +14,53 @@ enum class MissMemory : std::uint8_t {
   unsure, ///< Any miss may run the resolver step again.
 };
 
-enum class Quirk : std::uint8_t {
-  // What the runtime lacks or leaves undefined. A scenario that needs it is not run.
-  no_category,
-  no_set,
-  no_exchange,
-  no_reparent,
-  no_flush,
-  no_constant,
-  no_dispose,
-  no_call,
-  no_super,
-  no_load,
-  no_duplicate_methods,
-  no_use_before_register,
-  no_compiled_on_allocated,
-  no_dispose_of_registered,
-  no_careless_dispose,
-  no_super_outside_methods,
-  no_swizzle_of_missing,
-  no_resolver_yes_without_method,
-  no_resolver_no_with_method,
-  no_threads,
-  // What it does another way. The model follows.
-  never_resolves,
-  no_metaclass_resolver,
-  responds_skips_resolver,
-  responds_initializes,
-  initialize_only_if_present,
-  reparent_initializes,
-};
+/// All but those that only say that a kind of step is lacking, which the table of steps has.
+inline constexpr auto quirk_names = std::to_array<std::string_view>({
+    // What the runtime lacks or leaves undefined. A scenario that needs it is not run.
+    "no-load",
+    "no-duplicate-methods",
+    "no-use-before-register",
+    "no-compiled-on-allocated",
+    "no-dispose-of-registered",
+    "no-careless-dispose",
+    "no-super-outside-methods",
+    "no-swizzle-of-missing",
+    "no-resolver-yes-without-method",
+    "no-resolver-no-with-method",
+    "no-threads",
+    // What it does another way. The model follows.
+    "never-resolves",
+    "no-metaclass-resolver",
+    "responds-skips-resolver",
+    "responds-initializes",
+    "initialize-only-if-present",
+    "reparent-initializes",
+});
 
-/// "no-set", and so on.
-std::string_view name_of(Quirk quirk);
-std::optional<Quirk> quirk_named(std::string_view name);
+class Quirk {
+public:
+  /// An unknown name does not compile.
+  consteval Quirk(const char* name) : Quirk(named(name).value()) {}
+
+  static constexpr std::optional<Quirk> named(std::string_view name) {
+    for (std::size_t index = 0; index < quirk_names.size() + scenario::step_kind_count; ++index) {
+      if (!name.empty() && Quirk(index).name() == name) {
+        return Quirk(index);
+      }
+    }
+    return {};
+  }
+  [[nodiscard]] constexpr std::string_view name() const {
+    return index_ < quirk_names.size()
+               ? quirk_names[index_]
+               : scenario::step_table.rows[index_ - quirk_names.size()].lack;
+  }
+  bool operator==(const Quirk&) const = default;
+
+private:
+  explicit constexpr Quirk(std::size_t index) : index_(index) {}
+  std::size_t index_;
+};
 
 struct Difference {
   Quirk quirk;
@@ -65,17 +74,13 @@ struct Profile {
 
   /// Null if the runtime does not have the quirk.
   [[nodiscard]] const Difference* has(Quirk quirk) const {
-    for (const Difference& difference : differences) {
-      if (difference.quirk == quirk) {
-        return &difference;
-      }
-    }
-    return nullptr;
+    const auto found = std::ranges::find(differences, quirk, &Difference::quirk);
+    return found == differences.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] bool lacks(const scenario::Facts& step) const {
+    return std::ranges::any_of(
+        differences, [&](const Difference& any) { return any.quirk.name() == step.lack; });
   }
 };
-
-Profile gcc_profile();
-Profile libobjc2_profile();
-Profile objfw_profile();
 
 } // namespace sendcheck::reference

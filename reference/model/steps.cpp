@@ -1,99 +1,11 @@
 // What each step does. Numbers are the rules of docs/dispatch-rules.md.
 #include "reference/model/model.h"
 
-#include "reference/model/links.h"
-#include "scenario/limits.h"
 #include "scenario/parts.h"
-#include "scenario/threads.h"
-
-#include <algorithm>
-#include <utility>
 
 namespace sendcheck::reference {
 
 using namespace scenario;
-
-Model::Model(const Scenario& scenario, const Profile& profile, Observer& observer, Events observed)
-    : scenario_(scenario), profile_(profile), observer_(observer), observed_(observed),
-      bodies_(bodies_by_imp(scenario)), misses_(profile.miss_memory),
-      by_name_(scenario.names.classes.size()),
-      selector_count_(scenario.names.selectors.size() - hook_selector_count) {}
-
-Prediction Model::run() && {
-  constexpr std::size_t most_concurrent_events = 4 * limits::block_steps;
-  const std::size_t first = first_block(scenario_);
-  if (first == scenario_.steps.size()) {
-    run_top_level(scenario_.steps);
-  } else {
-    run_to_first_block();
-    const std::size_t before = prediction_.trace.size();
-    first_choice_ = first_choice_.value_or(before);
-    run_top_level(std::span(scenario_.steps).subspan(first));
-    if (prediction_.trace.size() - before > most_concurrent_events) {
-      prediction_.undefined.push_back(
-          {&scenario_.steps.back(), "more than " + std::to_string(most_concurrent_events) +
-                                        " events from the first concurrent block on"});
-    }
-  }
-  prediction_.certain = first_choice_.value_or(prediction_.trace.size());
-  return std::move(prediction_);
-}
-
-std::optional<Outset> Model::run_to_first_block() {
-  run_top_level(std::span(scenario_.steps).first(first_block(scenario_)));
-  Outset outset = admit_concurrent_steps();
-  return prediction_.undefined.empty() ? std::optional(std::move(outset)) : std::nullopt;
-}
-
-void Model::run_top_level(std::span<const Step> steps) {
-  for (const Step& step : steps) {
-    entries_in_step_ = 0;
-    run_step(step, step.action);
-    record({Event::Kind::end_of_step});
-    prediction_.defined_steps += prediction_.undefined.empty() ? 1 : 0;
-    if (prediction_.trace.size() > limits::events) {
-      prediction_.undefined.push_back(
-          {&step, "the run has more than " + std::to_string(limits::events) + " events"});
-      break;
-    }
-  }
-}
-
-void Model::run_step(const Step& step, const Action& action) {
-  if (auto cause = why_undefined(action)) {
-    prediction_.undefined.push_back({&step, std::move(*cause)});
-    return;
-  }
-  if (auto lack = why_lacking(step, action)) {
-    prediction_.undefined.push_back(std::move(*lack));
-    return;
-  }
-  const Step* const outer = std::exchange(step_, &step);
-  const std::size_t outer_uses = in_use_.size();
-  for_each_part(action, [&](ClassId name) {
-    if (name != no_class && name != defined_by(action)) {
-      in_use_.push_back(&named(name));
-    }
-  });
-  observer_.step_started(step, action);
-  std::visit([this](const auto& kind) { perform(kind); }, action);
-  observer_.step_ended();
-  in_use_.resize(outer_uses);
-  step_ = outer;
-}
-
-bool Model::run_body(const Body& body, Frame frame) {
-  bool result = true;
-  for (const Step& step : body.steps) {
-    if (const auto* returned = std::get_if<Return>(&step.action)) {
-      result = returned->result;
-    }
-    if (prediction_.trace.size() <= limits::events) {
-      run_step(step, bound(step.action, frame.self->name, frame.selector));
-    }
-  }
-  return result;
-}
 
 Class& Model::create(ClassId name, ClassId superclass, Class::Origin origin) {
   Class& added = classes_.emplace_back(Class{name, origin});
@@ -113,7 +25,7 @@ void Model::attach(Class& target, std::span<const Entry> entries) {
       }
     }
     if (!list.methods.empty()) {
-      add_list(target.side(side), std::move(list));
+      target.side(side).lists.add(std::move(list));
       flush(target.side(side));
     }
   }
@@ -135,18 +47,14 @@ void Model::change_imp(Found method, ImpId imp) {
       misses_.flush_possible(any.meta);
     }
   }
-  observer_.changed(*method.holder,
-                    method.holder->lists[method.list].methods[method.position].selector);
+  observer_.changed(*method.holder, method.list().methods[method.place.position].selector);
 }
 
 // 13: the list's own +load, never an inherited or overriding one.
 void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
                           std::span<const Entry> entries) {
-  for (const Entry& entry : entries) {
-    if (entry.method == Method{Side::meta, load_selector}) {
-      queue.push_back({&target, entry.imp});
-      break;
-    }
+  if (const ImpId load = imp_for(entries, load_method); load != no_imp) {
+    queue.push_back({&target, load});
   }
   if (!calling_loads_) { // 14
     calling_loads_ = true;
@@ -167,30 +75,35 @@ void Model::call_loads() {
   }
 }
 
+template <>
 void Model::perform(const LoadClass& step) {
   Class& added = create(step.target, step.superclass, Class::Origin::compiled);
   attach(added, step.entries);
   if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
-      !profile_.has(Quirk::initialize_only_if_present)) {
-    add_list(added.meta, {nullptr, {{initialize_selector, runtime_imp}}}); // 17
+      !profile_.has("initialize-only-if-present")) {
+    added.meta.lists.add({nullptr, {{initialize_selector, runtime_imp}}}); // 17
   }
   schedule_load(class_loads_, added, step.entries);
 }
 
+template <>
 void Model::perform(const LoadCategory& step) {
   attach(named(step.target), step.entries);
   schedule_load(category_loads_, named(step.target), step.entries);
 }
 
+template <>
 void Model::perform(const Allocate& step) {
   create(step.target, step.superclass, Class::Origin::allocated);
 }
 
+template <>
 void Model::perform(const Register& step) {
   named(step.target).origin = Class::Origin::registered;
 }
 
 // 39
+template <>
 void Model::perform(const Dispose& step) {
   Class& target = named(step.target);
   if (target.origin == Class::Origin::compiled) {
@@ -214,6 +127,7 @@ void Model::perform(const Dispose& step) {
 }
 
 // 31
+template <>
 void Model::perform(const Add& step) {
   Class& target = named(step.target);
   const Method method = step.entry.method;
@@ -225,6 +139,7 @@ void Model::perform(const Add& step) {
 }
 
 // 33
+template <>
 void Model::perform(const Replace& step) {
   Class& target = named(step.target);
   const Method method = step.entry.method;
@@ -238,6 +153,7 @@ void Model::perform(const Replace& step) {
   record({.kind = Event::Kind::old_imp, .imp = old});
 }
 
+template <>
 void Model::perform(const Set& step) {
   const Method method = step.entry.method;
   Node& start = named(step.target).side(method.side);
@@ -249,6 +165,7 @@ void Model::perform(const Set& step) {
   record({.kind = Event::Kind::old_imp, .imp = old});
 }
 
+template <>
 void Model::perform(const Exchange& step) {
   const auto get_method = [this](ClassId name, Method method) {
     return look_up(named(name).side(method.side), method.selector, Purpose::get_method);
@@ -266,6 +183,7 @@ void Model::perform(const Exchange& step) {
 }
 
 // 36
+template <>
 void Model::perform(const Reparent& step) {
   Class& target = named(step.target);
   const ClassId old = target.instance.superclass->owner->name;
@@ -273,7 +191,7 @@ void Model::perform(const Reparent& step) {
     set_superclass(target.side(side), &named(step.superclass).side(side));
     flush(target.side(side));
   }
-  if (profile_.has(Quirk::reparent_initializes) && old != step.superclass &&
+  if (profile_.has("reparent-initializes") && old != step.superclass &&
       target.initialization != Class::Initialization::not_started) {
     const auto earlier = std::ssize(prediction_.trace);
     initialize(named(step.superclass));
@@ -282,13 +200,16 @@ void Model::perform(const Reparent& step) {
             prediction_.trace.begin() + earlier, prediction_.trace.end(), [&](const Event& event) {
               return event.kind == Event::Kind::entered && bodies_[index_of(event.imp)] != nullptr;
             })) {
-      prediction_.undefined.push_back(lacking(*step_, *profile_.has(Quirk::reparent_initializes)));
+      prediction_.undefined.push_back(lacking(*step_, *profile_.has("reparent-initializes")));
     }
   }
-  record({Event::Kind::old_superclass, {Receiver::Kind::class_object, old}});
+  record({.kind = Event::Kind::old_class,
+          .self = {Receiver::Kind::class_object, old},
+          .step = kind_of(step)});
 }
 
 // 37
+template <>
 void Model::perform(const Flush& step) {
   if (step.target != no_class) {
     flush(named(step.target).instance);
@@ -302,26 +223,40 @@ void Model::perform(const Flush& step) {
   }
 }
 
+template <>
 void Model::perform(const PadSelectors& step) {
   selector_count_ += step.count;
 }
 
+template <>
 void Model::perform(const Send& step) {
   if (step.target == no_class) {
     record({Event::Kind::nil}); // 6
     return;
   }
   Class& target = named(step.target);
-  Node& isa = target.side(step.method.side);
   const auto kind =
       step.method.side == Side::meta ? Receiver::Kind::class_object : Receiver::Kind::instance;
-  send({&target, kind}, step.is_super() ? *isa.superclass : isa, step.method.selector, no_selector);
+  send({&target, kind}, *start_of(target, step), step.method.selector, no_selector);
 }
 
+template <>
 void Model::perform(const Responds& step) {
   Node& start = named(step.target).side(step.method.side);
   const Found found = look_up(start, step.method.selector, Purpose::responds);
   record({found ? Event::Kind::yes : Event::Kind::no});
+}
+
+// These change no result. A body's loop reads its `return`.
+template <>
+void Model::perform(const Constant& /*step*/) {}
+template <>
+void Model::perform(const OrderSelectors& /*step*/) {}
+template <>
+void Model::perform(const Return& /*step*/) {}
+
+void Model::perform_any(const Action& action) {
+  std::visit([this](const auto& step) { this->perform(step); }, action);
 }
 
 } // namespace sendcheck::reference

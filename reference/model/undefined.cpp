@@ -42,26 +42,24 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
     return cause;
   }
 
-  if (std::holds_alternative<Reparent>(action) && named(target).instance.superclass == nullptr) {
+  if (facts_of(action).has(relinks) && named(target).instance.superclass == nullptr) {
     return name() + " is a root class, which cannot be given a superclass";
   }
   if (const ClassId* superclass = superclass_of(action); superclass && *superclass != no_class) {
     return why_not_superclass(*superclass, defines ? no_class : target);
   }
-  if (std::holds_alternative<LoadCategory>(action) &&
-      named(target).origin == Class::Origin::allocated) {
+  if (is<LoadCategory>(action) && named(target).origin == Class::Origin::allocated) {
     return name() + " must be registered before it takes a category";
   }
-  if (std::holds_alternative<Register>(action) &&
-      named(target).origin != Class::Origin::allocated) {
+  if (is<Register>(action) && named(target).origin != Class::Origin::allocated) {
     return name() + " is already registered";
   }
-  if (std::holds_alternative<Dispose>(action) && named(target).origin != Class::Origin::compiled &&
+  if (is<Dispose>(action) && named(target).origin != Class::Origin::compiled &&
       is_in_use(named(target))) {
     return name() + " cannot be disposed of while an unfinished step is using it";
   }
   if (const auto* send = std::get_if<Send>(&action);
-      send && send->is_super() && named(target).side(send->method.side).superclass == nullptr) {
+      send && send->is_super() && start_of(named(target), *send) == nullptr) {
     return name() + " is a root class, so it has no super";
   }
   if (const auto* pad = std::get_if<PadSelectors>(&action);

@@ -1,6 +1,7 @@
 #include "reference/rules/explain.h"
 
 #include "reference/model/predict.h"
+#include "reference/rules/rule_tracker.h"
 #include "reference/threads/history.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
@@ -14,13 +15,17 @@ using namespace scenario;
 
 namespace {
 
-class Explainer final : public Observer {
+// Of one lookup, so that the text grows with the scenario and not with its square.
+constexpr std::size_t most_shown = 40;
+
+class Explainer final : public RuleTracker {
 public:
   explicit Explainer(const Names& names) : names_(names) {}
 
   std::string text() && { return std::move(text_); }
 
   void step_started(const Step& step, const Action& action) override {
+    RuleTracker::step_started(step, action);
     if (depth_ == 0) {
       const std::string number = std::to_string(step.position.line);
       text_ += std::string(number.size() < 3 ? 3 - number.size() : 0, ' ') + number + "  " +
@@ -28,16 +33,16 @@ public:
     } else {
       say("its body: " + print(names_, action));
     }
-    steps_.push_back(&action);
     ++depth_;
   }
 
   void step_ended() override {
-    steps_.pop_back();
+    RuleTracker::step_ended();
     --depth_;
   }
 
   void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override {
+    RuleTracker::searched(start, selector, found, purpose);
     // The runtime's empty +initialize would only bury the lookups that the reader came for.
     if (purpose == Purpose::probe || (found && found.imp() == runtime_imp) ||
         (purpose == Purpose::retry && !resolver_ran_.back())) {
@@ -46,27 +51,21 @@ public:
     if (purpose == Purpose::retry) {
       say("the lookup is repeated:");
     }
-    std::vector<std::pair<std::string, std::string>> rows;
-    bool past_winner = false;
-    for (const Node* node = &start; node != nullptr; node = node->superclass) {
-      const std::string holder = (node == &start ? "" : "up to ") + title(*node);
-      if (node->lists.empty() && !past_winner) {
-        rows.emplace_back(holder, "no methods");
+    Rows rows;
+    bool is_past_winner = false;
+    for (Node* node = &start; node != nullptr; node = node->superclass) {
+      if (rows.size() < most_shown || node == found.holder) {
+        add_rows(*node, !is_past_winner, rows);
+      } else if (rows.back().first != "...") {
+        rows.emplace_back("...", "further classes are left out");
       }
-      for (std::size_t list = node->lists.size(); list-- > 0;) {
-        const bool wins = node == found.holder && list == found.list;
-        const std::string verdict = judge(node->lists[list], selector, wins);
-        if (!verdict.empty() || !past_winner) {
-          rows.emplace_back(holder + ", " + title(node->lists[list]),
-                            verdict.empty() ? "no " + names_[selector] : verdict);
-        }
-        past_winner = past_winner || wins;
-      }
+      is_past_winner = is_past_winner || node == found.holder;
     }
     say(rows);
   }
 
   void initialization_started(const Class& initialized) override {
+    RuleTracker::initialization_started(initialized);
     pending_.push_back(indent() + "first use of " + names_[initialized.name] + ": +initialize\n");
     ++depth_;
   }
@@ -78,8 +77,9 @@ public:
     --depth_;
   }
 
-  void resolution_started(Node& /*start*/, SelectorId /*selector*/, Resolution kind) override {
-    const bool taken = kind == Resolution::due || kind == Resolution::chosen;
+  void resolution_started(Node& start, SelectorId selector, Resolution kind) override {
+    RuleTracker::resolution_started(start, selector, kind);
+    const bool taken = !search()->rules[40];
     say(taken ? "not found: the resolver step is due"
               : "not found: the miss is remembered, so no resolver runs");
     resolver_ran_.push_back(!taken);
@@ -87,6 +87,7 @@ public:
   }
 
   void resolution_ended() override {
+    RuleTracker::resolution_ended();
     if (!resolver_ran_.back()) {
       say("there is no resolver");
     }
@@ -98,14 +99,17 @@ public:
     if (event.resolving != no_selector) {
       resolver_ran_.back() = true;
     }
-    if (event.kind == Event::Kind::no && std::holds_alternative<Add>(*steps_.back())) {
+    if (event.kind == Event::Kind::no && is<Add>(action())) {
       say("=> no: the class has a method of its own for this selector");
     } else if (event.kind != Event::Kind::end_of_step) {
       say("=> " + describe(names_, event));
     }
+    RuleTracker::recorded(event);
   }
 
 private:
+  using Rows = std::vector<std::pair<std::string, std::string>>;
+
   [[nodiscard]] std::string title(const Node& node) const {
     return names_[node.owner->name] + (node.side == Side::meta ? "'s metaclass" : "");
   }
@@ -118,23 +122,37 @@ private:
            std::to_string(list.origin->position.line);
   }
 
-  [[nodiscard]] std::string judge(const MethodList& list, SelectorId selector, bool wins) const {
-    std::vector<std::string> imps;
-    for (const Definition& method : list.methods) {
-      if (method.selector == selector) {
-        imps.push_back(names_[method.imp]);
-      }
+  void add_rows(Node& node, bool is_on_the_way, Rows& rows) const {
+    const SelectorId selector = search()->selector;
+    const Found found = search()->found;
+    const std::vector<MethodList>& lists = node.lists.all();
+    std::map<std::size_t, std::string, std::greater<>> verdicts; // By list, in the order of search.
+    std::size_t shown = 0;
+    const auto cut = node.lists.search(selector, [&](MethodLists::Place place) {
+      std::string& verdict = verdicts[place.list];
+      const bool is_winning_list = &node == found.holder && place.list == found.place.list;
+      verdict += verdict.empty()                 ? (is_winning_list ? "WINS: " : "shadowed: ")
+                 : is_winning_list && shown == 1 ? ", written before "
+                                                 : ", ";
+      verdict += names_[node.lists.imp(place)];
+      return ++shown == most_shown;
+    });
+    const std::size_t oldest = &node == found.holder ? found.place.list : 0;
+    const bool has_many = lists.size() - oldest > most_shown;
+    for (std::size_t list = oldest; is_on_the_way && !has_many && list < lists.size(); ++list) {
+      verdicts.try_emplace(list, "no " + names_[selector]);
     }
-    if (imps.empty()) {
-      return {};
+    const std::string holder = (&node == search()->start ? "" : "up to ") + title(node);
+    if (is_on_the_way && (lists.empty() || has_many)) {
+      rows.emplace_back(holder,
+                        has_many ? "no " + names_[selector] + " in its newer lists" : "no methods");
     }
-    std::string verdict = !wins              ? "shadowed: " + imps[0]
-                          : imps.size() == 1 ? "WINS: " + imps[0]
-                                             : "WINS: " + imps[0] + ", written before ";
-    for (std::size_t index = 1; index < imps.size(); ++index) {
-      verdict += (wins && index == 1 ? "" : ", ") + imps[index];
+    for (const auto& [list, verdict] : verdicts) {
+      rows.emplace_back(holder + ", " + title(lists[list]), verdict);
     }
-    return verdict;
+    if (cut) {
+      rows.back().second += ", ...";
+    }
   }
 
   [[nodiscard]] std::string indent() const {
@@ -149,7 +167,7 @@ private:
     text_ += indent() + line + '\n';
   }
 
-  void say(const std::vector<std::pair<std::string, std::string>>& rows) {
+  void say(const Rows& rows) {
     std::size_t width = 0;
     for (const auto& row : rows) {
       width = std::max(width, row.first.size());
@@ -162,7 +180,6 @@ private:
   const Names& names_;
   std::string text_;
   std::size_t depth_ = 0;
-  std::vector<const Action*> steps_;
   std::vector<std::string> pending_; ///< Headings that appear only if something follows them.
   std::vector<bool> resolver_ran_;
 };
@@ -171,9 +188,7 @@ private:
 
 std::string explain(const Scenario& scenario, const Profile& profile, Events observed) {
   if (is_concurrent(scenario)) {
-    Scenario before = scenario;
-    before.steps.resize(first_block(scenario), {Return{}});
-    return explain(before, profile, observed) +
+    return explain(first_steps(scenario, first_block(scenario)), profile, observed) +
            "With threads there is no one right trace to explain. This is what one run did:\n" +
            print_timeline(scenario, observed);
   }

@@ -1,180 +1,207 @@
+// Numbers are those of rules.h.
 #include "reference/rules/rule_tracker.h"
 
 #include "scenario/parts.h"
 
-#include <algorithm>
-
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck::reference {
 
 using namespace scenario;
-using reference::Class;
-using reference::Node;
 
 namespace {
 
-Rule rule_of_step(const Action& action) {
-  return std::visit(
-      Overloaded{[](const LoadClass&) { return Rule::realization; },
-                 [](const LoadCategory&) { return Rule::category_flushes; },
-                 [](const Allocate&) { return Rule::class_pair; },
-                 [](const Register&) { return Rule::class_pair; },
-                 [](const Dispose&) { return Rule::dispose; }, [](const Add&) { return Rule::add; },
-                 [](const Replace&) { return Rule::replace; },
-                 [](const Set&) { return Rule::change_is_seen; },
-                 [](const Exchange&) { return Rule::change_is_seen; },
-                 [](const Reparent&) { return Rule::reparent; },
-                 [](const Flush&) { return Rule::flush; },
-                 [](const Responds&) { return Rule::queries; },
-                 [](const Send& send) {
-                   return send.target == no_class     ? Rule::nil_receiver
-                          : send.is_super()           ? Rule::super_send
-                          : send.route == Route::call ? Rule::queries
-                                                      : Rule::lookup;
-                 },
-                 [](const auto& /*registers selectors, or returns*/) { return Rule::lookup; }},
-      action);
+unsigned rule_of_step(const Action& action) {
+  return is<Send>(action) && target_of(action) == no_class ? 6 : facts_of(action).rule;
 }
 
-bool is_initializing(const Node* node) {
-  return node != nullptr && node->owner->initialization == Class::Initialization::running;
+bool is_load(const Action* action) {
+  return is<LoadClass, LoadCategory>(*action);
 }
 
-// Why the method wins among those of its own class.
-Rule rule_of_winner(reference::Found found, SelectorId selector) {
-  const auto count_in = [&](const reference::MethodList& list) {
-    return std::ranges::count(list.methods, selector, &reference::Definition::selector);
-  };
-  const std::vector<reference::MethodList>& lists = found.holder->lists;
-  const Step* origin = lists[found.list].origin;
-  if (count_in(lists[found.list]) > 1) {
-    return Rule::first_duplicate;
-  }
-  if (origin != nullptr && std::holds_alternative<LoadCategory>(origin->action)) {
-    return Rule::category_wins;
-  }
-  return std::ranges::count_if(lists, count_in) > 1 ? Rule::list_order : Rule::lookup;
+bool is_from_category(Found found) {
+  return found.list().origin != nullptr && is<LoadCategory>(found.list().origin->action);
+}
+
+bool is_under_way(const Node* node) {
+  return node != nullptr && !node->owner->is_initialized() &&
+         node->owner->initialization != Class::Initialization::not_started;
 }
 
 } // namespace
 
-void RuleTracker::step_started(const Step& /*step*/, const Action& action) {
-  if (running_.empty()) {
-    offered_.clear();
+unsigned rule_of_change(const Action& action, SelectorId selector) {
+  // A replace that finds no method of the class's own is an add.
+  return selector != no_selector ? 34 : is<Replace>(action) ? 31 : facts_of(action).rule;
+}
+
+void RuleTracker::note(unsigned rule, bool decides) {
+  if (decides) {
+    exercised_.set(rule);
+    if (search_) {
+      search_->rules.set(rule);
+    }
   }
-  running_.push_back(action);
+}
+
+void RuleTracker::step_started(const Step& /*step*/, const Action& action) {
   search_.reset();
+  // Some rules decide nothing until a lookup or a change follows, and some unless one went before.
+  const unsigned rule = rule_of_step(action);
+  note(rule,
+       rule != 1 && rule != 10 && rule != 34 && (has_searched_ || (rule != 32 && rule != 37)));
+  // A step is an image of one class or category, so +load methods compete only while they wait.
+  if (is_load(&action) && imp_for(entries_of(action), load_method) != no_imp) {
+    waiting_loads_ = std::ranges::any_of(running_, is_load) ? waiting_loads_ + 1 : 0;
+    note(11);
+    note(12, waiting_loads_ > 1);
+    note(13);
+    note(14, waiting_loads_ > 0);
+  }
+  top_level_ = running_.empty() ? &action : top_level_;
+  running_.push_back(&action);
 }
 
-void RuleTracker::step_ended() {
-  ended_ = std::move(running_.back());
-  running_.pop_back();
-}
-
-void RuleTracker::searched(Node& start, SelectorId selector, reference::Found found,
-                           reference::Purpose purpose) {
-  const bool was_offered = std::ranges::find(offered_, selector) != offered_.end();
-  search_ = {&start, selector, found, purpose == reference::Purpose::retry && was_offered};
+void RuleTracker::searched(Node& start, SelectorId selector, Found found, Purpose purpose) {
+  const bool is_own_code = found && found.imp() != runtime_imp;
+  search_ = {&start, selector, found};
   has_searched_ = true;
-  miss_was_remembered_ = false;
+  note(7, rule_of_step(action()) == 7);
+  note(10, start.owner->origin == Class::Origin::compiled);
+  note(22, purpose == Purpose::retry && found);
+  note(29, purpose == Purpose::get_method || rule_of_step(action()) == 29);
+  if (purpose == Purpose::probe) {
+    note(25, !found && is_hook(selector));
+  } else if (selector == initialize_selector && is_under_way(&start)) {
+    note(15);
+    note(16, is_own_code && (found.holder != &start || is_from_category(found)));
+    note(17, !is_own_code);
+    note(19, is_under_way(start.owner->instance.superclass));
+  } else {
+    note(18, purpose == Purpose::send && is_under_way(&start));
+  }
+  if (is_own_code && purpose != Purpose::probe) {
+    note(1, found.holder != &start);
+    note(2, found.holder->side != start.side);
+    note_winner(found, selector);
+  }
 }
 
-void RuleTracker::resolution_started(Node& /*start*/, SelectorId /*selector*/,
-                                     reference::Resolution kind) {
-  miss_was_remembered_ = kind == reference::Resolution::remembered;
+void RuleTracker::note_winner(Found found, SelectorId selector) {
+  constexpr std::size_t most_duplicates = 1024; // Bounds the cost of a lookup.
+  std::size_t count = 0;
+  (void)found.holder->lists.search(selector, [&](MethodLists::Place other) {
+    const bool is_shadowed = other.list != found.place.list;
+    note(3, is_shadowed);
+    note(4, is_shadowed && is_from_category(found));
+    note(5, !is_shadowed && other != found.place);
+    return is_shadowed || ++count == most_duplicates;
+  });
+}
+
+void RuleTracker::initialization_started(const Class& initialized) {
+  note(15);
+  // A send initializes before it resolves, so here the resolver's own send is the cause.
+  note(30, !resolving_.empty() && resolving_.back().first->owner == &initialized);
+}
+
+void RuleTracker::resolution_started(Node& start, SelectorId selector, Resolution kind) {
+  const Lookup miss{&start, selector};
+  if (kind == Resolution::remembered || kind == Resolution::declined) {
+    note(40);
+    if (start.side == Side::meta ? find_inherited(start, resolve_class_selector)
+                                 : find_inherited(*start.isa, resolve_instance_selector)) {
+      note(44);
+      note(45, older_than_resolver_.contains(miss));
+    }
+  } else if (kind == Resolution::due) {
+    note(21, is_under_way(&start));
+    note(26, std::ranges::count(resolving_, miss) != 0);
+    note(41, start.superclass != nullptr && start.superclass->misses.contains(selector));
+  }
+  resolving_.push_back(miss);
 }
 
 void RuleTracker::changed(Node& node, SelectorId selector) {
-  if (!has_searched_ || std::holds_alternative<LoadClass>(action())) {
+  note(34, selector != no_selector);
+  if (!has_searched_ || is<LoadClass>(action())) {
     return;
   }
-  const Rule rule = selector == no_selector ? rule_of_step(action()) : Rule::change_is_seen;
+  const unsigned rule = rule_of_change(action(), selector);
   if (selector != no_selector || entries_of(action()).empty()) {
-    changes_.push_back({&node, selector, rule});
-    return;
+    changes_.push_back({{&node, selector}, rule});
+  } else {
+    for (const Entry& entry : entries_of(action())) {
+      changes_.push_back({{&node, entry.method.selector}, rule});
+    }
   }
-  for (const Entry& entry : entries_of(action())) {
-    changes_.push_back({&node, entry.method.selector, rule});
+  if (node.side == Side::meta &&
+      imp_for(entries_of(action()), resolver_for(Side::instance)) != no_imp) {
+    older_than_resolver_.clear();
+    for (const auto& [missed, mark] : node.owner->instance.misses) {
+      older_than_resolver_.emplace(&node.owner->instance, missed);
+    }
   }
 }
 
 void RuleTracker::recorded(const Event& event) {
-  if (event.resolving != no_selector) {
-    offered_.push_back(event.resolving);
-  }
   search_.reset();
-}
-
-std::optional<Rule> RuleTracker::rule_of_last_change(const Search& search) const {
-  for (std::size_t index = changes_.size(); index-- > 0;) {
-    const Change& change = changes_[index];
-    if ((change.selector == no_selector || change.selector == search.selector) &&
-        reference::distance_up(*search.start, change.node)) {
-      return change.rule;
-    }
-  }
-  return {};
+  note(event.self.kind == Receiver::Kind::metaclass_object ? 24 : 23,
+       event.resolving != no_selector);
+  note(27, event.kind == Event::Kind::forwarded);
 }
 
 // The most particular rule comes first: a minimal scenario holds nothing that the defect can spare.
-Rule RuleTracker::rule_of_search(const Search& search) const {
-  if (search.follows_resolver && search.found) {
-    return Rule::resolve_once;
+unsigned RuleTracker::rule_of_search() const {
+  const auto& [start, selector, found, decided] = *search_;
+  if (decided[22] || decided[2]) {
+    return decided[22] ? 22 : 2;
   }
-  if (search.found && search.found.holder->side != search.start->side) {
-    return Rule::metaclass_chain;
+  for (std::size_t index = changes_.size(); index-- > 0;) {
+    const auto& [change, rule] = changes_[index];
+    if ((change.second == no_selector || change.second == selector) &&
+        distance_up(*start, change.first)) {
+      return rule;
+    }
   }
-  if (const std::optional<Rule> rule = rule_of_last_change(search)) {
-    return *rule;
+  for (const unsigned rule : {18U, 7U, rule_of_step(action()) == 29 ? 29U : 5U, 5U, 4U, 3U}) {
+    if (decided[rule]) {
+      return rule;
+    }
   }
-  if (search.selector != initialize_selector && is_initializing(search.start)) {
-    return Rule::send_in_initialize;
-  }
-  if (const Rule rule = rule_of_step(action()); rule == Rule::queries || rule == Rule::super_send) {
-    return rule;
-  }
-  return search.found ? rule_of_winner(search.found, search.selector) : Rule::forwarding;
+  return !found ? 27 : is_from_category(found) ? 32 : 1;
 }
 
-Rule RuleTracker::rule_behind(const Event& event) const {
+unsigned RuleTracker::rule_behind(const Event& event) const {
   if (event.resolving != no_selector) {
-    return event.self.kind == Receiver::Kind::metaclass_object ? Rule::metaclass_resolver
-           : rule_of_step(action()) == Rule::super_send        ? Rule::super_send
-                                                               : Rule::resolve_once;
+    return event.self.kind == Receiver::Kind::metaclass_object ? 24
+           : rule_of_step(action()) == 7                       ? 7
+                                                               : 22;
   }
-  if (!search_ || !(event.is_entry() || std::holds_alternative<Responds>(action()))) {
-    return event.selector == load_selector ? Rule::load : rule_of_step(action());
+  if (!search_ || !(event.is_entry() || is<Responds>(action()))) {
+    return event.selector == load_selector ? 13 : rule_of_step(action());
   }
-  if (event.selector == initialize_selector && is_initializing(search_->start)) {
-    const Node* parent = search_->start->owner->instance.superclass;
-    return is_initializing(parent)                   ? Rule::subclass_in_initialize
-           : search_->found.holder != search_->start ? Rule::initialize_is_sent
-                                                     : Rule::initialize_first;
-  }
-  return rule_of_search(*search_);
+  const RuleSet& decided = search_->rules;
+  return !decided[15] ? rule_of_search() : decided[19] ? 19 : decided[16] ? 16 : 15;
 }
 
-Rule RuleTracker::rule_broken(const Event& event, const Event& actual) const {
+unsigned RuleTracker::rule_broken(const Event& event, const Event& actual) const {
   const bool same_message = event.selector == actual.selector && event.self == actual.self;
   if (same_message && search_ && event.is_entry() && event.resolving == actual.resolving) {
     // The lookup went wrong. If it found a method where there is none, forwarding is not to blame.
-    const Rule rule = rule_of_search(*search_);
-    return rule == Rule::forwarding ? Rule::lookup : rule;
+    return rule_of_search() == 27 ? 1 : rule_of_search();
   }
   if (actual.selector == initialize_selector && event.selector != initialize_selector) {
-    return Rule::initialize_first;
+    return 15;
   }
   if (actual.selector == load_selector) {
-    return Rule::load;
+    return 13;
   }
   if (actual.resolving != no_selector && event.resolving != no_selector) {
-    return rule_behind(event) == Rule::resolve_once ? Rule::which_resolver : rule_behind(event);
+    return rule_behind(event) == 22 ? 23 : rule_behind(event);
   }
   if (actual.resolving != no_selector && !(search_ && search_->found)) {
-    return rule_of_step(action()) == Rule::super_send ? Rule::super_send
-           : miss_was_remembered_                     ? Rule::miss_is_stored
-                                                      : Rule::resolve_once;
+    return rule_of_step(action()) == 7 ? 7 : search_ && search_->rules[40] ? 40 : 22;
   }
   return rule_behind(event);
 }
 
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck::reference

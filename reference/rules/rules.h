@@ -1,107 +1,100 @@
-// The dispatch rules that a scenario can exercise, a line each. docs/dispatch-rules.md has them in
-// full, under the same numbers. These say what the model requires, so they have none of the
-// conditions that only objc4's defects put on a rule.
+// The one table of dispatch rules. docs/dispatch-rules.md has them in full, under the same numbers.
+// Its later rules say how to judge a runtime, not what it must do.
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <string_view>
 
-namespace sendcheck::fuzz::evidence {
+namespace sendcheck::reference {
 
-enum class Rule : std::uint8_t {
-  lookup = 1,
-  metaclass_chain = 2,
-  list_order = 3,
-  category_wins = 4,
-  first_duplicate = 5,
-  nil_receiver = 6,
-  super_send = 7,
-  realization = 10,
-  load = 13,
-  initialize_first = 15,
-  initialize_is_sent = 16,
-  send_in_initialize = 18,
-  subclass_in_initialize = 19,
-  resolve_once = 22,
-  which_resolver = 23,
-  metaclass_resolver = 24,
-  forwarding = 27,
-  queries = 29,
-  add = 31,
-  category_flushes = 32,
-  replace = 33,
-  change_is_seen = 34,
-  reparent = 36,
-  flush = 37,
-  class_pair = 38,
-  dispose = 39,
-  miss_is_stored = 40,
+struct Rule {
+  unsigned number;
+  std::string_view title;
+  /// What the model requires, if a finding can be said to break the rule. It has none of the
+  /// conditions that only objc4's defects put on a rule.
+  std::string_view wording = {};
+  std::string_view out_of_reach = {}; ///< Why no scenario can exercise it; empty if one can.
 };
 
-struct RuleText {
-  Rule rule;
-  std::string_view wording;
-};
-
-inline constexpr auto rules = std::to_array<RuleText>({
-    {Rule::lookup, "A send starts at the receiver's class and follows superclass links; the first "
-                   "method with the selector wins."},
-    {Rule::metaclass_chain, "The root metaclass inherits from the root class, so a class answers "
-                            "the root's instance methods."},
-    {Rule::list_order, "A class's method lists are searched newest first."},
-    {Rule::category_wins, "A category's methods go in front of the class's; the last loaded wins."},
-    {Rule::first_duplicate, "In one method list, the earliest duplicate wins."},
-    {Rule::nil_receiver, "A send to nil looks nothing up, and gives zero."},
-    {Rule::super_send, "A super send looks up, initializes and resolves from the superclass."},
-    {Rule::realization, "A compiled class is set up when first needed, which sends nothing."},
-    {Rule::load, "+load is called from the class's or category's own list, as it is loaded."},
-    {Rule::initialize_first,
+inline constexpr auto rules = std::to_array<Rule>({
+    {1, "Lookup through superclasses",
+     "A send starts at the receiver's class and follows superclass links; the first method with "
+     "the selector wins."},
+    {2, "The metaclass chain",
+     "The root metaclass inherits from the root class, so a class answers the root's instance "
+     "methods."},
+    {3, "The newest list wins", "A class's method lists are searched newest first."},
+    {4, "Category order", "A category's methods go in front of the class's; the last loaded wins."},
+    {5, "The earliest duplicate wins", "In one method list, the earliest duplicate wins."},
+    {6, "Sends to nil", "A send to nil looks nothing up, and gives zero."},
+    {7, "Super sends", "A super send looks up, initializes and resolves from the superclass."},
+    {8, "An unknown class aborts", {}, "a scenario names only live classes"},
+    {9, "A superclass cycle aborts", {}, "a scenario has no cycles"},
+    {10, "Realization", "A compiled class is set up when first needed, which sends nothing."},
+    {11, "Realization for +load"},
+    {12, "The order of +load"},
+    {13, "+load is called directly",
+     "+load is called from the class's or category's own list, as it is loaded."},
+    {14, "A nested +load waits"},
+    {15, "+initialize comes first",
      "+initialize is sent before a class's first message: superclasses first, once each."},
-    {Rule::initialize_is_sent, "+initialize is an ordinary send: a category overrides it, and an "
-                               "inherited one runs again for the subclass."},
-    {Rule::send_in_initialize, "The thread that runs +initialize may message the class."},
-    {Rule::subclass_in_initialize,
+    {16, "+initialize is an ordinary send",
+     "+initialize is an ordinary send: a category overrides it, and an inherited one runs again "
+     "for the subclass."},
+    {17, "A root without +initialize"},
+    {18, "Messages during +initialize", "The thread that runs +initialize may message the class."},
+    {19, "A subclass inside +initialize",
      "A subclass first used inside its superclass's +initialize runs its own at once."},
-    {Rule::resolve_once, "A miss runs the resolver once, and then the lookup is repeated."},
-    {Rule::which_resolver, "The class where a lookup started gets resolveInstanceMethod:, or for "
-                           "a class method resolveClassMethod:."},
-    {Rule::metaclass_resolver,
+    {20, "+initialize throws", {}, "a scenario has no exceptions"},
+    {21, "No caching before +initialize ends"},
+    {22, "Resolve, then look again",
+     "A miss runs the resolver once, and then the lookup is repeated."},
+    {23, "Which resolver is sent",
+     "The class where a lookup started gets resolveInstanceMethod:, or for a class method "
+     "resolveClassMethod:."},
+    {24, "The metaclass's resolver",
      "If a class method is still missing, the metaclass gets resolveInstanceMethod:."},
-    {Rule::forwarding, "A send that finds no method goes to the forward handler."},
-    {Rule::queries, "class_getMethodImplementation and class_respondsToSelector find the method "
-                    "that a send would, and a miss gives the forwarder or NO."},
-    {Rule::add, "class_addMethod adds a method unless the class has its own, and the class and "
-                "its subclasses see it at once."},
-    {Rule::category_flushes,
+    {25, "An absent resolver"},
+    {26, "Resolver re-entry"},
+    {27, "Forwarding", "A send that finds no method goes to the forward handler."},
+    {28, "The forwarder as an IMP", {}, "a scenario's IMPs are its own"},
+    {29, "Queries",
+     "class_getMethodImplementation and class_respondsToSelector find the method that a send "
+     "would, and a miss gives the forwarder or NO."},
+    {30, "A resolver initializes"},
+    {31, "class_addMethod",
+     "class_addMethod adds a method unless the class has its own, and the class and its subclasses "
+     "see it at once."},
+    {32, "A late category",
      "A category's methods are seen at once by the class and its subclasses."},
-    {Rule::replace, "class_replaceMethod sets the class's own winning method and returns its old "
-                    "IMP; without one it adds a method and returns nil."},
-    {Rule::change_is_seen,
+    {33, "class_replaceMethod",
+     "class_replaceMethod sets the class's own winning method and returns its old IMP; without one "
+     "it adds a method and returns nil."},
+    {34, "A changed IMP",
      "A method's new IMP is used at once by every class that finds that method, and by no other."},
-    {Rule::reparent, "class_setSuperclass relinks class and metaclass, realized or not, takes "
-                     "effect at once, and returns the old superclass."},
-    {Rule::flush,
+    {35, "A nil IMP", {}, "a scenario's IMPs are its own"},
+    {36, "class_setSuperclass",
+     "class_setSuperclass relinks class and metaclass, realized or not, takes effect at once, and "
+     "returns the old superclass."},
+    {37, "_objc_flush_caches",
      "_objc_flush_caches empties the caches of a class, realized or not, and its subclasses."},
-    {Rule::class_pair, "objc_allocateClassPair makes a class under a free name, and registering "
-                       "it makes the name visible. Lookups work before that."},
-    {Rule::dispose, "objc_disposeClassPair frees an allocated class, and releases its name. It "
-                    "refuses a compiled class, realized or not."},
-    {Rule::miss_is_stored,
+    {38, "Class pairs",
+     "objc_allocateClassPair makes a class under a free name, and registering it makes the name "
+     "visible. Lookups work before that."},
+    {39, "Disposal",
+     "objc_disposeClassPair frees an allocated class, and releases its name. It refuses a compiled "
+     "class, realized or not."},
+    {40, "A miss is remembered",
      "A miss is remembered, and a send that meets it forwards without resolving."},
+    {41, "A superclass's remembered miss"},
+    {42, "objc4's cache growth", {}, "a trace does not show a cache's size"},
+    {43, "objc4's cache capacity", {}, "a trace does not show a cache's size"},
+    {44, "A remembered miss hides a resolver"},
+    {45, "A new resolver and old misses"},
 });
 
-constexpr unsigned number_of(Rule rule) {
-  return static_cast<unsigned>(rule);
+constexpr const Rule& rule_numbered(unsigned number) {
+  return rules.at(number - 1);
 }
 
-constexpr std::string_view wording_of(Rule rule) {
-  for (const RuleText& text : rules) {
-    if (text.rule == rule) {
-      return text.wording;
-    }
-  }
-  return {};
-}
-
-} // namespace sendcheck::fuzz::evidence
+} // namespace sendcheck::reference

@@ -1,12 +1,13 @@
 // The model against the rules, with no runtime involved. corpus/cases has one scenario per rule.
-#include "reference/rules/explain.h"
 #include "reference/model/predict.h"
+#include "reference/rules/explain.h"
 #include "scenario/parser.h"
 #include "scenario/printer.h"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <random>
 
 namespace sendcheck::reference {
 namespace {
@@ -27,20 +28,29 @@ std::string first_undefined(std::string_view text) {
   return std::to_string(first.step->position.line) + ": " + first.cause;
 }
 
-TEST(Model, ALargeClassAnswersAsItsScanWould) {
-  Node large;
-  for (std::size_t list = 0; list < 200; ++list) {
-    const auto twice = id_at<SelectorId>(list * 7 % 150);
-    add_list(large,
-             {nullptr, {{twice, no_imp}, {id_at<SelectorId>(list), no_imp}, {twice, no_imp}}});
-  }
-  ASSERT_FALSE(large.winners.empty());
-  Node scanned{.lists = large.lists};
-  for (std::size_t index = 0; index < 210; ++index) {
-    const Found expected = find_own(scanned, id_at<SelectorId>(index));
-    const Found found = find_own(large, id_at<SelectorId>(index));
-    EXPECT_EQ(std::tuple(bool(found), found.list, found.position),
-              std::tuple(bool(expected), expected.list, expected.position));
+TEST(MethodLists, AnIndexGivesWhatTheScanWould) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    MethodLists scanned(SIZE_MAX), indexed(random() % 40);
+    while (scanned.all().size() < 12) {
+      MethodList list{nullptr, std::vector<Definition>(random() % 9)};
+      for (Definition& method : list.methods) {
+        method.selector = id_at<SelectorId>(random() % 10);
+      }
+      scanned.add(list);
+      indexed.add(list);
+      for (std::size_t selector = 0; selector <= 10; ++selector) {
+        const auto places = [&](const MethodLists& lists) {
+          std::vector<std::pair<std::size_t, std::size_t>> all;
+          EXPECT_FALSE(lists.search(id_at<SelectorId>(selector), [&](MethodLists::Place place) {
+            all.emplace_back(place.list, place.position);
+            return false;
+          }));
+          return all;
+        };
+        ASSERT_EQ(places(indexed), places(scanned));
+      }
+    }
   }
 }
 
@@ -136,6 +146,23 @@ TEST(Explain, ShowsTheWinnerAndWhatItShadows) {
       "       up to A, category at line 3   WINS: one, written before two\n"
       "       up to A, class at line 1      shadowed: base\n"
       "       => -[B m] runs one\n");
+}
+
+TEST(Explain, ItsTextGrowsWithTheScenarioAndNotWithItsSquare) {
+  const auto size_for = [](int count, const std::string& growth) {
+    std::string text = "class C0 -m=f\n";
+    for (int index = 1; index <= count; ++index) {
+      const std::string last = 'C' + std::to_string(index - 1), next = 'C' + std::to_string(index);
+      text += growth.empty() ? "class " + next + " : " + last + "\nsend " + next + " -m\n"
+                             : growth + "\nsend C0 -m\n";
+    }
+    const std::string explained = explain(read(text), {});
+    EXPECT_NE(explained.find("WINS: f", explained.rfind("send C")), std::string::npos);
+    return explained.size();
+  };
+  for (const char* growth : {"", "category C0 -m=f", "category C0 -n=g"}) {
+    EXPECT_LT(size_for(1000, growth), 5 * size_for(250, growth)) << growth;
+  }
 }
 
 } // namespace

@@ -78,12 +78,7 @@ bool Initializers::may_wait_for(const Performance& step, const Class& target) co
               std::ranges::count(outset_.links.lineage(outset_[name]), &target) != 0;
     }
   });
-  const bool looks_up =
-      std::visit(Overloaded{[](const Send&) { return true; }, [](const Responds&) { return true; },
-                            [](const Set&) { return true; }, [](const Exchange&) { return true; },
-                            [](const auto&) { return false; }},
-                 step.action);
-  return needs && looks_up;
+  return needs && facts_of(step.action).has(looks_up);
 }
 
 bool Initializers::explain_deadlock() const {

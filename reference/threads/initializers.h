@@ -1,8 +1,8 @@
 // Who ran each +initialize, and when (rules 15, 18 and 19).
 #pragma once
 
-#include "reference/threads/history.h"
 #include "reference/model/links.h"
+#include "reference/threads/history.h"
 #include "reference/threads/oracle.h"
 
 namespace sendcheck::reference {

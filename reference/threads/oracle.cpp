@@ -95,10 +95,9 @@ private:
 
   [[nodiscard]] std::string observed_answer() const {
     const Event answer = step_->answer.value_or(Event{Event::Kind::nil});
-    return answer.kind == Event::Kind::old_imp ? names_[answer.imp]
-           : answer.kind == Event::Kind::old_superclass
-               ? names_[answer.self.of]
-               : yes_or_no(answer.kind == Event::Kind::yes);
+    return answer.kind == Event::Kind::old_imp     ? names_[answer.imp]
+           : answer.kind == Event::Kind::old_class ? names_[answer.self.of]
+                                                   : yes_or_no(answer.kind == Event::Kind::yes);
   }
 
   // The runtime's own sends are judged like the scenario's.
@@ -134,14 +133,12 @@ private:
     const auto* send = std::get_if<Send>(&step_->action);
     const bool is_super = send != nullptr && send->is_super();
     std::vector<Node*> starts;
-    ClassId holder = no_class;
-    for_each_part(step_->action, Overloaded{[&](ClassId name) { holder = name; },
-                                            [&](Method method) {
-                                              if (method.selector == entry.resolving) {
-                                                starts.push_back(&node(holder, method.side));
-                                              }
-                                            }});
-    if (is_super && outset_.links.may_move(outset_[holder])) {
+    for_each_method(step_->action, [&](ClassId holder, Method method) {
+      if (method.selector == entry.resolving) {
+        starts.push_back(&node(holder, method.side));
+      }
+    });
+    if (is_super && outset_.links.may_move(outset_[send->target])) {
       return; // The start class is not known.
     }
     expect(Kind::resolver, "in " + subject() + ", the resolver step takes the method to be",
@@ -157,7 +154,7 @@ private:
 
   // Rules 15 and 22: the lookup that counts comes after the step's own +initialize and resolvers.
   [[nodiscard]] Time last_lookup_begins() const {
-    const bool trusts_no = profile_.has(Quirk::no_resolver_no_with_method) != nullptr;
+    const bool trusts_no = profile_.has("no-resolver-no-with-method") != nullptr;
     Time time = step_->began;
     for (const Call& call : step_->calls) {
       if (is_hook(call.entry.selector) && !(trusts_no && is_resolver(call.entry.selector))) {
@@ -169,10 +166,8 @@ private:
 
   // Rule 40: nobody has a miss to remember until a resolver has had its turn.
   void check_resolver_was_asked(Node& start, SelectorId selector, Time time) {
-    const SelectorId resolver =
-        start.side == Side::meta ? resolve_class_selector : resolve_instance_selector;
-    if (profile_.has(Quirk::never_resolves) != nullptr || start.misses.contains(selector) ||
-        !is_always_found(outset_, start.owner->meta, resolver)) {
+    if (profile_.has("never-resolves") != nullptr || start.misses.contains(selector) ||
+        !is_always_found(outset_, start.owner->meta, resolver_for(start.side).selector)) {
       return;
     }
     for (const Performance& step : history_) {
@@ -212,7 +207,7 @@ private:
     if (send.is_super() && outset_.links.may_move(*isa->owner)) {
       finder = operations_.size(); // Rule 7: the start class is fixed first.
       change([isa, index = *finder](World& world) {
-        world.found_superclasses[index] = world.superclass(*isa);
+        world.found_superclasses[index] = world.follow(isa->superclass);
         return "";
       });
     } else {
@@ -314,17 +309,22 @@ private:
   void account_for(const Reparent& step) {
     change(
         [this, &step](World& world) {
-          const ClassId old = world.superclass(outset_[step.target].instance)->owner->name;
+          const ClassId old = world.follow(outset_[step.target].instance.superclass)->owner->name;
           for (const Side side : {Side::instance, Side::meta}) {
-            world.set_superclass(node(step.target, side), node(step.superclass, side));
+            world.relink(node(step.target, side).superclass, node(step.superclass, side));
           }
           return names_[old];
         },
         observed_answer());
   }
 
-  // The rest change no result.
-  void account_for(const auto& /*step*/) {}
+  // These change no result.
+  void account_for(const Flush& /*step*/) {}
+  void account_for(const Constant& /*step*/) {}
+  void account_for(const Return& /*step*/) {}
+  template <class Step>
+    requires(Step::facts.threads == WithThreads::never)
+  void account_for(const Step& /*refused already*/) {}
 
   const Names& names_;
   const Profile& profile_;

@@ -11,9 +11,10 @@ public:
   /// A method is known by the place where its first IMP is kept. Null is no method.
   using MethodKey = const ImpId*;
 
-  [[nodiscard]] Node* superclass(const Node& node) const {
-    const auto moved = superclasses_.find(&node);
-    return moved != superclasses_.end() ? moved->second : node.superclass;
+  /// Where a link of the model's, such as a node's superclass, leads now.
+  [[nodiscard]] Node* follow(Node* const& link) const {
+    const auto moved = links_.find(&link);
+    return moved != links_.end() ? moved->second : link;
   }
 
   [[nodiscard]] MethodKey own(Node& node, SelectorId selector) const {
@@ -26,7 +27,7 @@ public:
 
   /// Rule 1.
   [[nodiscard]] MethodKey inherited(Node* node, SelectorId selector) const {
-    for (; node != nullptr; node = superclass(*node)) {
+    for (; node != nullptr; node = follow(node->superclass)) {
       if (const MethodKey method = own(*node, selector)) {
         return method;
       }
@@ -41,7 +42,7 @@ public:
                                   : scenario::no_imp;
   }
 
-  void set_superclass(const Node& node, Node& superclass) { superclasses_[&node] = &superclass; }
+  void relink(Node* const& link, Node& to) { links_[&link] = &to; }
   void add(const Node& node, SelectorId selector, MethodKey method) {
     added_[{&node, selector}] = method;
   }
@@ -62,7 +63,7 @@ public:
   std::map<std::size_t, Node*> found_superclasses;
 
 private:
-  std::map<const Node*, Node*> superclasses_;
+  std::map<Node* const*, Node*> links_;
   std::map<std::pair<const Node*, SelectorId>, MethodKey> added_;
   std::map<MethodKey, ImpId> imps_;
 };

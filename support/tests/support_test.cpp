@@ -54,7 +54,7 @@ TEST(Files, RefusesMissingOversizedAndFolder) {
 
 TEST(Library, NamesAMissingSymbol) {
   try {
-    (void)Library::open_system("libm.so.6").require<void*>("objc_msgSend");
+    (void)Library::open_system("libm.so.6")["objc_msgSend"];
     FAIL();
   } catch (const InputError& error) {
     EXPECT_STREQ(error.what(), "libm.so.6 does not export objc_msgSend");

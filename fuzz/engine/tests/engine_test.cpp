@@ -1,6 +1,6 @@
-#include "fuzz/generate/mutator.h"
-#include "fuzz/engine/isolation.h"
 #include "fuzz/adapters/runtime_choice.h"
+#include "fuzz/engine/isolation.h"
+#include "fuzz/generate/mutator.h"
 #include "runtime/asm/offsets.h"
 #include "scenario/parser.h"
 #include "support/child.h"
@@ -52,8 +52,8 @@ std::string cache_layout(Adapter& adapter) {
       }
     }
     Adapter& adapter;
-    void* (*get_class)(const char*) = Library::open(RuntimeChoice{}.builtin_library())
-                                          .require<decltype(get_class)>("objc_getClass");
+    void* (*get_class)(const char*) =
+        Library::open(RuntimeChoice{}.builtin_library())["objc_getClass"];
     std::string layout;
   } inspector(adapter);
   execute(read("class A\nflush A\nselectors 11\nsend A -a\nselectors 63\nsend A -b\n"

@@ -17,7 +17,15 @@ namespace {
 using namespace scenario;
 using Counters = std::vector<std::uint8_t>;
 
-constexpr reference::Profile profile;
+const reference::Profile profile;
+
+const std::vector<StepKind> change_kinds = [] {
+  std::vector<StepKind> kinds;
+  while (kinds.size() < family::changes) {
+    kinds.push_back(static_cast<StepKind>(kinds.size()));
+  }
+  return kinds;
+}();
 
 const std::vector<Scenario>& sample() {
   static const std::vector<Scenario> scenarios = [] {
@@ -148,8 +156,7 @@ TEST(Generator, DropsFewStepsAndStaysSmall) {
 TEST(Generator, RunsEveryKindOfStepAtTheTopAndInBodies) {
   const Observed& seen = observed_sample();
   for (std::size_t kind = 0; kind < step_kind_count; ++kind) {
-    EXPECT_EQ(seen.has(family::step, kind, Context::top_level, 0),
-              kind != index_of(StepKind::return_result));
+    EXPECT_EQ(seen.has(family::step, kind, Context::top_level, 0), kind != index_of("return"_step));
     EXPECT_TRUE(seen.has(family::step, kind, Context::load, 1)) << kind;
   }
   for (const StepKind kind : change_kinds) {
@@ -170,7 +177,7 @@ TEST(Generator, ReachesLargeShapes) {
   EXPECT_GT(seen.reach.longest_duplicate_run, 64U);
   EXPECT_GT(seen.reach.most_selectors_cached, 200U);
   EXPECT_TRUE(seen.has(family::lists_searched, bucket(33), bucket(33)));
-  EXPECT_TRUE(seen.has(family::change_width, StepKind::category, bucket(33)));
+  EXPECT_TRUE(seen.has(family::change_width, "category"_step, bucket(33)));
   for (std::size_t quarter = 0; quarter < family::quarters; ++quarter) {
     EXPECT_TRUE(seen.has(family::position, bucket(65), quarter, bucket(1))) << quarter;
   }
@@ -189,7 +196,7 @@ TEST(Generator, MakesAnswersStaleByEveryChangeAtEveryNearDistance) {
           << index_of(kind) << " at " << distance;
     }
     // A change to a root's instance side, seen from a class. Roots are never reparented.
-    EXPECT_EQ(is_reached(2, bucket(2)) || is_reached(2, bucket(3)), kind != StepKind::reparent)
+    EXPECT_EQ(is_reached(2, bucket(2)) || is_reached(2, bucket(3)), kind != "reparent"_step)
         << index_of(kind);
   }
   EXPECT_GT(seen.reach.resolver_due, 1000U);
@@ -261,15 +268,15 @@ TEST(Features, MeasureWhatTheModelDid) {
   EXPECT_EQ(seen.reach.longest_duplicate_run, 3U);
   EXPECT_EQ(seen.reach.most_selectors_cached, 2U);
   constexpr int moved = 2;
-  EXPECT_TRUE(seen.has(family::stale, StepKind::category, Side::instance, moved, bucket(1)));
-  EXPECT_FALSE(seen.has(family::stale, StepKind::category, Side::instance, moved, bucket(2)));
+  EXPECT_TRUE(seen.has(family::stale, "category"_step, Side::instance, moved, bucket(1)));
+  EXPECT_FALSE(seen.has(family::stale, "category"_step, Side::instance, moved, bucket(2)));
 }
 
 std::set<unsigned> rules_of(std::string_view text) {
-  const RuleCounts counts = Observed().run(parsed(text)).reach.rules;
+  const auto counts = Observed().run(parsed(text)).reach.rules;
   std::set<unsigned> rules;
-  for (const RuleSummary& rule : rule_summaries()) {
-    if (counts.of(rule.number) != 0) {
+  for (const reference::Rule& rule : reference::rules) {
+    if (counts[rule.number] != 0) {
       rules.insert(rule.number);
     }
   }
@@ -286,8 +293,8 @@ TEST(Rules, CountOnlyWhenTheyDecideSomething) {
 }
 
 TEST(Rules, TheGeneratorExercisesExactlyThoseInReach) {
-  for (const RuleSummary& rule : rule_summaries()) {
-    EXPECT_EQ(observed_sample().reach.rules.of(rule.number) != 0, rule.out_of_reach.empty())
+  for (const reference::Rule& rule : reference::rules) {
+    EXPECT_EQ(observed_sample().reach.rules[rule.number] != 0, rule.out_of_reach.empty())
         << rule.number;
   }
 }

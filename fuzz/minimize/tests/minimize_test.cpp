@@ -63,10 +63,9 @@ const Check category_ignored_once_messaged = behaving_as([](Scenario& scenario) 
   std::set<ClassId> messaged;
   for (const auto& performed : shrink::history_of(scenario, profile)) {
     const ClassId target = target_of(performed.action);
-    if (std::holds_alternative<Send>(performed.action)) {
+    if (is<Send>(performed.action)) {
       messaged.insert(target);
-    } else if (std::holds_alternative<LoadCategory>(performed.action) &&
-               messaged.contains(target)) {
+    } else if (is<LoadCategory>(performed.action) && messaged.contains(target)) {
       list_of(const_cast<Step*>(performed.step)->action)->clear();
     }
   }
@@ -78,7 +77,7 @@ public:
   Trace trace;
 
   void step_started(const Step&, const Action& action) override {
-    is_replacing_ = std::holds_alternative<Replace>(action);
+    is_replacing_ = is<Replace>(action);
   }
   void searched(reference::Node& start, SelectorId selector, reference::Found found,
                 reference::Purpose purpose) override {
@@ -119,13 +118,13 @@ Verdict crashes_at_depth_five(const Scenario& scenario) {
     if (defined_by(performed.action) != no_class) {
       depths[target] = depths[*superclass_of(performed.action)] + 1;
     }
-    return std::holds_alternative<Send>(performed.action) && depths[target] >= 5;
+    return is<Send>(performed.action) && depths[target] >= 5;
   });
 }
 
 Verdict hangs_on_nested_send(const Scenario& scenario) {
   return stopping(scenario, Symptom::hang, "", [](const shrink::Performed& performed) {
-    return performed.nesting > 0 && std::holds_alternative<Send>(performed.action);
+    return performed.nesting > 0 && is<Send>(performed.action);
   });
 }
 

@@ -1,10 +1,10 @@
 // Exports scenarios, builds them as docs/export.md says, and runs them.
-#include "fuzz/program/c_string.h"
-#include "fuzz/program/export.h"
-#include "fuzz/generate/mutator.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/generate/mutator.h"
+#include "fuzz/program/export.h"
 #include "scenario/printer.h"
 #include "support/child.h"
+#include "support/escaping.h"
 #include "support/files.h"
 
 #include <gtest/gtest.h>
@@ -102,11 +102,11 @@ TEST_F(Export, PlainScenarioIsPlainObjectiveC) {
                            "[SC_B make:NULL with:NULL]", "[super m]"}) {
     EXPECT_TRUE(holds(program, part)) << part;
   }
-  EXPECT_FALSE(holds(program, "StandIn"));
+  EXPECT_FALSE(holds(program, "load_class"));
   EXPECT_TRUE(agrees(text, "-O2"));
 }
 
-TEST_F(Export, StandInsSayWhatTheLanguageCannot) {
+TEST_F(Export, OwnRecordsSayWhatTheLanguageCannot) {
   EXPECT_TRUE(agrees("imp give { category self -$sel=first -$sel=second +load=loaded }\n"
                      "class Root +resolveInstanceMethod:=idle -spare=give\n"
                      "exchange Root -spare Root +resolveInstanceMethod:\n"

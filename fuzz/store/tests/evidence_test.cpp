@@ -1,9 +1,11 @@
 #include "cli/tests/tool.h"
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/diagnosis/class_graph.h"
-#include "fuzz/store/evidence.h"
 #include "fuzz/engine/isolation.h"
 #include "fuzz/engine/replay.h"
 #include "fuzz/engine/scenario_files.h"
+#include "fuzz/engine/schedules.h"
+#include "fuzz/store/evidence.h"
 
 namespace sendcheck::fuzz::evidence {
 namespace {
@@ -37,7 +39,8 @@ protected:
 
   static Verdict check(const Scenario& scenario, const RuntimeChoice& runtime) {
     const std::unique_ptr<Adapter> adapter = runtime.open();
-    return Isolation(*adapter, reporting_patience).check(scenario);
+    Isolation isolation(*adapter, reporting_patience);
+    return check_schedules(isolation, scenario);
   }
 
   static Reproducer reproduce(const Scenario& scenario, const Verdict& verdict,
@@ -89,7 +92,7 @@ TEST_F(EvidenceTest, MinimizeWritesAFolderWhoseReproducerFails) {
 }
 
 TEST_F(EvidenceTest, ReproducersFailOnGccAndPassOnBuiltin) {
-  const reference::Profile profile = reference::gcc_profile();
+  const reference::Profile profile = gcc_profile();
   for (const char* text : {
            "class A|add A -m=f|send A +m",
            "imp f { send A -m }|class A +initialize=f|send A -m", // Hangs.
@@ -116,7 +119,7 @@ TEST_F(EvidenceTest, EveryCaseGivesAReproducerThatPassesOnACorrectRuntime) {
 }
 
 TEST_F(EvidenceTest, BothLanguagesPassWhereGccIsRight) {
-  const reference::Profile profile = reference::gcc_profile();
+  const reference::Profile profile = gcc_profile();
   for (const char* text : {
            "imp r { add self -$sel=g }|class A +resolveInstanceMethod:=r|class B : A|send B -m",
            "class A -m=f|category A -m=g|class B : A -m=h|send B -m|super B -m",
@@ -154,7 +157,7 @@ TEST_F(EvidenceTest, ThePictureMarksBothMethods) {
   EXPECT_TRUE(has(dot, "-m = g (category)  <b>should have run</b>")) << dot;
   EXPECT_TRUE(has(dot, "-m = f  <b>ran</b>")) << dot;
 
-  const reference::Profile profile = reference::gcc_profile();
+  const reference::Profile profile = gcc_profile();
   const Scenario swizzled =
       parse("class A -m=f|class B : A -n=g|send B -m|replace A -m=h|send B -m", profile);
   EXPECT_TRUE(has(class_graph(swizzled.names, diagnose(swizzled, check(swizzled, gcc_), profile)),
@@ -195,16 +198,7 @@ TEST_F(EvidenceTest, TheRuleFollowsFromWhatTheModelDid) {
   };
   for (const auto& [text, number] : cases) {
     const Scenario scenario = parse(text);
-    EXPECT_EQ(number_of(diagnose(scenario, crash_in_last_step(scenario, {}), {}).rule.value()),
-              number)
-        << text;
-  }
-}
-
-TEST(Rules, EachHasItsRowInTheDocumentation) {
-  const std::string page = read_file(SOURCE_DIR "/docs/dispatch-rules.md");
-  for (const RuleText& text : rules) {
-    EXPECT_TRUE(has(page, "\n| " + std::to_string(number_of(text.rule)) + " | ")) << text.wording;
+    EXPECT_EQ(diagnose(scenario, crash_in_last_step(scenario, {}), {}).rule, number) << text;
   }
 }
 

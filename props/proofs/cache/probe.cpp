@@ -1,9 +1,9 @@
 #include "props/proofs/cache/probe.h"
 
-#include "props/proofs/report/assumptions.h"
 #include "props/proofs/cache/runs.h"
 #include "props/proofs/cache/table.h"
 #include "props/proofs/cache/walk.h"
+#include "props/proofs/report/assumptions.h"
 #include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
 

@@ -28,8 +28,8 @@ constexpr const char* one_class = R"(
   (assert (forall ((l Int) (j Int)) (= (origin l j) (ite (= j 2) 2 (- 1 j)))))
 )";
 
-// `model_picks` is find_own in reference/model/hierarchy.cpp: the newest list that has the selector, and
-// in it the first entry as written.
+// `model_picks` is find_own in reference/model/hierarchy.cpp: the newest list that has the
+// selector, and in it the first entry as written.
 constexpr const char* definitions = R"(
   (define-fun entry ((l Int) (i Int)) Bool (and (<= 0 l) (< l lists) (<= 0 i) (< i (size l))))
   (define-fun sorted ((l Int) (j Int)) Int (written l (origin l j)))

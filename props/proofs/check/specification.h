@@ -4,9 +4,9 @@
 #pragma once
 
 #include "props/proofs/check/integers.h"
-#include "props/proofs/report/prove.h"
 #include "props/proofs/check/search.h"
 #include "props/proofs/lift/semantics.h"
+#include "props/proofs/report/prove.h"
 
 namespace sendcheck::proofs {
 

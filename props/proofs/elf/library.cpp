@@ -1,5 +1,5 @@
-#include "props/proofs/elf/file.h"
 #include "props/proofs/elf/elf_file.h"
+#include "props/proofs/elf/file.h"
 #include "props/proofs/report/undecided.h"
 
 #include <algorithm>

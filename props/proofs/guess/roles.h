@@ -1,8 +1,8 @@
 // What a register holds at a loop head. A role is a guess, which is checked on every arrival.
 #pragma once
 
-#include "props/proofs/guess/samples.h"
 #include "props/proofs/check/specification.h"
+#include "props/proofs/guess/samples.h"
 
 namespace sendcheck::proofs {
 

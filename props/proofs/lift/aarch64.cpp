@@ -1,6 +1,6 @@
 // Decodes AArch64. The whitelist is a table of encodings, since one mnemonic can stand for several
 // of them. Capstone has to accept the instruction too, and gives its text.
-#include "props/proofs/lift/aarch64.h"
+#include "props/proofs/lift/architectures.h"
 
 #include "props/proofs/lift/disassembler.h"
 #include "props/proofs/lift/steps.h"

@@ -1,9 +1,8 @@
 #include "props/proofs/lift/program.h"
 
-#include "props/proofs/lift/aarch64.h"
+#include "props/proofs/lift/architectures.h"
 #include "props/proofs/lift/frame.h"
 #include "props/proofs/report/undecided.h"
-#include "props/proofs/lift/x86_64.h"
 
 #include <algorithm>
 #include <elf.h>

@@ -1,5 +1,5 @@
 // Decodes x86-64. Prefixes, operand forms and instructions that are not named here are refused.
-#include "props/proofs/lift/x86_64.h"
+#include "props/proofs/lift/architectures.h"
 
 #include "props/proofs/lift/disassembler.h"
 #include "props/proofs/lift/steps.h"

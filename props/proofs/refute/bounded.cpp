@@ -1,7 +1,7 @@
 #include "props/proofs/refute/bounded.h"
 
-#include "props/proofs/guess/samples.h"
 #include "props/proofs/check/specification.h"
+#include "props/proofs/guess/samples.h"
 
 namespace sendcheck::proofs {
 namespace {

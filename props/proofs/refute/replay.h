@@ -1,7 +1,7 @@
 #pragma once
 
-#include "props/proofs/report/prove.h"
 #include "props/proofs/check/search.h"
+#include "props/proofs/report/prove.h"
 
 namespace sendcheck::proofs {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "props/proofs/report/prove.h"
 #include "props/proofs/guess/samples.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/smt/solver.h"
 
 namespace sendcheck::proofs {

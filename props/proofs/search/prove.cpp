@@ -1,10 +1,10 @@
 #include "props/proofs/report/prove.h"
 
-#include "props/proofs/refute/bounded.h"
-#include "props/proofs/search/induction.h"
 #include "props/proofs/check/lemmas.h"
+#include "props/proofs/refute/bounded.h"
 #include "props/proofs/refute/replay.h"
 #include "props/proofs/report/undecided.h"
+#include "props/proofs/search/induction.h"
 #include "support/errors.h"
 
 #include <fmt/format.h>

@@ -5,9 +5,9 @@
 // Usage: bit_flips LIBRARY [ONE_IN SEED]
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
-#include "props/proofs/search/induction.h"
 #include "props/proofs/refute/real_function.h"
 #include "props/proofs/report/undecided.h"
+#include "props/proofs/search/induction.h"
 #include "support/child.h"
 
 #include <cstring>

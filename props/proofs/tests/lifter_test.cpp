@@ -1,9 +1,9 @@
 // The lifter is the weak point of a proof: check it against the processor, and its input.
 #include "props/proofs/cache/bits.h"
 #include "props/proofs/check/integers.h"
-#include "props/proofs/report/prove.h"
-#include "props/proofs/refute/real_function.h"
 #include "props/proofs/lift/semantics.h"
+#include "props/proofs/refute/real_function.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
 #include "support/errors.h"
 #include "support/files.h"

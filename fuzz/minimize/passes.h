@@ -1,10 +1,28 @@
-// Rewrites of one step and what it names. Each only proposes: the search decides by cost and by
-// execution, so a proposal need not be defined, cheaper or equivalent.
+// The passes. A rewrite changes one step and what it names, and only proposes: the search decides
+// by cost and by execution, so a proposal need not be defined, cheaper or equivalent.
 #pragma once
 
 #include "fuzz/minimize/site.h"
 
 namespace sendcheck::fuzz::shrink {
+
+// Passes that only take things away, in removal.cpp. They work in bulk, so their executions grow
+// with the logarithm of what can go.
+
+/// Guesses that only the classes and selectors related to the failing step matter.
+void slice(Search& search);
+
+/// Subclasses of a dropped class move up to its nearest remaining ancestor.
+void drop_classes(Search& search);
+
+/// Leaves `selectors` and `order` steps, which may be what lets other steps go.
+void drop_steps(Search& search);
+
+void drop_bodies(Search& search);
+void drop_entries(Search& search);
+
+/// Whole `selectors` and `order` steps, then the selectors that an `order` lists.
+void drop_selector_layout(Search& search);
 
 // The class graph, in graph_rewrites.cpp.
 void merge_class(Site& site);

@@ -1,0 +1,70 @@
+// How each of the other runtimes differs from the rules on purpose.
+#include "fuzz/adapters/adapters.h"
+
+namespace sendcheck::fuzz {
+
+using namespace reference;
+
+namespace {
+
+// What objc4 happens to define, but no program for a GNU-family runtime can rely on.
+Profile gnu_family(std::initializer_list<Difference> own) {
+  Profile profile{MissMemory::unsure};
+  profile.differences = {
+      {"no-flush", "it has dispatch tables, and no _objc_flush_caches"},
+      {"no-constant", "it has no constant caches"},
+      {"no-load", "its loader has its own rules for when and how often +load runs"},
+      {"no-duplicate-methods", "compilers refuse a selector twice in one @implementation"},
+      {"no-use-before-register", "a class under construction only takes new methods"},
+      {"no-compiled-on-allocated",
+       "a compiled subclass or category cannot link against a class made at run time"},
+      {"no-careless-dispose", "only an allocated class without subclasses may be disposed of"},
+      {"no-super-outside-methods",
+       "[super m] is written inside a method of a subclass, so the receiver is initialized"},
+      {"initialize-only-if-present",
+       "a class with no +initialize gets no empty one, and is sent none"},
+  };
+  profile.differences.insert(profile.differences.end(), own);
+  return profile;
+}
+
+} // namespace
+
+Profile gcc_profile() {
+  return gnu_family({
+      {"no-reparent", "it has no class_setSuperclass"},
+      {"no-dispose-of-registered", "it ignores the disposal of a registered class"},
+      {"no-swizzle-of-missing",
+       "on a miss, class_getInstanceMethod initializes and resolves at moments of its own"},
+      {"no-resolver-no-with-method", "it believes a resolver that returns no"},
+      {"no-metaclass-resolver", "a missing class method goes to resolveClassMethod: only"},
+      {"responds-skips-resolver", "class_respondsToSelector only reads the dispatch table"},
+      {"responds-initializes", "installing a dispatch table sends +initialize"},
+  });
+}
+
+Profile libobjc2_profile() {
+  return gnu_family({
+      {"never-resolves", "it leaves resolvers to the framework's forwarding hook"},
+      {"reparent-initializes",
+       "an initialized class needs its new superclass's dispatch table at once"},
+  });
+}
+
+Profile objfw_profile() {
+  Profile profile = gnu_family({
+      {"no-set", "it has no method_setImplementation"},
+      {"no-exchange", "it has no method_exchangeImplementations"},
+      {"no-reparent", "it has no class_setSuperclass"},
+      {"no-dispose", "it has no objc_disposeClassPair"},
+      {"no-resolver-yes-without-method", "it aborts when a resolver says yes and adds nothing"},
+      {"no-resolver-no-with-method", "it believes a resolver that returns no"},
+      {"no-metaclass-resolver", "a missing class method goes to resolveClassMethod: only"},
+      {"responds-skips-resolver", "class_respondsToSelector only reads the dispatch table"},
+  });
+  // It aborts past 65,536, and registers some of its own.
+  profile.selector_limit = 65'400;
+  return profile;
+}
+
+} // namespace sendcheck::fuzz

@@ -1,0 +1,96 @@
+// Runs a scenario's steps one after another, and leaves out those that have no meaning.
+#include "reference/model/model.h"
+
+#include "reference/model/links.h"
+#include "scenario/parts.h"
+#include "scenario/threads.h"
+
+#include <utility>
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+
+Model::Model(const Scenario& scenario, const Profile& profile, Observer& observer, Events observed)
+    : scenario_(scenario), profile_(profile), observer_(observer), observed_(observed),
+      bodies_(bodies_by_imp(scenario)), misses_(profile.miss_memory),
+      by_name_(scenario.names.classes.size()),
+      selector_count_(scenario.names.selectors.size() - hook_selector_count) {}
+
+Prediction Model::run() && {
+  constexpr std::size_t most_concurrent_events = 4 * limits::block_steps;
+  const std::size_t first = first_block(scenario_);
+  if (first == scenario_.steps.size()) {
+    run_top_level(scenario_.steps);
+  } else {
+    run_to_first_block();
+    const std::size_t before = prediction_.trace.size();
+    first_choice_ = first_choice_.value_or(before);
+    run_top_level(std::span(scenario_.steps).subspan(first));
+    if (prediction_.trace.size() - before > most_concurrent_events) {
+      prediction_.undefined.push_back(
+          {&scenario_.steps.back(), "more than " + std::to_string(most_concurrent_events) +
+                                        " events from the first concurrent block on"});
+    }
+  }
+  prediction_.certain = first_choice_.value_or(prediction_.trace.size());
+  return std::move(prediction_);
+}
+
+std::optional<Outset> Model::run_to_first_block() {
+  run_top_level(std::span(scenario_.steps).first(first_block(scenario_)));
+  Outset outset = admit_concurrent_steps();
+  return prediction_.undefined.empty() ? std::optional(std::move(outset)) : std::nullopt;
+}
+
+void Model::run_top_level(std::span<const Step> steps) {
+  for (const Step& step : steps) {
+    entries_in_step_ = 0;
+    run_step(step, step.action);
+    record({Event::Kind::end_of_step});
+    prediction_.defined_steps += prediction_.undefined.empty() ? 1 : 0;
+    if (prediction_.trace.size() > limits::events) {
+      prediction_.undefined.push_back(
+          {&step, "the run has more than " + std::to_string(limits::events) + " events"});
+      break;
+    }
+  }
+}
+
+void Model::run_step(const Step& step, const Action& action) {
+  if (auto cause = why_undefined(action)) {
+    prediction_.undefined.push_back({&step, std::move(*cause)});
+    return;
+  }
+  if (auto lack = why_lacking(step, action)) {
+    prediction_.undefined.push_back(std::move(*lack));
+    return;
+  }
+  const Step* const outer = std::exchange(step_, &step);
+  const std::size_t outer_uses = in_use_.size();
+  for_each_part(action, [&](ClassId name) {
+    if (name != no_class && name != defined_by(action)) {
+      in_use_.push_back(&named(name));
+    }
+  });
+  observer_.step_started(step, action);
+  perform_any(action);
+  observer_.step_ended();
+  in_use_.resize(outer_uses);
+  step_ = outer;
+}
+
+bool Model::run_body(const Body& body, Frame frame) {
+  bool result = true;
+  for (const Step& step : body.steps) {
+    if (const auto* returned = std::get_if<Return>(&step.action)) {
+      result = returned->result;
+    }
+    if (prediction_.trace.size() <= limits::events) {
+      run_step(step, bound(step.action, frame.self->name, frame.selector));
+    }
+  }
+  return result;
+}
+
+} // namespace sendcheck::reference
