@@ -137,6 +137,16 @@ struct Responds {
       .plainer = {"send"}};
 };
 
+/// Gives the target's one instance another class. The instance keeps its name.
+struct SetClass {
+  ClassId target;
+  ClassId other;
+  static auto fields(auto& step) { return std::tie(step.target, step.other); }
+  static constexpr Facts facts{.keyword = "setclass", .effects = looks_up | lingers,
+      .gives = "class", .threads = WithThreads::at_top_level, .lack = "no-setclass",
+      .trait = "setclass", .weight = 3, .race_weight = 3};
+};
+
 struct LoadClass {
   ClassId target;
   ClassId superclass = no_class;
@@ -208,7 +218,7 @@ bool operator==(const Kind& one, const Kind& other) {
 
 /// The changes come first, so that the fuzzer's counters can be indexed by them.
 using Action = std::variant<LoadCategory, Add, Replace, Set, Exchange, Reparent, Flush, Send,
-                            Responds, LoadClass, Allocate, Register, Dispose, PadSelectors,
-                            OrderSelectors, Constant, Return>;
+                            Responds, SetClass, LoadClass, Allocate, Register, Dispose,
+                            PadSelectors, OrderSelectors, Constant, Return>;
 
 } // namespace sendcheck::scenario

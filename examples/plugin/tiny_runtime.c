@@ -152,6 +152,13 @@ static uint64_t send_super(sendcheck_handle receiver, sendcheck_handle isa,
   return send_message(receiver, objects[isa].superclass, selector);
 }
 
+static sendcheck_handle set_class(sendcheck_handle instance, sendcheck_handle cls) {
+  initialize(cls);
+  const sendcheck_handle old = objects[instance].isa;
+  objects[instance].isa = cls;
+  return old;
+}
+
 static const sendcheck_plugin_quirk quirks[] = {
     {"no-threads", "it has no lock"},
     {"never-resolves", "a miss goes straight to forwarding"},
@@ -178,6 +185,8 @@ const sendcheck_plugin* sendcheck_plugin_entry(uint32_t abi_version) {
       .responds = responds,
       .send = send_message,
       .send_super = send_super,
+      .class_of = metaclass, // The isa of any object.
+      .set_class = set_class,
   };
   return &plugin;
 }

@@ -57,6 +57,9 @@ public:
   virtual ClassRef metaclass(ClassRef target) = 0;
   /// An instance, made without sending anything.
   virtual ObjectRef instantiate(ClassRef target) = 0;
+  /// Its class now, which is `made_as` in a runtime that cannot change it.
+  virtual ClassRef class_of(ObjectRef instance, ClassRef made_as) = 0;
+  virtual ClassRef set_class(ObjectRef instance, ClassRef other) = 0;
 
   // `holder` is a class or a metaclass.
   virtual bool add(ClassRef holder, SelectorRef selector, Imp imp) = 0;

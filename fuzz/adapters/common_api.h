@@ -32,6 +32,12 @@ public:
   void register_pair(ClassRef target) override { register_(target); }
   ClassRef metaclass(ClassRef target) override { return *reinterpret_cast<ClassRef*>(target); }
   ObjectRef instantiate(ClassRef target) override { return records_.make(target); }
+  ClassRef class_of(ObjectRef instance, ClassRef /*made_as*/) override {
+    return __atomic_load_n(static_cast<ClassRef*>(instance), __ATOMIC_ACQUIRE);
+  }
+  ClassRef set_class(ObjectRef instance, ClassRef other) override {
+    return set_class_(instance, other);
+  }
   bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
     return add_(holder, selector, imp, method_types) != 0;
   }
@@ -87,6 +93,7 @@ private:
   Function<void(ClassRef)> dispose_ = library_[unless("no-dispose", "objc_disposeClassPair")];
   Function<ClassRef(ClassRef, ClassRef)> set_superclass_ =
       library_[unless("no-reparent", "class_setSuperclass")];
+  Function<ClassRef(ObjectRef, ClassRef)> set_class_ = library_["object_setClass"];
   Function<void(ClassRef)> flush_ = library_[unless("no-flush", "_objc_flush_caches")];
 };
 

@@ -21,6 +21,7 @@ Profile gnu_family(std::initializer_list<Difference> own) {
       {"no-careless-dispose", "only an allocated class without subclasses may be disposed of"},
       {"no-super-outside-methods",
        "[super m] is written inside a method of a subclass, so the receiver is initialized"},
+      {"setclass-skips-initialize", "object_setClass only stores the class"},
       {"initialize-only-if-present",
        "a class with no +initialize gets no empty one, and is sent none"},
   };

@@ -102,6 +102,12 @@ public:
 
   ClassRef metaclass(ClassRef target) override { return call<ClassRef>(plugin_.metaclass, target); }
   ObjectRef instantiate(ClassRef of) override { return call<ObjectRef>(plugin_.instantiate, of); }
+  ClassRef class_of(ObjectRef instance, ClassRef made_as) override {
+    return plugin_.class_of == nullptr ? made_as : call<ClassRef>(plugin_.class_of, instance);
+  }
+  ClassRef set_class(ObjectRef instance, ClassRef other) override {
+    return call<ClassRef>(plugin_.set_class, instance, other);
+  }
   bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
     return call<bool>(plugin_.add_method, holder, selector, imp);
   }

@@ -62,6 +62,7 @@ void check_functions(const sendcheck_plugin& plugin) {
   needs(plugin.load_class, "load_class", plugin.emit_class, "emit_class");
   needs(plugin.set_method, "set_method", plugin.find_method, "find_method");
   needs(plugin.exchange_methods, "exchange_methods", plugin.find_method, "find_method");
+  needs(plugin.set_class, "set_class", plugin.class_of, "class_of");
   needs(plugin.send_raw_super, "send_raw_super", plugin.send_super, "send_super");
 }
 
@@ -112,6 +113,7 @@ Profile profile_of(const sendcheck_plugin& plugin) {
   without(plugin.set_method, "set_method", "no-set");
   without(plugin.exchange_methods, "exchange_methods", "no-exchange");
   without(plugin.reparent, "reparent", "no-reparent");
+  without(plugin.set_class, "set_class", "no-setclass");
   without(plugin.flush, "flush", "no-flush");
   without(nullptr, "constant caches", "no-constant");
   without(plugin.dispose_class, "dispose_class", "no-dispose");

@@ -299,6 +299,11 @@ private:
     record({.kind = Event::Kind::old_class, .self = receiver_of(old), .step = kind_of(step)});
   }
 
+  void perform(const SetClass& step) {
+    ClassRef old = adapter_.set_class(instance_of(step.target), ref(step.other));
+    record({.kind = Event::Kind::old_class, .self = receiver_of(old), .step = kind_of(step)});
+  }
+
   void perform(const Flush& step) { adapter_.flush(ref(step.target)); }
 
   void perform(const Constant& step) {
@@ -329,8 +334,9 @@ private:
     const Side side = step.method.side;
     ObjectRef receiver = side == Side::meta ? ref(step.target) : instance_of(step.target);
     last_returned = {};
-    const std::uintptr_t result =
-        adapter_.send(step.route, receiver, holder(step.target, side), selector);
+    ClassRef isa = side == Side::meta ? holder(step.target, side)
+                                      : adapter_.class_of(receiver, ref(step.target));
+    const std::uintptr_t result = adapter_.send(step.route, receiver, isa, selector);
     // The runtime's own empty +initialize returns nothing in particular, and leaves no event.
     if (last_returned == std::pair(receiver, selector) && !is_hook(step.method.selector) &&
         result != imp_result) {

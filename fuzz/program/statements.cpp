@@ -49,6 +49,10 @@ public:
   std::string operator()(const Reparent& step) const {
     return old_class(step, call("class_setSuperclass", cls(step.target), cls(step.superclass)));
   }
+  std::string operator()(const SetClass& step) const {
+    return old_class(step,
+                     call("object_setClass", call("instance", cls(step.target)), cls(step.other)));
+  }
   std::string operator()(const Flush& step) const {
     return call("_objc_flush_caches", cls(step.target));
   }

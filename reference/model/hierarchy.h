@@ -48,6 +48,8 @@ struct Class {
   Origin origin;
   Node instance = {};
   Node meta = {};
+  Node* instance_isa = &instance; ///< The class that its one instance has now.
+  bool has_had_guest = false;     ///< Another name's instance has been given this class.
   Initialization initialization = Initialization::not_started;
   std::vector<Class*> waiting_subclasses = {};
   /// The disposed class that this one is, or still points at.
@@ -68,7 +70,7 @@ inline const MethodList& Found::list() const {
 /// Rules 1 and 7: where a send starts. Null for `super` in a root class.
 inline Node* start_of(Class& target, const scenario::Send& send) {
   Node& isa = target.side(send.method.side);
-  return send.is_super() ? isa.superclass : &isa;
+  return send.is_super() ? isa.superclass : isa.side == Side::meta ? &isa : target.instance_isa;
 }
 
 Found find_own(Node& node, SelectorId selector);

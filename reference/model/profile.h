@@ -35,6 +35,7 @@ inline constexpr auto quirk_names = std::to_array<std::string_view>({
     "responds-initializes",
     "initialize-only-if-present",
     "reparent-initializes",
+    "setclass-skips-initialize",
 });
 
 class Quirk {

@@ -3,12 +3,14 @@
 
 #include "scenario/parts.h"
 
+#include <utility>
+
 namespace sendcheck::reference {
 
 using namespace scenario;
 
 Class& Model::create(ClassId name, ClassId superclass, Class::Origin origin) {
-  Class& added = classes_.emplace_back(Class{name, origin});
+  Class& added = classes_.emplace_back(name, origin);
   link_new_class(added, superclass == no_class ? nullptr : &named(superclass));
   by_name_[index_of(name)] = &added;
   observer_.created(added);
@@ -245,6 +247,20 @@ void Model::perform(const Responds& step) {
   Node& start = named(step.target).side(step.method.side);
   const Found found = look_up(start, step.method.selector, Purpose::responds);
   record({found ? Event::Kind::yes : Event::Kind::no});
+}
+
+// 29: the new class is initialized first.
+template <>
+void Model::perform(const SetClass& step) {
+  Class& next = named(step.other);
+  next.has_had_guest = next.has_had_guest || step.other != step.target;
+  if (!profile_.has("setclass-skips-initialize")) {
+    initialize(next);
+  }
+  const Node* old = std::exchange(named(step.target).instance_isa, &next.instance);
+  record({.kind = Event::Kind::old_class,
+          .self = {Receiver::Kind::class_object, old->owner->name},
+          .step = kind_of(step)});
 }
 
 // These change no result. A body's loop reads its `return`.

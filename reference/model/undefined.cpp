@@ -21,6 +21,38 @@ std::size_t height_below(const Node& node) {
   return height;
 }
 
+bool depends_on(const Class& user, const Class& target) {
+  for (const Node* node = &user.instance; node != nullptr; node = node->superclass) {
+    if (node->owner == &target || node->owner->meta.isa == &target.meta) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A class that has left a root's hierarchy still needs that root's metaclass (rule 36).
+bool has_had_guest(Class& top, const std::deque<Class>& all) {
+  const auto is_host = [&](const Class& any) { return any.has_had_guest; };
+  if (top.instance.superclass != nullptr) {
+    return std::ranges::any_of(subtree(top.instance),
+                               [&](const Node* node) { return is_host(*node->owner); });
+  }
+  return std::ranges::any_of(
+      all, [&](const Class& any) { return is_host(any) && depends_on(any, top); });
+}
+
+bool is_super_of_instance(const Action& action) {
+  const auto* send = std::get_if<Send>(&action);
+  return send != nullptr && send->is_super() && send->method.side == Side::instance;
+}
+
+// Blocks lie among a scenario's last steps, so a long one need not be searched.
+bool has_threads(const Scenario& scenario) {
+  const auto last =
+      std::span(scenario.steps).last(std::min(scenario.steps.size(), limits::block_steps));
+  return std::ranges::any_of(last, [](const Step& step) { return step.thread != 0; });
+}
+
 } // namespace
 
 std::optional<std::string> Model::why_undefined(const Action& action) const {
@@ -61,6 +93,23 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
   if (const auto* send = std::get_if<Send>(&action);
       send && send->is_super() && start_of(named(target), *send) == nullptr) {
     return name() + " is a root class, so it has no super";
+  }
+  if (is<Dispose>(action) && named(target).origin != Class::Origin::compiled &&
+      has_had_guest(named(target), classes_)) {
+    return name() +
+           " cannot be disposed of, since 'setclass' has given an instance a class that needs it";
+  }
+  if (is_super_of_instance(action) && named(target).instance_isa != &named(target).instance) {
+    return "the instance of " + name() + " has another class, so no method of " + name() +
+           " could send to its super";
+  }
+  // Runtimes differ in whether a send reads its receiver's class again after a hook has run.
+  if (is<SetClass>(action) && std::ranges::count(in_use_, &named(target)) != 0) {
+    return "the instance of " + name() + " cannot change class while an unfinished step is using " +
+           name();
+  }
+  if (is<SetClass>(action) && has_threads(scenario_) && any_step(scenario_, is_super_of_instance)) {
+    return "with threads, a scenario cannot have both 'setclass' and a super send to an instance";
   }
   if (const auto* pad = std::get_if<PadSelectors>(&action);
       pad && selector_count_ + pad->count > limits::selectors) {
@@ -105,14 +154,7 @@ std::optional<std::string> Model::why_not_superclass(ClassId name, ClassId below
 }
 
 bool Model::is_in_use(const Class& target) const {
-  const auto needs_target = [&](const Class* user) {
-    for (const Node* node = &user->instance; node != nullptr; node = node->superclass) {
-      if (node->owner == &target || node->owner->meta.isa == &target.meta) {
-        return true;
-      }
-    }
-    return false;
-  };
+  const auto needs_target = [&](const Class* user) { return depends_on(*user, target); };
   const auto load_needs_target = [&](const PendingLoad& load) { return needs_target(load.target); };
   return target.initialization == Class::Initialization::waiting ||
          std::any_of(in_use_.begin(), in_use_.end(), needs_target) ||

@@ -135,10 +135,11 @@ private:
     std::vector<Node*> starts;
     for_each_method(step_->action, [&](ClassId holder, Method method) {
       if (method.selector == entry.resolving) {
-        starts.push_back(&node(holder, method.side));
+        starts.push_back(send != nullptr && !is_super ? start_of(outset_[holder], *send)
+                                                      : &node(holder, method.side));
       }
     });
-    if (is_super && outset_.links.may_move(outset_[send->target])) {
+    if (send != nullptr && moving_link(*send) != nullptr) {
       return; // The start class is not known.
     }
     expect(Kind::resolver, "in " + subject() + ", the resolver step takes the method to be",
@@ -182,6 +183,20 @@ private:
              subject() + " is forwarded before any resolver for it has returned");
   }
 
+  /// The link that gives the send its start class, if a step may change that link.
+  [[nodiscard]] Node* const* moving_link(const Send& send) const {
+    Class& target = outset_[send.target];
+    if (send.is_super()) {
+      return outset_.links.may_move(target) ? &target.side(send.method.side).superclass : nullptr;
+    }
+    const auto moves = [&](const Performance& any) {
+      return is<SetClass>(any.action) && target_of(any.action) == send.target;
+    };
+    return send.method.side == Side::instance && std::ranges::any_of(history_, moves)
+               ? &target.instance_isa
+               : nullptr;
+  }
+
   void account_for(const Send& send) {
     if (send.target == no_class) {
       return;
@@ -200,14 +215,13 @@ private:
                "in " + subject() + ", " + describe(names_, entry));
     }
 
-    Node* const isa = &node(send.target, send.method.side);
-    Node* const start = send.is_super() ? isa->superclass : isa;
+    Node* const start = start_of(outset_[send.target], send);
     Time from = last_lookup_begins();
     std::optional<std::size_t> finder;
-    if (send.is_super() && outset_.links.may_move(*isa->owner)) {
-      finder = operations_.size(); // Rule 7: the start class is fixed first.
-      change([isa, index = *finder](World& world) {
-        world.found_superclasses[index] = world.follow(isa->superclass);
+    if (Node* const* link = moving_link(send)) {
+      finder = operations_.size(); // Rules 1 and 7: the start class is fixed first.
+      change([link, index = *finder](World& world) {
+        world.found_superclasses[index] = world.follow(*link);
         return "";
       });
     } else {
@@ -318,6 +332,22 @@ private:
         observed_answer());
   }
 
+  // Not every runtime reads the old class and stores the new one at one moment.
+  void account_for(const SetClass& step) {
+    Node* const* link = &outset_[step.target].instance_isa;
+    if (!profile_.has("setclass-skips-initialize")) {
+      initializers_.require(&outset_[step.other], *step_, step_->ended);
+    }
+    change([this, link](World& world) { return names_[world.follow(*link)->owner->name]; },
+           observed_answer());
+    change(
+        [this, link, &step](World& world) {
+          world.relink(*link, outset_[step.other].instance);
+          return "";
+        },
+        {}, false);
+  }
+
   // These change no result.
   void account_for(const Flush& /*step*/) {}
   void account_for(const Constant& /*step*/) {}
@@ -355,11 +385,22 @@ std::optional<Breach> find_stray_call(const Names& names, const History& history
 std::optional<Breach> find_breach(const Scenario& scenario, const Profile& profile, Events trace) {
   Observer nobody;
   Model model(scenario, profile, nobody, trace);
-  const std::optional<Outset> outset = model.run_to_first_block();
+  std::optional<Outset> outset = model.run_to_first_block();
   if (!outset) {
     return {}; // The runtime's lawful choice led to a step that has no meaning.
   }
   const History history = read_history(scenario, trace);
+  // A send may wait for the +initialize of any class that its receiver is given.
+  for (Class* any : outset->classes) {
+    if (any != nullptr && any->instance_isa != &any->instance) {
+      outset->links.allow(*any, *any->instance_isa->owner);
+    }
+  }
+  for (const Performance& step : history) {
+    if (const auto* moved = std::get_if<SetClass>(&step.action)) {
+      outset->links.allow((*outset)[moved->target], (*outset)[moved->other]);
+    }
+  }
   const std::optional<Breach> stray = find_stray_call(scenario.names, history);
   return stray ? stray : Oracle(scenario.names, profile, *outset, history).judge();
 }

@@ -127,6 +127,11 @@ typedef struct sendcheck_plugin {
   /* _objc_flush_caches: 0 means every class. */
   void (*flush)(sendcheck_handle cls);
   void (*dispose_class)(sendcheck_handle cls);
+
+  /* object_getClass, of an instance. The next one needs it. */
+  sendcheck_handle (*class_of)(sendcheck_handle instance);
+  /* object_setClass: initializes `cls`, then gives it to the instance. Returns the old class. */
+  sendcheck_handle (*set_class)(sendcheck_handle instance, sendcheck_handle cls);
 } sendcheck_plugin;
 
 /* The one function that a plugin exports. It may be called more than once. `abi_version` is the
