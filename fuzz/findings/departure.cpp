@@ -182,8 +182,8 @@ private:
     }
     // A hook that the runtime sends or leaves out may only show what it thinks the lookup gives.
     const bool resolves = actual_.resolving == asked.selector;
-    if (asked.start != nullptr && actual_.is_entry() && !is_hook(asked.selector) &&
-        (resolves || actual_.selector == asked.selector)) {
+    if (asked.start != nullptr && actual_.is_entry() &&
+        (resolves || (actual_.selector == asked.selector && !is_hook(asked.selector)))) {
       const ImpId right = answer_of(*asked.start, asked.selector);
       if (const ImpId answer = resolves ? no_imp : actual_.imp; answer != right) {
         return wrong_lookup(asked.start, asked.selector, right != no_imp, answer);
