@@ -41,6 +41,7 @@ sendcheck_test(engine_test SOURCES engine/tests/engine_test.cpp
   LINK sendcheck_engine sendcheck_generate NEEDS sendcheck_objc)
 sendcheck_test(generate_test SOURCES generate/tests/generate_test.cpp LINK sendcheck_generate)
 sendcheck_test(minimize_test SOURCES minimize/tests/minimize_test.cpp LINK sendcheck_minimize)
+sendcheck_test(identity_test SOURCES findings/tests/identity_test.cpp LINK sendcheck_findings)
 sendcheck_test(export_test SOURCES program/tests/export_test.cpp
   LINK sendcheck_program sendcheck_generate DEFINE ${folders} NEEDS sendcheck_objc sendcheck_mutants)
 sendcheck_test(evidence_test SOURCES store/tests/evidence_test.cpp

@@ -1,4 +1,4 @@
-// Exports scenarios, builds them as docs/export.md says, and runs them.
+// Exports scenarios, builds them as docs/evidence.md says, and runs them.
 #include "fuzz/engine/scenario_files.h"
 #include "fuzz/generate/mutator.h"
 #include "fuzz/program/export.h"
