@@ -84,7 +84,7 @@ void for_each_field(ActionType& action, Visit&& visit) {
 
 /// A kind, as likely as its `weight`. `below(n)` gives a random number under n.
 template <class Weight, class Below>
-StepKind pick_kind(Weight weight, Below below) {
+StepKind pick_kind(Weight weight, const Below& below) {
   std::array<std::size_t, step_kind_count> ends{};
   for (std::size_t row = 0, total = 0; row < ends.size(); ++row) {
     ends[row] = total += weight(static_cast<StepKind>(row));

@@ -8,7 +8,8 @@ class FaultyPluginTest : public ToolTest {
 protected:
   /// Builds faulty_plugin.c with these macros, once. Returns the value for `--runtime`.
   [[nodiscard]] std::string faulty_plugin(const std::vector<std::string>& faults) const {
-    std::vector<std::string> command{C_COMPILER, "-shared", "-fPIC", "-I" BUILD_DIR "/include",
+    std::vector<std::string> command{C_COMPILER, "-shared", "-fPIC",
+                                     std::string("-I" BUILD_DIR "/include"),
                                      TESTS_DIR "/faulty_plugin.c"};
     std::string library = path("faulty");
     for (const std::string& fault : faults) {

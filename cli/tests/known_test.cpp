@@ -67,6 +67,12 @@ TEST_F(Known, ADefectThatHasSpreadIsNew) {
   EXPECT_TRUE(ends(replay(class_side, {"STALE_CACHE"}, known), 1, "1 new"));
 }
 
+TEST_F(Known, ARootMetaclassMayPlayTheClassInBetween) {
+  const char* through_the_root = "class A -m=f\nclass B : A\nsend B +m\nadd A +m=g\nsend B +m\n";
+  EXPECT_TRUE(
+      ends(replay(through_the_root, {"STALE_CACHE"}, kept(stale, "STALE_CACHE")), 0, "1 excused"));
+}
+
 TEST_F(Known, TheSecondDefectOfAScenarioIsReportedAndMinimized) {
   // One known defect leaves the classes as they were, and the other ends the process.
   for (const char* fault : {"FORWARD_NIL_SELF", "CRASH_ON_MISS"}) {

@@ -27,16 +27,17 @@ protected:
 };
 
 TEST_F(Outputs, AFailedWriteIsAnErrorInEveryCommand) {
-  for (const Words& command : {Words{"minimize", scenario_, "--runtime", faulty_},
-                               {"export", "--objc", scenario_},
-                               {"replay", scenario_},
-                               {"fuzz", "--runs", "5", "--out", path("out")},
-                               {"prove", "--binary", BUILD_DIR "/lib/libsendcheck-objc.so",
-                                "--symbol", "sendcheck_find_method", "--stride", "24"},
-                               {"corpus", "keep", scenario_, path("kept")},
-                               {"corpus", "merge", path("merged"), path("in")},
-                               {"--version"},
-                               {"replay", "--help"}}) {
+  for (const Words& command :
+       {Words{"minimize", scenario_, "--runtime", faulty_},
+        {"export", "--objc", scenario_},
+        {"replay", scenario_},
+        {"fuzz", "--runs", "5", "--out", path("out")},
+        {"prove", "--binary", std::string(BUILD_DIR "/lib/libsendcheck-objc.so"), "--symbol",
+         "sendcheck_find_method", "--stride", "24"},
+        {"corpus", "keep", scenario_, path("kept")},
+        {"corpus", "merge", path("merged"), path("in")},
+        {"--version"},
+        {"replay", "--help"}}) {
     for (const char* redirection : {">/dev/full", ">&-"}) {
       EXPECT_TRUE(ends(redirected(redirection, command), 3, "cannot write to standard output"))
           << command.front() << redirection;

@@ -66,9 +66,9 @@ Failure Bench::isolate(const Failure& failure) {
   const std::size_t steps = alone.steps.size();
   reference::drop_undefined_steps(alone, profile());
   const Wanted is_the_same = [&](const Departure& other) { return other == failure.departure; };
-  std::optional<Failure> again =
+  const std::optional<Failure> again =
       alone.steps.size() == steps ? try_once(alone, {is_the_same}, quick()) : std::nullopt;
-  return again && again->verdict.step + 1 == steps ? std::move(*again) : failure;
+  return again && again->verdict.step + 1 == steps ? *again : failure;
 }
 
 Failure Bench::shrink(const Failure& failure, const Course& course) {

@@ -32,7 +32,7 @@ std::uint64_t count_agreed(const Run& run, const Verdict& first_departure) {
 void drop_step(Scenario& scenario, std::size_t index, bool takes_its_kind,
                const reference::Profile& profile) {
   const auto dropped = scenario.steps.begin() + static_cast<std::ptrdiff_t>(index);
-  const Step step = *dropped;
+  const Step step = std::move(*dropped);
   const auto later = scenario.steps.erase(dropped);
   if (takes_its_kind) {
     const auto is_of_kind = [&](const Step& any) {

@@ -32,6 +32,37 @@ Scenario with_distinct_imps(Scenario scenario) {
   return scenario;
 }
 
+// A root's metaclass inherits from the root (rule 2), so it can play the part of a class in
+// between. This gives that part to a real class: the root's instance methods move to a new root
+// above it, and class methods become instance methods.
+Scenario with_root_unfolded(Scenario scenario) {
+  auto* root = std::get_if<LoadClass>(&scenario.steps.front().action);
+  if (root == nullptr) {
+    return scenario;
+  }
+  const ClassId old_root = root->target;
+  LoadClass above{id_at<ClassId>(scenario.names.classes.size())};
+  scenario.names.classes.emplace_back();
+  root->superclass = above.target;
+  const auto moves_up = [](const Entry& entry) { return entry.method.side == Side::instance; };
+  std::ranges::copy_if(root->entries, std::back_inserter(above.entries), moves_up);
+  std::erase_if(root->entries, moves_up);
+  for_each_step(scenario, [&](Step& step) {
+    ClassId* holder = nullptr;
+    for_each_part(step.action,
+                  Overloaded{[&](ClassId& name) { holder = &name; },
+                             [&](Method& method) {
+                               if (method.side == Side::instance && *holder == old_root) {
+                                 *holder = above.target;
+                               }
+                               method.side =
+                                   is_hook(method.selector) ? method.side : Side::instance;
+                             }});
+  });
+  scenario.steps.insert(scenario.steps.begin(), {above});
+  return scenario;
+}
+
 Scenario ending_in(Scenario scenario, std::size_t steps_kept, const Send& send) {
   scenario.steps.resize(steps_kept, {send});
   scenario.steps.push_back({send});
@@ -67,6 +98,13 @@ std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
   }
   if (failing >= scenario.steps.size()) {
     return probes;
+  }
+  if ((minimal.departure.history & root_method) != 0) {
+    const auto is_of_both_sides = [](const Form& form) {
+      return !form.departure.marks.contains(on_instance_side);
+    };
+    probes.push_back(
+        {with_root_unfolded(first_steps(scenario, failing + 1)), true, is_of_both_sides});
   }
   // The failing step's own lookups, each as a plain send.
   const auto is_in_history = [history = start.history | same_imp](const Form& form) {

@@ -157,18 +157,19 @@ private:
       return;
     }
     const Form* form = form_in(record, failure->departure);
+    // A stray pointer does not end the same way each time.
+    const bool is_another_ending = failure->departure.is_fatal() &&
+                                   record.forms.front().departure.is_fatal() &&
+                                   is_anothers(loaded, failure->departure);
     if (failure->verdict.step != record.step) {
       note_change(loaded, "it fails at step " + std::to_string(failure->verdict.step + 1) +
                               ", and was kept for step " + std::to_string(record.step + 1));
-    } else if (form == nullptr && failure->departure.is_fatal() &&
-               record.forms.front().departure.is_fatal() &&
-               is_anothers(loaded, failure->departure)) {
-      loaded.entry.state = State::fails; // A stray pointer does not end the same way each time.
-    } else if (form == nullptr) {
+    } else if (form == nullptr && !is_another_ending) {
       note_change(loaded, "it fails in another way: " +
                               describe_actual(loaded.scenario.names, failure->verdict));
-    } else if (const std::size_t fewest =
-                   record.fewest_steps == 0 ? 0 : fewest_steps(bench_, *failure, *form);
+    } else if (const std::size_t fewest = form == nullptr || record.fewest_steps == 0
+                                              ? 0
+                                              : fewest_steps(bench_, *failure, *form);
                fewest != 0 && fewest < record.fewest_steps) {
       note_change(loaded, "it now takes only " + std::to_string(fewest) + " of the " +
                               std::to_string(record.fewest_steps) + " steps that it needed");

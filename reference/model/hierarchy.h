@@ -44,6 +44,8 @@ struct Class {
   enum class Origin : std::uint8_t { compiled, allocated, registered };
   enum class Initialization : std::uint8_t { not_started, running, waiting, done };
 
+  Class(ClassId own_name, Origin own_origin) : name(own_name), origin(own_origin) {}
+
   ClassId name;
   Origin origin;
   Node instance = {};

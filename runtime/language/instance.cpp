@@ -108,7 +108,9 @@ Class object_setClass(id object, Class cls) {
     return nullptr;
   }
   Lock lock(runtime_lock);
-  initialize(realize(cls).instance_side, lock);
+  if (const ClassState& state = realize(cls); !state.initialized) {
+    initialize(state.instance_side, lock);
+  }
   return std::atomic_ref(object->isa).exchange(cls);
 }
 
