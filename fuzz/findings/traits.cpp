@@ -207,7 +207,11 @@ private:
   Node& node(ClassId name, Side side) { return classes_[index_of(name)]->side(side); }
 
   // A query initializes a class in the model, but a runtime may set one up only for a message.
-  bool is_messaged(ClassId name) { return messaged_.contains(&node(name, Side::instance)); }
+  // A first message reaches its class only after the superclasses' +initialize.
+  bool is_messaged(ClassId name) {
+    const Node& instance = node(name, Side::instance);
+    return messaged_.contains(&instance) && is_used(instance);
+  }
 
   void begin_attaching(const Action& action) {
     const bool is_category = is<LoadCategory>(action);
@@ -246,7 +250,8 @@ private:
       return note(to_nil);
     }
     if (send != nullptr) {
-      target = start_of(*classes_[index_of(target)], {target, send->method})->owner->name;
+      const Node* start = start_of(*classes_[index_of(target)], *send);
+      target = start == nullptr ? target : start->owner->name;
     }
     if (send == nullptr || send->route == Route::call) {
       note(when(!is_messaged(target), before_use) |
