@@ -41,7 +41,11 @@ std::vector<Scenario> rewordings(const Scenario& scenario, std::size_t failing) 
 
 void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& finding) {
   constexpr std::uint64_t most_effort = 500;
-  constexpr std::size_t most_tries = 200;
+  constexpr std::size_t most_tries = 200, most_steps = 16;
+  // Shrinking even one neighbour of a large scenario takes as long as the finding itself did.
+  if (count_steps(finding.minimal) > most_steps) {
+    return;
+  }
   const Form first = finding.form();
   const Traits core = first.needs & ~Traits{before_use | class_side | lookup | call | responds};
   const auto is_related = [&](const Departure& other) {
