@@ -121,7 +121,10 @@ Finding distill(Bench& bench, Recognizer& recognizer, const Failure& novel) {
     add_other_stops(bench, novel.scenario, finding.record);
     return finding;
   }
-  const Failure simplest = recognizer.simplify(novel);
+  // What is still this large depends on its size, and another search would be long and in vain.
+  constexpr std::size_t most_steps = 64;
+  const Failure simplest =
+      count_steps(novel.scenario) > most_steps ? novel : recognizer.simplify(novel);
   Finding finding = Finding::of(simplest, form_of(bench, simplest));
   drop_partial_expectation(finding.minimal, finding.verdict, bench.profile());
   if (!finding.form().is_resembled_by(novel.departure, bench.code()) ||
