@@ -206,10 +206,27 @@ private:
     auto* binary =
         flags.add("--binary", "FILE", prove_.binary, "Your ELF file (default: the runtime)");
     binary->check(CLI::ExistingFile)->excludes("--runtime");
-    binary->needs(flags.add("--symbol", "NAME", prove_.symbol, "The function")->needs(binary));
-    binary->needs(flags.add("--stride", "BYTES", prove_.stride, "Size of an entry")->needs(binary));
-    flags.add("--key-offset", "BYTES", prove_.key_offset, "Place of its key (default 0)")
-        ->needs(binary);
+    binary->needs(
+        flags.add("--symbol", "NAME", prove_.symbol, "The function, by its symbol or its C++ name")
+            ->needs(binary));
+    for (CLI::Option* part :
+         {flags.add("--stride", "BYTES", prove_.stride,
+                    "Size of an entry; needed without debug information"),
+          flags.add("--key-offset", "BYTES", prove_.key_offset, "Place of its key (default 0)"),
+          flags.add("--params", "LIST", prove_.params,
+                    "The arguments (default key,first,count:u32), from key, key-address, first, "
+                    "end, count:u32|i32|u64|i64, header:COUNT:ENTRIES and _"),
+          flags.add(
+              "--key", "TYPE", prove_.key,
+              "u8 to u64 (default), i8 to i64, relative, relative-indirect or pointer:OFFSET"),
+          flags.add("--finds", "WHAT", prove_.finds,
+                    "first (default), last, any, lower, upper or floor"),
+          flags.add("--returns", "FORM", prove_.returns,
+                    "pointer (default) or index:i32|u32|i64|u64"),
+          flags.add("--max-count", "N", prove_.max_count,
+                    "Prove for lists of at most N entries")}) {
+      part->needs(binary);
+    }
     flags.add("--smt2", "DIR", prove_.smt2, "Write the queries here, for another solver");
     flags.add_reports(reports_);
     on(flags, [this] { suites_ = {prove(prove_)}; });

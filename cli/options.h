@@ -84,8 +84,9 @@ struct ProveOptions {
   std::string runtime = "builtin";
   std::filesystem::path binary = {};
   std::string symbol = {};
-  std::uint32_t stride = 0;
-  std::uint32_t key_offset = 0;
+  std::optional<std::uint32_t> stride = {}, key_offset = {};
+  std::optional<std::string> params = {}, key = {}, finds = {}, returns = {};
+  std::optional<std::uint64_t> max_count = {};
   std::filesystem::path smt2 = {};
   bool quiet = false;
 };

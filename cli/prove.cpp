@@ -2,6 +2,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "fuzz/adapters/runtime_choice.h"
+#include "props/proofs/report/contract_text.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -45,6 +46,19 @@ void write_queries(const std::filesystem::path& folder, const proofs::Report& re
   write_file(queries_file(folder, report.subject), text);
 }
 
+proofs::ContractFlags contract_flags(const ProveOptions& options) {
+  const auto read = [](const std::optional<std::string>& text, auto parse) {
+    return text ? std::optional(parse(*text)) : std::nullopt;
+  };
+  return {options.stride,
+          options.key_offset,
+          read(options.params, proofs::parse_parameters),
+          read(options.key, proofs::parse_key),
+          read(options.finds, proofs::parse_finds),
+          read(options.returns, proofs::parse_returns),
+          options.max_count};
+}
+
 Case judge(const ProveOptions& options, const proofs::Report& report) {
   const Status status = report.verdict == proofs::Verdict::proved    ? Status::passed
                         : report.verdict == proofs::Verdict::refuted ? Status::failed
@@ -66,9 +80,8 @@ Suite prove(const ProveOptions& options) {
   Suite suite{"proofs"};
   show_progress("proving");
   if (!options.binary.empty()) {
-    const proofs::SearchTarget target{options.binary, options.symbol, options.stride,
-                                      options.key_offset};
     remove_old_queries(options, options.binary, options.symbol);
+    const proofs::SearchTarget target{options.binary, options.symbol, contract_flags(options)};
     suite.cases = {judge(options, prove_search(target, keep_queries))};
     return suite;
   }

@@ -149,6 +149,12 @@ Bits BitVectors::multiply(const Bits& a, const Bits& b) {
                             : apply("bvmul", a, b);
 }
 
+Bits BitVectors::multiply_high(const Bits& a, const Bits& b) {
+  return {
+      fmt::format("((_ extract 127 64) (bvmul ((_ zero_extend 64) {}) ((_ zero_extend 64) {})))",
+                  a.text(), b.text())};
+}
+
 Bits BitVectors::quotient(const Bits& a, const Bits& b, unsigned /*width*/) {
   return {fmt::format("(ite {} (_ bv0 64) {})", equals(b, {}), apply("bvudiv", a, b).term)};
 }

@@ -42,6 +42,7 @@ public:
   Value arbitrary(unsigned width);
   static Value truncate(const Value& value, unsigned width);
   static Value multiply(const Value& a, const Value& b);
+  static Value multiply_high(const Value& a, const Value& b);
   static Value quotient(const Value& a, const Value& b, unsigned width);
   static Value shift_right(const Value& value, unsigned count);
   static Value bit_and(const Value& a, const Value& b, unsigned width);

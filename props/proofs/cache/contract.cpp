@@ -19,7 +19,7 @@ std::string when(const std::string& premise, const std::string& conclusion) {
 
 } // namespace
 
-Contract::Contract(const Library& library, const Entry& entry, Case which)
+EntryContract::EntryContract(const Library& library, const Entry& entry, Case which)
     : library_(library), architecture_(architecture_of(library.machine)),
       convention_(convention_of(library)), entry_(entry), case_(which) {
   for (std::size_t index = 0; index < first_temporary; ++index) {
@@ -55,15 +55,15 @@ Contract::Contract(const Library& library, const Entry& entry, Case which)
   readable_.insert(readable_.end(), {class_ + CLASS_CACHE_TABLE, class_ + CLASS_CACHE_MASK});
 }
 
-Register Contract::argument(std::size_t index) const {
+Register EntryContract::argument(std::size_t index) const {
   return architecture_.arguments[entry_.receiver_index() + index];
 }
 
-Bits Contract::address_of(const char* symbol) const {
+Bits EntryContract::address_of(const char* symbol) const {
   return before_[image_base] + library_.address_of(symbol);
 }
 
-std::string Contract::preamble() const {
+std::string EntryContract::preamble() const {
   std::string text = table_definitions() + declare_bits("entry", first_temporary);
   if (case_ == Case::receiver) {
     text += fmt::format("(assert (and valid (= table (word {})) (= mask (word {}))))\n",
@@ -81,7 +81,7 @@ std::string Contract::preamble() const {
   return text;
 }
 
-Bits Contract::word_at(const Bits& address) const {
+Bits EntryContract::word_at(const Bits& address) const {
   if (!class_.is_constant() && address == class_ + CLASS_CACHE_TABLE) {
     return {"table"};
   }
@@ -96,12 +96,12 @@ Bits Contract::word_at(const Bits& address) const {
   return {"(word " + address.text() + ")"};
 }
 
-Bits Contract::slot() const {
+Bits EntryContract::slot() const {
   return word_at(Bits{"table"} + Bits{"place"} + BUCKET_SLOT);
 }
 
-Demand Contract::may_read(const Bits& address) const {
-  Demand demand{Claim::reads, "false", "the read may be of something else"};
+Demand EntryContract::may_read(const Bits& address) const {
+  Demand demand{EntryClaim::reads, "false", "the read may be of something else"};
   if (std::ranges::find(readable_, address) != readable_.end()) {
     demand.formula = "true";
   } else if (case_ == Case::receiver && address.term.starts_with("(word ") && address.offset == 0) {
@@ -128,22 +128,23 @@ Demand Contract::may_read(const Bits& address) const {
   return demand;
 }
 
-Bits Contract::for_this_return_type(const Bits& imp) const {
+Bits EntryContract::for_this_return_type(const Bits& imp) const {
   return entry_.is_stret ? choose(equals(imp, address_of(symbol::forward)),
                                   address_of(symbol::forward_stret), imp)
                          : imp;
 }
 
-std::string Contract::is_flushed() const {
+std::string EntryContract::is_flushed() const {
   return equals(slot(), address_of(symbol::flushed_slot));
 }
 
-Demand Contract::holds(Claim claim, const State<Bits>& now, Register reg, const Bits& value) const {
+Demand EntryContract::holds(EntryClaim claim, const State<Bits>& now, Register reg,
+                            const Bits& value) const {
   return {claim, equals(now[reg], value),
           architecture_.registers[index_of(reg)].name + " may be wrong"};
 }
 
-std::vector<Demand> Contract::on_jump(const State<Bits>& now, const Bits& destination) const {
+std::vector<Demand> EntryContract::on_jump(const State<Bits>& now, const Bits& destination) const {
   if (case_ != Case::receiver || entry_.use != Entry::Use::send) {
     return {{main_claim(), "false", "it may jump away instead of returning"}};
   }
@@ -154,55 +155,56 @@ std::vector<Demand> Contract::on_jump(const State<Bits>& now, const Bits& destin
                                                miss_path, for_this_return_type(imp))
                                       : imp;
   std::vector<Demand> demands = {
-      {Claim::hit, when("present", equals(destination, wanted)), "it may go elsewhere"},
-      {Claim::miss, when("(not present)", equals(destination, miss_path)), "it may go elsewhere"},
-      holds(Claim::miss, now, convention_.start_class, class_)};
+      {EntryClaim::hit, when("present", equals(destination, wanted)), "it may go elsewhere"},
+      {EntryClaim::miss, when("(not present)", equals(destination, miss_path)),
+       "it may go elsewhere"},
+      holds(EntryClaim::miss, now, convention_.start_class, class_)};
   std::vector<Register> kept = convention_.kept_by_sends;
   kept.insert(kept.end(), result_vectors.begin(), result_vectors.end());
   kept.insert(kept.end(), {upper_vector_halves, x87_zeros});
   for (const Register reg : kept) {
     demands.push_back(
-        holds(Claim::registers, now, reg, reg == argument(0) ? receiver_ : before_[reg]));
+        holds(EntryClaim::registers, now, reg, reg == argument(0) ? receiver_ : before_[reg]));
   }
   return demands;
 }
 
-std::vector<Demand> Contract::on_slow_lookup(const State<Bits>& now) const {
+std::vector<Demand> EntryContract::on_slow_lookup(const State<Bits>& now) const {
   if (case_ != Case::receiver || entry_.use != Entry::Use::lookup) {
     return {{main_claim(), "false", "it may call the slow path"}};
   }
   const Bits depth = before_[architecture_.stack_pointer] - now[architecture_.stack_pointer];
-  return {{Claim::hit, when("present", is_flushed()), "it may miss"},
-          holds(Claim::miss, now, argument(0), class_),
-          holds(Claim::miss, now, argument(1), {"selector"}),
-          holds(Claim::registers, now, x87_zeros, before_[x87_zeros]),
-          {Claim::registers, equals(BitVectors::truncate(depth, 4), {}),
+  return {{EntryClaim::hit, when("present", is_flushed()), "it may miss"},
+          holds(EntryClaim::miss, now, argument(0), class_),
+          holds(EntryClaim::miss, now, argument(1), {"selector"}),
+          holds(EntryClaim::registers, now, x87_zeros, before_[x87_zeros]),
+          {EntryClaim::registers, equals(BitVectors::truncate(depth, 4), {}),
            "the stack may be misaligned"}};
 }
 
-std::vector<Demand> Contract::gives_zeros(const State<Bits>& now) const {
+std::vector<Demand> EntryContract::gives_zeros(const State<Bits>& now) const {
   if (entry_.is_stret) {
-    return {holds(Claim::nil, now, architecture_.result, before_[architecture_.arguments[0]])};
+    return {holds(EntryClaim::nil, now, architecture_.result, before_[architecture_.arguments[0]])};
   }
   std::vector<Demand> demands;
   for (const Register reg : convention_.results) {
-    demands.push_back(holds(Claim::nil, now, reg, {}));
+    demands.push_back(holds(EntryClaim::nil, now, reg, {}));
   }
   for (std::size_t index = 0; index < convention_.result_vector_count; ++index) {
-    demands.push_back(holds(Claim::nil, now, result_vectors[index], {}));
+    demands.push_back(holds(EntryClaim::nil, now, result_vectors[index], {}));
   }
   if (convention_.has_wide_vectors) {
     // Without wide vectors, the instruction that clears their upper halves does not exist.
     const Bits has_wide = BitVectors::bit_and(word_at(address_of(symbol::vector_state)),
                                               BitVectors::constant(VECTOR_STATE_YMM), 64);
-    demands.push_back(holds(Claim::nil, now, upper_vector_halves,
+    demands.push_back(holds(EntryClaim::nil, now, upper_vector_halves,
                             choose(equals(has_wide, {}), before_[upper_vector_halves], {})));
   }
   return demands;
 }
 
-std::vector<Demand> Contract::on_return(const State<Bits>& now,
-                                        const std::optional<Bits>& slow_answer) const {
+std::vector<Demand> EntryContract::on_return(const State<Bits>& now,
+                                             const std::optional<Bits>& slow_answer) const {
   const bool is_send = entry_.use == Entry::Use::send;
   const bool is_nil_result = case_ == Case::nil_imp || (case_ == Case::nil && is_send);
   const Bits& result = now[architecture_.result];
@@ -214,21 +216,21 @@ std::vector<Demand> Contract::on_return(const State<Bits>& now,
   } else if (returns_nil_imp()) {
     // The IMP in the result is proved as a case of its own.
   } else if (is_send) {
-    demands = {{Claim::hit, "false", "it may return without sending"}};
+    demands = {{EntryClaim::hit, "false", "it may return without sending"}};
   } else if (entry_.use == Entry::Use::find) {
-    demands = {{Claim::hit, when(is_hit, equals(result, slot())), wrong},
-               {Claim::miss, when("(not " + is_hit + ")", equals(result, {})), wrong}};
+    demands = {{EntryClaim::hit, when(is_hit, equals(result, slot())), wrong},
+               {EntryClaim::miss, when("(not " + is_hit + ")", equals(result, {})), wrong}};
   } else if (slow_answer) {
-    demands = {{Claim::miss, equals(result, for_this_return_type(*slow_answer)), wrong}};
+    demands = {{EntryClaim::miss, equals(result, for_this_return_type(*slow_answer)), wrong}};
   } else {
-    demands = {
-        {Claim::hit, when(is_hit, equals(result, for_this_return_type(word_at(slot())))), wrong},
-        {Claim::miss, is_hit, "it may answer without the slow path"}};
+    demands = {{EntryClaim::hit,
+                when(is_hit, equals(result, for_this_return_type(word_at(slot())))), wrong},
+               {EntryClaim::miss, is_hit, "it may answer without the slow path"}};
   }
-  demands.push_back(holds(is_nil_result ? Claim::nil : Claim::registers, now, x87_zeros,
+  demands.push_back(holds(is_nil_result ? EntryClaim::nil : EntryClaim::registers, now, x87_zeros,
                           before_[x87_zeros] + (is_nil_result ? entry_.x87_zeros : 0)));
   for (const Register reg : architecture_.preserved) {
-    demands.push_back(holds(Claim::registers, now, reg, before_[reg]));
+    demands.push_back(holds(EntryClaim::registers, now, reg, before_[reg]));
   }
   return demands;
 }

@@ -7,7 +7,7 @@
 
 namespace sendcheck::proofs {
 
-enum class Claim : std::uint8_t { hit, miss, order, reads, registers, nil };
+enum class EntryClaim : std::uint8_t { hit, miss, order, reads, registers, nil };
 
 inline constexpr std::array claim_texts = {
     "a selector that is present is never missed, and gives the IMP in its bucket's slot",
@@ -19,17 +19,17 @@ inline constexpr std::array claim_texts = {
     "nil gives zeros, or from a lookup an IMP that does"};
 
 struct Demand {
-  Claim claim;
+  EntryClaim claim;
   std::string formula;
   std::string otherwise; ///< What may be wrong if the formula does not hold.
 };
 
-class Contract {
+class EntryContract {
 public:
   /// An entry is proved once for each case that applies. The last is of what a lookup gave for nil.
   enum class Case : std::uint8_t { receiver, nil, nil_imp };
 
-  Contract(const Library& library, const Entry& entry, Case which);
+  EntryContract(const Library& library, const Entry& entry, Case which);
 
   [[nodiscard]] const State<Bits>& entry_state() const { return before_; }
   /// Declarations, and what holds on entry.
@@ -45,8 +45,8 @@ public:
   [[nodiscard]] std::vector<Demand> on_return(const State<Bits>& now,
                                               const std::optional<Bits>& slow_answer) const;
   /// The claim that is lost when the code does something that has no meaning here.
-  [[nodiscard]] Claim main_claim() const {
-    return case_ == Case::receiver ? Claim::hit : Claim::nil;
+  [[nodiscard]] EntryClaim main_claim() const {
+    return case_ == Case::receiver ? EntryClaim::hit : EntryClaim::nil;
   }
 
   [[nodiscard]] bool starts_in_another_image() const {
@@ -62,7 +62,7 @@ private:
   [[nodiscard]] Bits slot() const;
   [[nodiscard]] Bits for_this_return_type(const Bits& imp) const;
   [[nodiscard]] std::string is_flushed() const;
-  [[nodiscard]] Demand holds(Claim claim, const State<Bits>& now, Register reg,
+  [[nodiscard]] Demand holds(EntryClaim claim, const State<Bits>& now, Register reg,
                              const Bits& value) const;
   [[nodiscard]] std::vector<Demand> gives_zeros(const State<Bits>& now) const;
 

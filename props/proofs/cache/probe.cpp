@@ -21,10 +21,10 @@ public:
 
   EntryProof prove() && {
     const std::uint64_t start = library_.address_of(entry_.name);
-    prove_case(Contract::Case::receiver, start);
+    prove_case(EntryContract::Case::receiver, start);
     if (entry_.start == Entry::Start::object) {
-      for (const std::uint64_t imp : prove_case(Contract::Case::nil, start)) {
-        prove_case(Contract::Case::nil_imp, imp);
+      for (const std::uint64_t imp : prove_case(EntryContract::Case::nil, start)) {
+        prove_case(EntryContract::Case::nil_imp, imp);
       }
     }
     return std::move(proof_);
@@ -32,16 +32,16 @@ public:
 
 private:
   /// Gives the IMPs that the code returns for nil.
-  std::set<std::uint64_t> prove_case(Contract::Case which, std::uint64_t start) {
-    const Contract contract(library_, entry_, which);
+  std::set<std::uint64_t> prove_case(EntryContract::Case which, std::uint64_t start) {
+    const EntryContract contract(library_, entry_, which);
     const Walk paths = walk(library_, contract, start);
     preamble_ = contract.preamble() + declare_bits("any", paths.arbitrary_count);
     proof_.bytes.insert(paths.bytes.begin(), paths.bytes.end());
     discharge(paths.demands);
-    if (which == Contract::Case::receiver) {
+    if (which == EntryContract::Case::receiver) {
       proof_.loop = paths.loop;
-      require_exit(paths, Claim::hit, "present");
-      require_exit(paths, Claim::miss, "(not present)");
+      require_exit(paths, EntryClaim::hit, "present");
+      require_exit(paths, EntryClaim::miss, "(not present)");
     }
     return paths.returned_code;
   }
@@ -70,7 +70,7 @@ private:
   }
 
   /// Assumptions that contradict each other would prove anything.
-  void require_exit(const Walk& paths, Claim claim, const char* outcome) {
+  void require_exit(const Walk& paths, EntryClaim claim, const char* outcome) {
     std::string any = "(or false false";
     for (const std::string& exit : paths.exits) {
       any += " " + exit;

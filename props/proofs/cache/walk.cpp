@@ -7,6 +7,7 @@
 #include "props/proofs/report/undecided.h"
 
 #include <algorithm>
+#include <bitset>
 #include <fmt/format.h>
 #include <map>
 #include <utility>
@@ -21,14 +22,14 @@ constexpr std::uint64_t return_address_size = 8;
 /// Earlier passes only find this out. The pass that adds nothing to it is the proof.
 struct Loop {
   std::optional<std::uint64_t> head;
-  RegisterSet changed;
+  std::bitset<register_count> changed;
 
   bool operator==(const Loop&) const = default;
 };
 
 struct Pass {
   const Library& library;
-  const Contract& contract;
+  const EntryContract& contract;
   const Architecture& architecture = architecture_of(library.machine);
   const SendConvention& convention = convention_of(library);
   std::map<std::uint64_t, Instruction> decoded = {};
@@ -104,6 +105,9 @@ private:
       throw Undecided(fmt::format("a path has over {} instructions", max_path_length));
     }
     place_ = instruction.location();
+    if (instruction.is_only_for_searches) {
+      throw Undecided("unsupported instruction at " + place_);
+    }
     border_.check(instruction);
     if (address == pass_.loop.head) {
       cut_loop();
@@ -123,7 +127,7 @@ private:
       pass_.result.bytes.insert(instruction.address + index);
     }
     if (std::ranges::find(instruction.steps, Op::store, &Step::op) != instruction.steps.end()) {
-      return demand({Claim::reads, "false", "memory is written"});
+      return demand({EntryClaim::reads, "false", "memory is written"});
     }
     const auto load = [&](const Bits& address, unsigned width) {
       if (const auto target = border_.imported_by(instruction)) {
@@ -161,6 +165,8 @@ private:
       return jump_away(state_[instruction.computed_destination]);
     case Flow::leave:
       return leave();
+    case Flow::computed_call:
+      throw std::logic_error("a computed call was not refused");
     }
   }
 
@@ -173,13 +179,13 @@ private:
   void check_stack() {
     const Bits depth = frame_top() - stack_pointer();
     if (!depth.is_constant() || depth.offset > max_stack_depth) {
-      demand({Claim::registers, "false", "the stack pointer may leave the frame"});
+      demand({EntryClaim::registers, "false", "the stack pointer may leave the frame"});
     }
   }
 
   void jump_away(const Bits& destination) {
     if (!calls_.empty()) {
-      return demand({Claim::registers, "false", "a return address is left on the stack"});
+      return demand({EntryClaim::registers, "false", "a return address is left on the stack"});
     }
     demand_all(contract_.on_jump(state_, destination));
     pass_.result.exits.push_back(path_.condition());
@@ -196,7 +202,7 @@ private:
       }
     }
     if (slow_answer_) {
-      demand({Claim::miss, "false", "the slow path may be called twice"});
+      demand({EntryClaim::miss, "false", "the slow path may be called twice"});
     }
     slow_answer_ = state_[pass_.architecture.result];
     leave();
@@ -204,7 +210,8 @@ private:
 
   void leave() {
     if (!calls_.empty()) {
-      demand({Claim::registers, equals(stack_pointer(), frame_top()), "it may return elsewhere"});
+      demand(
+          {EntryClaim::registers, equals(stack_pointer(), frame_top()), "it may return elsewhere"});
       stack_pointer().offset += return_address_size;
       next_ = calls_.back().return_address;
       calls_.pop_back();
@@ -215,7 +222,7 @@ private:
     if (contract_.returns_nil_imp()) {
       const Bits code = state_[pass_.architecture.result] - state_[image_base];
       if (!code.is_constant()) {
-        return demand({Claim::nil, "false", "the result may not be code of the library"});
+        return demand({EntryClaim::nil, "false", "the result may not be code of the library"});
       }
       pass_.result.returned_code.insert(code.offset);
     }
@@ -230,10 +237,10 @@ private:
 
   void cut_loop() {
     pass_.result.loop = place_;
-    if (contract_.main_claim() == Claim::nil) {
-      return demand({Claim::nil, "false", "there is a loop"});
+    if (contract_.main_claim() == EntryClaim::nil) {
+      return demand({EntryClaim::nil, "false", "there is a loop"});
     }
-    demand({Claim::order, cursor_is("home"), "the probe may not start at home"});
+    demand({EntryClaim::order, cursor_is("home"), "the probe may not start at home"});
     for (std::uint8_t index = 0; index < first_temporary; ++index) {
       if (pass_.loop.changed[index]) {
         state_.registers[index] = path_.arbitrary(64);
@@ -249,10 +256,10 @@ private:
     pass_.loop.head = pass_.loop.head.value_or(address);
     if (address != pass_.loop.head || !cut_ || cut_->calls != calls_ ||
         cut_->slow_answer != slow_answer_) {
-      return demand({Claim::order, "false", "there is a loop that is not the probe"});
+      return demand({EntryClaim::order, "false", "there is a loop that is not the probe"});
     }
-    demand({Claim::order, "(passes at)", "the probe may go past its end"});
-    demand({Claim::order, cursor_is("(next at)"), "the probe may not go to the next bucket"});
+    demand({EntryClaim::order, "(passes at)", "the probe may go past its end"});
+    demand({EntryClaim::order, cursor_is("(next at)"), "the probe may not go to the next bucket"});
     for (std::uint8_t index = 0; index < first_temporary; ++index) {
       if (state_.registers[index] != cut_->state.registers[index] &&
           Register{index} != pass_.convention.cursor) {
@@ -268,7 +275,7 @@ private:
   };
 
   Pass& pass_;
-  const Contract& contract_;
+  const EntryContract& contract_;
   BitVectors& path_;
   std::optional<std::uint64_t> next_;
   State<Bits> state_ = contract_.entry_state();
@@ -282,7 +289,7 @@ private:
 
 } // namespace
 
-Walk walk(const Library& library, const Contract& contract, std::uint64_t start) {
+Walk walk(const Library& library, const EntryContract& contract, std::uint64_t start) {
   for (Pass pass{library, contract};; pass.result = {}) {
     const Loop assumed = pass.loop;
     BitVectors::explore([&](BitVectors& path) { Walker(pass, path, start).run(); });

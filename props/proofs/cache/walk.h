@@ -18,6 +18,6 @@ struct Walk {
 };
 
 /// Follows every path from `start`, and once round the loop from any bucket. Throws Undecided.
-Walk walk(const Library& library, const Contract& contract, std::uint64_t start);
+Walk walk(const Library& library, const EntryContract& contract, std::uint64_t start);
 
 } // namespace sendcheck::proofs

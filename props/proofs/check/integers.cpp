@@ -13,6 +13,10 @@ Integer nearest_to_zero(Integer value, Integer modulus) {
   return value - modulus * floor_divide(value + modulus / 2, modulus);
 }
 
+Integer greatest_common_divisor(Integer a, Integer b) {
+  return b == 0 ? (a < 0 ? -a : a) : greatest_common_divisor(b, a % b);
+}
+
 /// The same modulo 2^width, with small numbers: 0xffffffffffffffe8 becomes -24.
 Linear reduced(const Linear& value, unsigned width) {
   Linear result = nearest_to_zero(value.constant, power_of_two(width));
@@ -25,6 +29,9 @@ Linear reduced(const Linear& value, unsigned width) {
 } // namespace
 
 Linear Integers::arbitrary(unsigned width) {
+  if (width == 0) {
+    return 0;
+  }
   const Variable value = path_.fresh();
   path_.assume(within(0, value, power_of_two(width)));
   return value;
@@ -32,17 +39,25 @@ Linear Integers::arbitrary(unsigned width) {
 
 Linear Integers::divide(const Linear& value, Integer divisor) {
   Linear whole;
-  Linear rest = value.constant;
+  Linear rest;
+  Integer common = divisor;
   for (const auto& [variable, coefficient] : value.coefficients) {
-    if (coefficient % divisor == 0) {
-      whole.add_term(variable, coefficient / divisor);
-    } else {
-      rest.add_term(variable, coefficient);
-    }
+    // A compiler divides by multiplying with a number that is just over a multiple of 2^64.
+    const Integer left = divisor == power_of_two(64)  ? nearest_to_zero(coefficient, divisor)
+                         : coefficient % divisor == 0 ? 0
+                                                      : coefficient;
+    whole.add_term(variable, (coefficient - left) / divisor);
+    rest.add_term(variable, left);
+    common = greatest_common_divisor(common, left);
   }
   if (rest.is_constant()) {
-    return whole + floor_divide(rest.constant, divisor);
+    return whole + floor_divide(value.constant, divisor);
   }
+  divisor /= common;
+  for (auto& each : rest.coefficients) {
+    each.second /= common;
+  }
+  rest.constant = floor_divide(value.constant, common);
   for (const Quotient& known : quotients_) {
     if (known.divisor == divisor && known.dividend == rest) {
       return whole + known.value;
@@ -81,6 +96,18 @@ Linear Integers::multiply(const Linear& a, const Linear& b) {
   return a.is_constant() ? multiply(b, a) : arbitrary(64);
 }
 
+Linear Integers::multiply_high(const Linear& a, const Linear& b) {
+  if (!b.is_constant()) {
+    return a.is_constant() ? multiply_high(b, a) : arbitrary(64);
+  }
+  // In halves, since the product of the constants may need all 128 bits.
+  const Integer half = power_of_two(32);
+  const Integer low = a.constant % half, high = a.constant / half;
+  const Integer whole = high * b.constant / half,
+                left = high * b.constant % half * half + low * b.constant;
+  return whole + divide(b.constant * (a - a.constant) + left, power_of_two(64));
+}
+
 Linear Integers::quotient(const Linear& a, const Linear& b, unsigned width) {
   return b.is_constant() && b.constant > 0 ? divide(a, b.constant) : arbitrary(width);
 }
@@ -117,10 +144,16 @@ Linear Integers::bit_and(const Linear& a, const Linear& b, unsigned width) {
   if (is_zero(a) || is_zero(b)) {
     return 0;
   }
+  for (const auto& [left, right, known] : conjunctions_) {
+    if ((left == a && right == b) || (left == b && right == a)) {
+      return known;
+    }
+  }
   // Unequal values differ in some bit, which is how compilers compare them with xor.
   const Linear both = arbitrary(width);
   path_.assume(
       all_of({at_most(both, a), at_most(both, b), less(a + b - both, power_of_two(width))}));
+  conjunctions_.push_back({a, b, both});
   return both;
 }
 

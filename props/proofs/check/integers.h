@@ -4,6 +4,8 @@
 
 #include "props/proofs/check/path.h"
 
+#include <array>
+
 namespace sendcheck::proofs {
 
 class Integers {
@@ -17,6 +19,7 @@ public:
   Value truncate(const Value& value, unsigned width);
   /// Right modulo 2^64.
   Value multiply(const Value& a, const Value& b);
+  Value multiply_high(const Value& a, const Value& b);
   Value quotient(const Value& a, const Value& b, unsigned width);
   Value shift_right(const Value& value, unsigned count);
   Value bit_and(const Value& a, const Value& b, unsigned width);
@@ -46,6 +49,7 @@ private:
 
   Path& path_;
   std::vector<Quotient> quotients_;
+  std::vector<std::array<Linear, 3>> conjunctions_; ///< Two operands, and their common bits.
 };
 
 } // namespace sendcheck::proofs

@@ -17,15 +17,14 @@ constexpr const char* definitions = R"(
                                (and (= (< (a i) key) (< i l)) (= (<= (a i) key) (< i u)))))))
 )";
 
+// The other results, which are bounds, are L, U and U - 1 by definition.
 constexpr std::array lemmas = {
     Lemma{"lemma: every sorted list has bounds L and U (by induction on its length)",
           "(and sorted (<= 0 m) (< m n) (bounds m L U))",
           "(and (bounds 0 0 0)"
           "     (bounds (+ m 1) (ite (< (a m) key) (+ m 1) L) (ite (<= (a m) key) (+ m 1) U)))"},
-    Lemma{"lemma: if L < U, entry L is the first with the key", "(and (bounds n L U) (< L U))",
-          "(and (< L n) (= (a L) key) (=> (and (<= 0 m) (< m L)) (distinct (a m) key)))"},
-    Lemma{"lemma: if L = U, no entry has the key", "(and (bounds n L U) (= L U))",
-          "(=> (and (<= 0 m) (< m n)) (distinct (a m) key))"}};
+    Lemma{"lemma: the entries with the key are those from L up to, but without, U",
+          "(and (bounds n L U) (<= 0 m) (< m n))", "(= (= (a m) key) (and (<= L m) (< m U)))"}};
 
 } // namespace
 
@@ -44,7 +43,7 @@ Obligation Lemma::prove(Solver& solver, const char* logic, const std::string& co
   return expect(claim, {solver.check_script(logic, script)}, Answer::unsatisfiable);
 }
 
-std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLog* log) {
+std::vector<Obligation> prove_lemmas(const Search& search, QueryLog* log) {
   Solver solver(log);
   std::vector<Obligation> obligations;
   std::vector<Answer> witnesses;
@@ -54,12 +53,12 @@ std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLo
     witnesses.push_back(solver.check_script("ALL", list_of_pairs + premise + "(assert (= n 4))"));
   }
   // The precondition only limits the count from above, so the longest list vouches for the rest.
-  solver.assume(specification.precondition());
-  const Formula longest = same(ghost::count, power_of_two(32) - 1);
+  solver.assume(Specification(search).precondition());
+  const Formula longest = same(ghost::count, Integer{search.contract.longest()});
   witnesses.push_back(solver.check(same(ghost::count, 0)));
   witnesses.push_back(solver.check(all_of({longest, same(ghost::lower, ghost::upper)})));
   witnesses.push_back(
-      solver.check(all_of({longest, less(Linear(ghost::lower) + 1, ghost::upper)})));
+      solver.check(all_of({longest, same(Linear(ghost::lower) + ghost::count, ghost::upper)})));
   obligations.push_back(expect("the assumptions can hold, for empty lists and for the longest",
                                witnesses, Answer::satisfiable));
   return obligations;

@@ -18,6 +18,6 @@ struct Lemma {
 Obligation expect(std::string claim, const std::vector<Answer>& answers, Answer wanted);
 
 /// Links the ghost bounds to sorted lists, and shows that the assumptions exclude no count.
-std::vector<Obligation> prove_lemmas(const Specification& specification, QueryLog* log);
+std::vector<Obligation> prove_lemmas(const Search& search, QueryLog* log);
 
 } // namespace sendcheck::proofs

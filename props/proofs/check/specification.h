@@ -4,60 +4,79 @@
 #pragma once
 
 #include "props/proofs/check/integers.h"
-#include "props/proofs/check/search.h"
 #include "props/proofs/lift/semantics.h"
-#include "props/proofs/report/prove.h"
+#include "props/proofs/report/contract.h"
+#include "props/proofs/report/report.h"
 
 namespace sendcheck::proofs {
 
+struct Search {
+  /// Drops the steps that the result does not depend on.
+  Search(Program lifted, Contract wanted);
+
+  Program program;
+  Contract contract;
+};
+
 namespace ghost {
 
-inline constexpr Variable lower{0}, upper{1}, count{2};
+inline constexpr Variable lower{0}, upper{1}, count{2}, key{3}, first{4}, key_address{5};
 
-/// The value of a register on entry.
+/// The value of a register on entry or, if it holds an argument, of the bits that are left over.
 constexpr Variable entry(Register reg) {
-  return Variable{1000 + static_cast<int>(reg)};
+  return Variable{100 + static_cast<int>(reg)};
 }
 
-/// The number that a register stands for at a loop head.
+/// The number that a register stands for at a cut. All variables below these are fixed for a call.
 constexpr Variable counter(Register reg) {
-  return Variable{2000 + static_cast<int>(reg)};
-}
-
-/// The key of one entry, when the list is short enough to spell out.
-constexpr Variable list_key(int index) {
-  return Variable{3000 + index};
+  return Variable{5000 + static_cast<int>(reg)};
 }
 
 } // namespace ghost
 
 class Specification {
 public:
-  explicit Specification(const Search& search) : search_(search) {}
-
-  /// Given an index that is in bounds, the key of that entry.
-  using KeyReader = std::function<Linear(Integers&, const Linear&)>;
+  explicit Specification(const Search& search) : search_(search), contract_(search.contract) {}
 
   [[nodiscard]] Formula precondition() const;
-  /// The precondition in words, with what the model of the machine takes for granted.
-  static std::vector<Assumption> assumptions(unsigned machine, const Layout& layout,
-                                             const std::string& sorted_by);
   [[nodiscard]] State<Linear> entry_state() const;
-  [[nodiscard]] Linear entry_value(Register reg) const;
 
-  /// Any key that agrees with the ghost bounds.
-  [[nodiscard]] KeyReader ghost_keys() const;
-  /// `execute`, where a read that is not wholly inside the list is a fault.
-  Status execute(Integers& integers, const KeyReader& key_at, State<Linear>& state) const;
+  /// The memory that one path may read.
+  class Memory {
+  public:
+    struct Entry {
+      Linear index, key;
+      std::optional<Linear> key_address = {}; ///< If the key is not in the entry.
+    };
 
-  [[nodiscard]] Formula finds_first_match(const State<Linear>& returned) const;
-  [[nodiscard]] Formula null_when_absent(const State<Linear>& returned) const;
-  [[nodiscard]] Formula restores(Register reg, const State<Linear>& returned) const;
+    Memory(const Contract& contract, Integers& integers)
+        : contract_(contract), integers_(integers) {}
 
-  [[nodiscard]] std::string name_of(Variable variable) const;
+    /// Nothing if the read is not allowed.
+    std::optional<Linear> read(const Linear& address, unsigned width);
+    [[nodiscard]] const std::vector<Entry>& entries_read() const { return entries_; }
+
+  private:
+    Linear key_field(const Linear& index);
+    Linear part_of(const Linear& offset, unsigned width, unsigned size,
+                   const std::function<Linear()>& field);
+
+    const Contract& contract_;
+    Integers& integers_;
+    std::vector<Entry> entries_;
+  };
+
+  /// Each is about the result register's value.
+  [[nodiscard]] Formula finds_the_entry(Integers& integers, const Linear& value) const;
+  [[nodiscard]] Formula reports_absence(Integers& integers, const Linear& value) const;
 
 private:
+  [[nodiscard]] Linear argument(const Parameter& parameter, Register reg) const;
+  [[nodiscard]] Formula has_entry() const;
+  [[nodiscard]] Linear result_for(const Linear& index) const;
+
   const Search& search_;
+  const Contract& contract_;
 };
 
 } // namespace sendcheck::proofs

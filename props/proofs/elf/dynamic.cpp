@@ -28,18 +28,37 @@ public:
     for (const Patch& patch : result_.patches) {
       check(patch);
     }
+    forget_overlapped_values();
     return std::move(result_);
   }
 
 private:
+  /// What a patch writes is known only if nothing else writes any of its bytes.
+  void forget_overlapped_values() {
+    std::vector<Patch>& patches = result_.patches;
+    std::erase_if(patches, [](const Patch& patch) { return patch.size == 0; });
+    std::ranges::sort(patches, {}, &Patch::start);
+    std::uint64_t written_up_to = 0;
+    for (auto patch = patches.begin(); patch != patches.end(); ++patch) {
+      if (written_up_to > patch->start ||
+          (patch + 1 != patches.end() && patch->overlaps(patch[1]))) {
+        patch->target.reset();
+        patch->bound_to.reset();
+      }
+      written_up_to = std::max(written_up_to, patch->start + patch->size);
+    }
+  }
+
   struct Table : Range {
     const char* name;
   };
 
   /// Notes the range too, since what is read here must not change while the file is loaded.
   std::string_view table(Range addresses, const char* name) {
-    if (!tables_.empty() && tables_.back().name == name &&
-        tables_.back().start + tables_.back().size == addresses.start) {
+    if (std::ranges::any_of(tables_, [&](const Table& each) { return each.contains(addresses); })) {
+      // It is noted already.
+    } else if (!tables_.empty() && tables_.back().name == name &&
+               tables_.back().start + tables_.back().size == addresses.start) {
       tables_.back().size += addresses.size;
     } else {
       tables_.push_back({addresses, name});
@@ -140,6 +159,10 @@ private:
                                 symbols(ELF64_R_SYM(relocation.r_info), 1)[0].st_size}};
     if (is_relative(file_.machine(), relocation)) {
       patch.target = relocation.r_addend;
+    } else if (fills_offset_table(file_.machine(), relocation)) {
+      const Elf64_Sym entry = symbols(ELF64_R_SYM(relocation.r_info), 1)[0];
+      const std::string_view names = table({value(DT_STRTAB), value(DT_STRSZ)}, "DT_STRTAB");
+      patch.bound_to = {entry, file_.string_at(names, entry.st_name)};
     }
     result_.patches.push_back(patch);
   }
@@ -249,8 +272,10 @@ private:
 
 } // namespace
 
-Loading loading_of(const File& file, const Segments& segments) {
-  return Loader(file, segments).load();
+LinkedFile::LinkedFile(const File& file)
+    : segments(file), loading(Loader(file, segments).load()), symbols(loading.symbols) {
+  const std::vector<Symbol> others = static_symbols(file);
+  symbols.insert(symbols.end(), others.begin(), others.end());
 }
 
 } // namespace sendcheck::proofs::elf

@@ -10,6 +10,7 @@ namespace sendcheck::proofs::elf {
 /// Bytes that are written while the file is loaded.
 struct Patch : Range {
   std::optional<std::uint64_t> target = {}; ///< If they become a pointer into the file itself.
+  std::optional<Symbol> bound_to = {};      ///< If they are an entry of the global offset table.
 };
 
 struct Loading {
@@ -18,6 +19,12 @@ struct Loading {
   Range rewritable_plt{0, 0}; ///< Code that the loader may replace by direct jumps.
 };
 
-Loading loading_of(const File& file, const Segments& segments);
+struct LinkedFile {
+  explicit LinkedFile(const File& file);
+
+  Segments segments;
+  Loading loading;
+  std::vector<Symbol> symbols; ///< Of both tables, which must agree on any name that is used.
+};
 
 } // namespace sendcheck::proofs::elf

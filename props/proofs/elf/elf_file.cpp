@@ -13,6 +13,7 @@
 namespace sendcheck::proofs {
 namespace {
 
+using elf::LinkedFile;
 using elf::Range;
 
 constexpr std::uint64_t pointer_size = 8;
@@ -24,27 +25,15 @@ constexpr std::uint64_t highest_library_address = std::uint64_t{1} << 62;
   throw Undecided(fmt::format("the {} patches the code at {:#x}, by a relocation", agent, place));
 }
 
-struct LinkedFile {
-  explicit LinkedFile(const elf::File& file)
-      : segments(file), loading(elf::loading_of(file, segments)), symbols(loading.symbols) {
-    const std::vector<elf::Symbol> others = elf::static_symbols(file);
-    symbols.insert(symbols.end(), others.begin(), others.end());
-  }
-
-  [[nodiscard]] std::string_view unpatched_code(Range addresses) const {
-    const std::string_view bytes = segments.code(addresses);
-    for (const elf::Patch& patch : loading.patches) {
-      if (patch.overlaps(addresses)) {
-        refuse_patch("loader", patch.start);
-      }
+std::string_view unpatched_code(const LinkedFile& linked, Range addresses) {
+  const std::string_view bytes = linked.segments.code(addresses);
+  for (const elf::Patch& patch : linked.loading.patches) {
+    if (patch.overlaps(addresses)) {
+      refuse_patch("loader", patch.start);
     }
-    return bytes;
   }
-
-  elf::Segments segments;
-  elf::Loading loading;
-  std::vector<elf::Symbol> symbols; ///< Of both tables, which must agree on any name that is used.
-};
+  return bytes;
+}
 
 void add_segments(const LinkedFile& linked, Library& library) {
   for (const Elf64_Phdr& segment : linked.segments.loaded()) {
@@ -57,7 +46,7 @@ void add_segments(const LinkedFile& linked, Library& library) {
     const Range in_file{segment.p_vaddr, segment.p_filesz};
     const bool is_code = (segment.p_flags & PF_X) != 0 && in_file.size > 0;
     const std::string_view bytes =
-        is_code ? linked.unpatched_code(in_file) : linked.segments.bytes(in_file, "a segment");
+        is_code ? unpatched_code(linked, in_file) : linked.segments.bytes(in_file, "a segment");
     library.segments[segment.p_vaddr] = {
         segment.p_memsz, {bytes.begin(), bytes.end()}, is_code, (segment.p_flags & PF_W) != 0};
   }
@@ -118,20 +107,13 @@ void add_symbols(const LinkedFile& linked, Library& library) {
   }
 }
 
-/// A pointer is known only if nothing else writes any of its bytes.
-void add_patches(std::vector<elf::Patch> patches, Library& library) {
-  std::erase_if(patches, [](const elf::Patch& patch) { return patch.size == 0; });
-  std::ranges::sort(patches, {}, &elf::Patch::start);
-  std::uint64_t written_up_to = 0;
-  for (auto patch = patches.begin(); patch != patches.end(); ++patch) {
-    const bool is_alone =
-        written_up_to <= patch->start && (patch + 1 == patches.end() || !patch->overlaps(patch[1]));
-    if (patch->target && is_alone) {
-      library.pointers[patch->start] = *patch->target;
+void add_patches(const std::vector<elf::Patch>& patches, Library& library) {
+  for (const elf::Patch& patch : patches) {
+    if (patch.target) {
+      library.pointers[patch.start] = *patch.target;
     } else {
-      library.unresolved.emplace(patch->start, patch->size);
+      library.unresolved.emplace(patch.start, patch.size);
     }
-    written_up_to = std::max(written_up_to, patch->start + patch->size);
   }
 }
 
@@ -158,7 +140,7 @@ MachineCode read_function(const std::filesystem::path& file, const std::string& 
   const LinkedFile linked(opened);
   const elf::Symbol function = elf::function_named(opened, linked.symbols, symbol);
   const Range addresses{function.st_value, function.st_size};
-  const std::string_view bytes = linked.unpatched_code(addresses);
+  const std::string_view bytes = unpatched_code(linked, addresses);
   if (linked.loading.rewritable_plt.overlaps(addresses)) {
     throw Undecided("the loader may rewrite the code, which lies in DT_X86_64_PLT");
   }

@@ -36,9 +36,12 @@ UnlinkedFunction unlinked_function(const File& file, const std::string& name) {
   allow_code_section(file.machine(), code);
   file.require(fits(symbol.st_value, symbol.st_size, code.sh_size),
                "the function lies outside its section");
-  UnlinkedFunction function{
-      symbol.st_value, file.contents(code).substr(symbol.st_value, symbol.st_size), {}};
+  return {symbol.st_value, file.contents(code).substr(symbol.st_value, symbol.st_size),
+          relocations_of(file, code, {symbol.st_value, symbol.st_size})};
+}
 
+std::vector<Elf64_Rela> relocations_of(const File& file, const Section& code, Range part) {
+  std::vector<Elf64_Rela> found;
   for (const Section& table : file.sections()) {
     if (table.sh_type != SHT_RELA && table.sh_type != SHT_REL) {
       continue;
@@ -52,16 +55,16 @@ UnlinkedFunction unlinked_function(const File& file, const std::string& name) {
         throw Undecided(fmt::format("the relocation at {:#x} reaches outside its section {}",
                                     relocation.r_offset, target.name));
       }
-      if (&target == &code && changed.overlaps({symbol.st_value, symbol.st_size})) {
+      if (&target == &code && changed.overlaps(part)) {
         if (table.sh_type == SHT_REL) {
           throw Undecided(fmt::format("the linker patches the code at {:#x}, by an SHT_REL section",
                                       relocation.r_offset));
         }
-        function.relocations.push_back(relocation);
+        found.push_back(relocation);
       }
     }
   }
-  return function;
+  return found;
 }
 
 } // namespace sendcheck::proofs::elf

@@ -13,4 +13,7 @@ struct UnlinkedFunction {
 
 UnlinkedFunction unlinked_function(const File& file, const std::string& name);
 
+/// Every relocation that can change any of the bytes in `part` of `code`.
+std::vector<Elf64_Rela> relocations_of(const File& file, const Section& code, Range part);
+
 } // namespace sendcheck::proofs::elf

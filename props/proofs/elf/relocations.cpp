@@ -130,6 +130,13 @@ bool is_relative(unsigned machine, const Elf64_Rela& relocation) {
          (machine == EM_X86_64 ? R_X86_64_RELATIVE : R_AARCH64_RELATIVE);
 }
 
+bool fills_offset_table(unsigned machine, const Elf64_Rela& relocation) {
+  const auto type = ELF64_R_TYPE(relocation.r_info);
+  return machine == EM_X86_64 ? type == R_X86_64_GLOB_DAT || type == R_X86_64_JUMP_SLOT
+                              : (type == R_AARCH64_GLOB_DAT || type == R_AARCH64_JUMP_SLOT) &&
+                                    relocation.r_addend == 0;
+}
+
 // libelf gives only the words. An even one is an address, and an odd one is a bitmap of the 63
 // words that come next.
 std::vector<std::uint64_t> unpack_relative(const File& file, std::string_view table) {

@@ -8,6 +8,12 @@ namespace {
 
 using Ranks = std::map<std::size_t, Linear>;
 
+struct Transition {
+  const Arrival* arrival;
+  Model example; ///< It turns most candidates away without the solver.
+  std::size_t from = *arrival->from, to = arrival->to;
+};
+
 std::set<std::size_t> reachable(const std::vector<Transition>& transitions, std::size_t start) {
   std::set<std::size_t> found = {start};
   for (bool grew = true; grew;) {
@@ -19,99 +25,122 @@ std::set<std::size_t> reachable(const std::vector<Transition>& transitions, std:
   return found;
 }
 
-std::vector<Transition> on_cycles(const std::vector<Transition>& transitions) {
-  std::vector<Transition> kept;
-  for (const Transition& transition : transitions) {
-    if (reachable(transitions, transition.to).contains(transition.from)) {
-      kept.push_back(transition);
+std::vector<Linear> candidate_ranks(const Cut& cut, bool with_offsets) {
+  std::vector<Linear> counters;
+  for (const auto& [reg, role] : cut.roles) {
+    if (role.unit != 0 && !role.may_be_null) {
+      counters.emplace_back(ghost::counter(reg));
     }
   }
-  return kept;
-}
-
-std::vector<Linear> candidate_ranks(const std::vector<Variable>& counters) {
-  std::vector<Linear> ranks(counters.begin(), counters.end());
-  for (const Variable x : counters) {
-    for (const Variable y : counters) {
+  std::vector<Linear> ranks = counters;
+  for (const Linear& x : counters) {
+    ranks.push_back(-1 * x);
+    for (const Linear& y : counters) {
       if (x != y) {
-        ranks.push_back(Linear(x) - y);
+        ranks.push_back(x - y);
       }
     }
   }
-  for (const Variable x : counters) {
-    ranks.push_back(-1 * Linear(x));
+  // A pointer that may be null still serves a loop that runs only while it is not.
+  for (const auto& [reg, role] : cut.roles) {
+    if (role.may_be_null) {
+      ranks.insert(ranks.end(), {ghost::counter(reg), -1 * Linear(ghost::counter(reg))});
+    }
+  }
+  // Two cuts of one loop may stand on either side of an increment.
+  for (const Linear& rank : with_offsets ? std::vector(ranks) : std::vector<Linear>()) {
+    ranks.insert(ranks.end(), {rank + 1, rank - 1});
   }
   return ranks;
 }
 
-/// Looks for ranks, one for each head of a strongly connected component, that no transition raises
-/// and that as many as possible lower.
+/// Looks for ranks, one for each cut of a strongly connected component, that no transition raises
+/// and that some lower.
 struct RankSearch {
   Solver& solver;
-  const std::map<std::size_t, std::vector<Variable>>& counters;
+  const Certificate& certificate;
   const std::vector<Transition>& transitions;
-  std::set<std::size_t> heads;
+  std::set<std::size_t> cuts;
   Ranks ranks = {};
-  Ranks best = {};
-  std::ptrdiff_t best_lowered = 0;
 
   [[nodiscard]] bool is_ranked(const Transition& transition) const {
     return ranks.contains(transition.from) && ranks.contains(transition.to);
   }
 
-  bool falls_by(const Transition& transition, Integer amount) {
-    const Linear after = ranks.at(transition.to).substitute(transition.counters);
-    return solver.entails(
-        implies(transition.premise, at_most(after + amount, ranks.at(transition.from))));
+  [[nodiscard]] Formula falls_by(const Transition& transition, Integer amount) const {
+    return at_most(ranks.at(transition.to).substitute(transition.arrival->counters) + amount,
+                   ranks.at(transition.from));
+  }
+
+  bool surely_falls_by(const Transition& transition, Integer amount) {
+    const Formula falls = falls_by(transition, amount);
+    return holds_in(falls, transition.example) &&
+           solver.entails(implies(transition.arrival->premise, falls));
   }
 
   bool lowers(const Transition& transition) {
-    return is_ranked(transition) && falls_by(transition, 1);
+    return is_ranked(transition) && surely_falls_by(transition, 1);
   }
 
-  void extend(std::set<std::size_t>::const_iterator head) {
-    if (head == heads.end()) {
-      const auto lowered =
-          std::ranges::count_if(transitions, [&](const Transition& each) { return lowers(each); });
-      if (lowered > best_lowered) {
-        best = ranks;
-        best_lowered = lowered;
-      }
-      return;
+  bool extend(std::set<std::size_t>::const_iterator cut) {
+    if (cut == cuts.end()) {
+      return std::ranges::any_of(transitions, [&](const Transition& each) { return lowers(each); });
     }
-    for (const Linear& rank : candidate_ranks(counters.at(*head))) {
-      ranks[*head] = rank;
-      if (std::ranges::all_of(transitions, [&](const Transition& each) {
-            return !is_ranked(each) || falls_by(each, 0);
-          })) {
-        extend(std::next(head));
+    const auto is_to_check = [&](const Transition& each) {
+      return is_ranked(each) && (each.from == *cut || each.to == *cut);
+    };
+    for (const Linear& rank : candidate_ranks(certificate.at(*cut), cut != cuts.begin())) {
+      ranks[*cut] = rank;
+      if (std::ranges::all_of(transitions,
+                              [&](const Transition& each) {
+                                return !is_to_check(each) ||
+                                       holds_in(falls_by(each, 0), each.example);
+                              }) &&
+          std::ranges::all_of(transitions,
+                              [&](const Transition& each) {
+                                return !is_to_check(each) || surely_falls_by(each, 0);
+                              }) &&
+          extend(std::next(cut))) {
+        return true;
       }
     }
-    ranks.erase(*head);
+    ranks.erase(*cut);
+    return false;
   }
 };
 
 } // namespace
 
-Ranking find_ranking(Solver& solver, const std::map<std::size_t, std::vector<Variable>>& counters,
-                     std::vector<Transition> transitions) {
-  Ranking ranking;
-  while (!(transitions = on_cycles(transitions)).empty()) {
-    // Only transitions on cycles are left, so what a head reaches is its component.
-    const std::size_t start = transitions[0].from;
-    RankSearch search{solver, counters, transitions, reachable(transitions, start)};
-    search.extend(search.heads.begin());
-    if (search.best_lowered == 0) {
-      ranking.unranked_head = start;
-      break;
+std::optional<Model> add_ranks(Certificate& certificate, const std::vector<Arrival>& arrivals,
+                               Solver& solver) {
+  std::vector<Transition> transitions;
+  for (const Arrival& arrival : arrivals) {
+    if (const auto example = arrival.from ? solver.model_of(arrival.premise) : std::nullopt) {
+      transitions.push_back({&arrival, *example});
     }
-    search.ranks = search.best;
-    for (const auto& [head, rank] : search.best) {
-      ranking.ranks[head].push_back(rank);
+  }
+  for (;;) {
+    // A transition that is on no cycle leads to a cut from which fewer can be reached.
+    std::map<std::size_t, std::set<std::size_t>> reach;
+    for (auto& [node, cut] : certificate) {
+      reach[node] = reachable(transitions, node);
+      cut.rank.emplace_back(Integer{reach[node].size()});
+    }
+    std::erase_if(transitions,
+                  [&](const Transition& each) { return !reach[each.to].contains(each.from); });
+    if (transitions.empty()) {
+      return {};
+    }
+    RankSearch search{solver, certificate, transitions,
+                      reachable(transitions, transitions[0].from)};
+    if (!search.extend(search.cuts.begin())) {
+      return transitions[0].example;
+    }
+    for (auto& [node, cut] : certificate) {
+      cut.rank.push_back(search.ranks.contains(node) ? search.ranks.at(node) : 0);
     }
     std::erase_if(transitions, [&](const Transition& each) { return search.lowers(each); });
   }
-  return ranking;
 }
 
 } // namespace sendcheck::proofs

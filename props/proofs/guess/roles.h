@@ -1,31 +1,39 @@
-// What a register holds at a loop head. A role is a guess, which is checked on every arrival.
+// What a register seems to hold at a cut, from the runs that reached it.
 #pragma once
 
-#include "props/proofs/check/specification.h"
-#include "props/proofs/guess/samples.h"
+#include "props/proofs/check/checker.h"
+#include "props/proofs/run/input.h"
+
+#include <memory>
 
 namespace sendcheck::proofs {
 
-/// The register's low `width` bits are `base` + `unit` * counter + `offset`, modulo 2^width.
-struct Role {
-  Register reg;
-  unsigned width = 64;               ///< 0 if nothing is known.
-  std::optional<Register> base = {}; ///< Stands for its value on entry.
-  std::int64_t unit = 0;             ///< 0 if there is no counter.
-  std::int64_t offset = 0;
+/// An input, with the value that it gives each variable that is fixed for a call.
+struct Sample {
+  SearchInput input;
+  Model fixed;
 
-  [[nodiscard]] bool has_counter() const { return unit != 0; }
-  /// The right-hand side, in terms of `ghost::counter(reg)`.
-  [[nodiscard]] Linear term(const Specification& specification) const;
-  /// Any value that the register could have in this role.
-  Linear any_value(const Specification& specification, Integers& integers) const;
-  /// The counter that `value` stands for (0 if the role has none), or nothing if it may not fit.
-  std::optional<Linear> match(const Specification& specification, Integers& integers,
-                              const Linear& value) const;
-  [[nodiscard]] std::int64_t counter_in(const Visit& visit) const;
+  Sample(const Search& search, SearchInput given);
 };
 
-/// The roles that fit all visits, the most precise last. The first says nothing, so it always fits.
-std::vector<Role> guess_roles(const Search& search, Register reg, const std::vector<Visit>& visits);
+/// A run at a cut.
+struct Visit {
+  std::shared_ptr<const Sample> sample;
+  std::vector<std::uint64_t> values; ///< The live bits of each live register, in order.
+};
+
+struct RoleGuess {
+  Role role;
+  bool is_key = false; ///< Its counter is some entry's key, and no position.
+
+  [[nodiscard]] Integer counter_in(const Visit& visit, std::size_t position) const;
+  bool operator==(const RoleGuess&) const = default;
+};
+
+/// The most precise role that fits every visit and is not `rejected`, for the live register at
+/// `position`.
+std::optional<RoleGuess> guess_role(const Search& search, std::size_t node, std::size_t position,
+                                    const std::vector<Visit>& visits,
+                                    const std::vector<Role>& rejected);
 
 } // namespace sendcheck::proofs

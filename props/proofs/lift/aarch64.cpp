@@ -11,7 +11,7 @@
 namespace sendcheck::proofs {
 namespace {
 
-constexpr Register sp{31};
+constexpr Register link{30}, sp{31};
 
 class Decoder {
 public:
@@ -24,12 +24,25 @@ public:
       std::uint32_t mask, value;
       void (Decoder::*lift)();
     };
-    static constexpr std::array<Encoding, 26> whitelist = {{
+    static constexpr std::array<Encoding, 39> whitelist = {{
         {0xffffffff, 0xd503201f, &Decoder::nothing}, // nop
         {0xffffff3f, 0xd503241f, &Decoder::nothing}, // bti
         {0xffffffff, 0xd65f03c0, &Decoder::leave},
         {0xfc000000, 0x14000000, &Decoder::jump},
+        {0xfc000000, 0x94000000, &Decoder::call},
         {0xfffffc1f, 0xd61f0000, &Decoder::jump_to_register},
+        {0xfffffc1f, 0xd63f0000, &Decoder::call_register},
+        {0xffffff3f, 0xd503233f, &Decoder::sign_or_authenticate}, // pac[ab]sp and aut[ab]sp
+        {0xffc00000, 0xf9800000, &Decoder::prefetch},
+        {0xffe00c00, 0xf8800000, &Decoder::prefetch},
+        {0xffe04c18, 0xf8a04800, &Decoder::prefetch},
+        {0x1fe0fc00, 0x1a000000, &Decoder::add_with_carry},
+        {0x7fe0f800, 0x1ac02000, &Decoder::shift_by_register},
+        {0x7fe0fc00, 0x1ac02800, &Decoder::shift_by_register},
+        {0x7ffffc00, 0x5ac01000, &Decoder::count_leading_zeros},
+        {0x7fa00000, 0x13800000, &Decoder::extract},
+        {0xff60fc00, 0x9b407c00, &Decoder::multiply_high},
+        {0xffc00000, 0x69400000, &Decoder::load_signed_pair},
         {0xff000010, 0x54000000, &Decoder::branch_on_flags},
         {0x7e000000, 0x34000000, &Decoder::branch_on_zero},
         {0x7e000000, 0x36000000, &Decoder::branch_on_bit},
@@ -92,7 +105,8 @@ private:
   }
 
   Register shift_left(Operand value, unsigned count, unsigned width) {
-    return steps_.emit(Op::multiply, width, value, std::uint64_t{1} << count);
+    return count == 0 ? steps_.emit(Op::copy, width, value)
+                      : steps_.emit(Op::multiply, width, value, std::uint64_t{1} << count);
   }
   Register invert(Operand value) { return steps_.emit(Op::subtract, width(), UINT64_MAX, value); }
 
@@ -128,8 +142,29 @@ private:
   void jump_to_register() {
     result_.flow = Flow::computed_jump;
     result_.computed_destination = steps_.emit(Op::copy, 64, or_zero(5));
-    result_.is_self_contained = false;
   }
+
+  void call() {
+    jump();
+    result_.flow = Flow::call;
+    result_.is_only_for_searches = true;
+  }
+
+  void call_register() {
+    jump_to_register();
+    result_.flow = Flow::computed_call;
+    result_.is_only_for_searches = true;
+  }
+
+  void sign_or_authenticate() {
+    using enum Signing;
+    result_.signing = std::array{sign_a, sign_b, authenticate_a, authenticate_b}[field(6, 2)];
+    steps_.set(link, steps_.emit(Op::arbitrary, 64));
+    result_.is_only_for_searches = true;
+  }
+
+  /// It never faults.
+  void prefetch() { require(field(3, 2) != 3, "instruction"); }
 
   void branch(Register condition, unsigned offset_size) {
     result_.flow = Flow::branch;
@@ -154,7 +189,6 @@ private:
     const std::uint64_t address =
         bit(31) ? ((result_.address >> 12) + offset) << 12 : result_.address + offset;
     write(steps_.emit(Op::add, 64, image_base, address), 64);
-    result_.is_self_contained = false;
   }
 
   /// Sets the flags. `carry` holds the inverse of C, which makes a subtraction the same as x86's.
@@ -179,6 +213,13 @@ private:
     finish(bit(29) ? add_or_subtract(a, b)
                    : steps_.emit(bit(30) ? Op::subtract : Op::add, width(), a, b),
            bit(29), may_write_stack);
+  }
+
+  void add_with_carry() {
+    require(!bit(29), "instruction");
+    const Register sum =
+        steps_.emit(Op::add, width(), or_zero(5), bit(30) ? invert(or_zero(16)) : or_zero(16));
+    write(steps_.emit(Op::add, width(), sum, steps_.differ(carry, 1)), width());
   }
 
   void add_immediate() { add(or_stack(5), field(10, 12) << (bit(22) ? 12 : 0), true); }
@@ -249,6 +290,23 @@ private:
     write(kind == 1 ? inserted(low_bits(UINT64_MAX, size) << start, value) : value, width());
   }
 
+  void shift_by_register() {
+    write(field(10, 2) == 0 ? steps_.shifted_left_by(width(), or_zero(5), or_zero(16))
+                            : steps_.shifted_right_by(width(), or_zero(5), or_zero(16), bit(11)),
+          width());
+  }
+
+  void count_leading_zeros() { write(steps_.leading_zeros(width(), or_zero(5)), width()); }
+
+  /// EXTR, and so ROR.
+  void extract() {
+    const unsigned count = field(10, 6);
+    require(bit(22) == bit(31) && count > 0 && count < width(), "shift");
+    const Register low = steps_.shifted_right(width(), or_zero(16), count, false);
+    write(steps_.emit(Op::add, width(), low, shift_left(or_zero(5), width() - count, width())),
+          width());
+  }
+
   void select() {
     const Operand inverted = bit(30) ? invert(or_zero(16)) : or_zero(16);
     const Operand other = bit(10) ? steps_.emit(Op::add, width(), inverted, 1) : inverted;
@@ -264,7 +322,7 @@ private:
     otherwise(sign, bit(3));
     otherwise(zero, bit(2));
     otherwise(carry, !bit(1));
-    otherwise(overflow, bit(0));
+    otherwise(signed_less, bit(3) != bit(0));
   }
 
   void multiply_add() {
@@ -279,19 +337,9 @@ private:
     write(steps_.emit(bit(15) ? Op::subtract : Op::add, width(), or_zero(10), product), width());
   }
 
-  void divide() {
-    const auto is_negative = [&](unsigned start) {
-      return bit(10) ? steps_.sign_of(width(), or_zero(start)) : Operand(0);
-    };
-    const auto negated_if = [&](Operand condition, Operand value) {
-      return steps_.emit(Op::select, width(), condition,
-                         steps_.emit(Op::subtract, width(), 0, value), value);
-    };
-    const Register dividend = negated_if(is_negative(5), or_zero(5));
-    const Register size =
-        steps_.emit(Op::divide, width(), dividend, negated_if(is_negative(16), or_zero(16)));
-    write(negated_if(steps_.differ(is_negative(5), is_negative(16)), size), width());
-  }
+  void multiply_high() { write(steps_.high_product(64, or_zero(5), or_zero(16), !bit(23)), 64); }
+
+  void divide() { write(steps_.quotient(width(), or_zero(5), or_zero(16), bit(10)), width()); }
 
   Register base_plus(Operand offset) { return steps_.emit(Op::add, 64, or_stack(5), offset); }
 
@@ -350,14 +398,22 @@ private:
     });
   }
 
+  void load_signed_pair() {
+    require(or_stack(0) != or_stack(10), "register overlap");
+    const Register first = base_plus(4 * signed_field(15, 7));
+    const Register second = steps_.emit(Op::add, 64, first, 4);
+    write(steps_.emit(Op::sign_extend, 32, steps_.emit(Op::load, 32, first)), 64);
+    write(steps_.emit(Op::sign_extend, 32, steps_.emit(Op::load, 32, second)), 64, 10);
+  }
+
   void load_acquire() {
     write(steps_.emit(Op::load, 64, or_stack(5)), 64);
-    result_.is_self_contained = false; // It traps unless the address is aligned.
+    result_.is_only_for_entries = true; // It traps unless the address is aligned.
   }
 
   void clear_vector() {
     steps_.set(result_vectors[field(0, 2)], 0);
-    result_.is_self_contained = false;
+    result_.is_only_for_entries = true;
   }
 
   std::uint32_t word_ = 0;
@@ -395,9 +451,13 @@ const Architecture& aarch64() {
       .name = "aarch64",
       .registers = describe_registers(general_names()),
       .arguments = numbered(0, 7),
+      .narrowest_argument = 8,
       .preserved = numbered(19, 31), // With x30, since that is where `ret` goes.
       .result = Register{0},
       .stack_pointer = sp,
+      .link_register = link,
+      .veneer_scratch = numbered(16, 17),
+      .binding_scratch = numbered(9, 18),
       .red_zone = 0,
       .stack_alignment = 16,
       .decode = decode};

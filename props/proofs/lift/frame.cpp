@@ -2,150 +2,234 @@
 
 #include "props/proofs/report/undecided.h"
 
+#include <algorithm>
 #include <fmt/format.h>
-#include <map>
-#include <optional>
+#include <utility>
 
 namespace sendcheck::proofs {
 namespace {
 
-constexpr std::int64_t max_frame_size = 4096;
+constexpr std::uint64_t max_frame_size = 16384;
+constexpr std::size_t max_registers = 2000;
 
-/// The registers that are known to hold the entry stack pointer plus a constant.
-using Offsets = std::map<Register, std::uint64_t>;
-
-std::optional<std::uint64_t> offset_of(const Offsets& offsets, const Operand& operand) {
-  const auto found = operand.is_register ? offsets.find(operand.reg) : offsets.end();
-  return found == offsets.end() ? std::nullopt : std::optional(found->second);
+unsigned bits_in(std::int64_t bytes) {
+  return static_cast<unsigned>(8 * bytes);
 }
-
-void track(const Step& step, Offsets& offsets) {
-  if (step.op == Op::store) {
-    return;
-  }
-  const std::optional<std::uint64_t> base = offset_of(offsets, step.operands[0]);
-  const Operand& amount = step.operands[1];
-  offsets.erase(step.target);
-  if (!base || step.width != 64 || amount.is_register) {
-    return;
-  }
-  if (step.op == Op::copy) {
-    offsets[step.target] = *base;
-  } else if (step.op == Op::add || step.op == Op::subtract) {
-    offsets[step.target] = *base + (step.op == Op::add ? amount.constant : -amount.constant);
-  }
-}
-
-std::vector<std::optional<Offsets>> offsets_before_each_node(const Program& program) {
-  std::vector<std::optional<Offsets>> before(program.nodes.size());
-  before[0] = Offsets{{program.architecture->stack_pointer, 0}};
-  for (std::vector<std::size_t> pending{0}; !pending.empty();) {
-    const Node& node = program.nodes[pending.back()];
-    Offsets after = *before[pending.back()];
-    pending.pop_back();
-    for (const Step& step : node.instruction.steps) {
-      track(step, after);
-    }
-    const auto disagrees = [&](const auto& known) {
-      return offset_of(after, known.first) != known.second;
-    };
-    for (const std::size_t successor : node.successors) {
-      if (!before[successor]) {
-        before[successor] = after;
-      } else if (std::erase_if(*before[successor], disagrees) == 0) {
-        continue;
-      }
-      pending.push_back(successor);
-    }
-  }
-  return before;
-}
-
-class Slots {
-public:
-  explicit Slots(Program& program) : program_(program) {}
-
-  Register at(std::int64_t offset, unsigned width, std::int64_t stack, const Node& user) {
-    const std::int64_t size = width / 8;
-    if (!is_safe(offset, stack) || offset > -size) {
-      throw Undecided("stack access outside the function's frame at " + user.location());
-    }
-    for (const Slot& slot : slots_) {
-      if (slot.offset == offset && slot.size == size) {
-        return slot.reg;
-      }
-      if (slot.offset < offset + size && offset < slot.offset + slot.size) {
-        throw Undecided("overlapping stack slots at " + user.location());
-      }
-    }
-    if (program_.registers.size() == RegisterSet().size()) {
-      throw Undecided("too many stack slots at " + user.location());
-    }
-    slots_.push_back({offset, size, static_cast<Register>(program_.registers.size())});
-    program_.registers.push_back({fmt::format("stack[{}]", offset), width});
-    return slots_.back().reg;
-  }
-
-  /// Between instructions, a signal handler may overwrite what lies below the red zone.
-  void forget_unsafe(std::int64_t stack, Node& node) const {
-    std::vector<Step>& steps = node.instruction.steps;
-    for (const Slot& slot : slots_) {
-      if (!is_safe(slot.offset, stack)) {
-        steps.insert(steps.begin(), {Op::arbitrary, program_.info(slot.reg).width, slot.reg});
-      }
-    }
-  }
-
-private:
-  [[nodiscard]] bool is_safe(std::int64_t offset, std::int64_t stack) const {
-    return offset >= stack - program_.architecture->red_zone;
-  }
-
-  struct Slot {
-    std::int64_t offset;
-    std::int64_t size;
-    Register reg;
-  };
-
-  Program& program_;
-  std::vector<Slot> slots_;
-};
 
 } // namespace
 
-void turn_stack_slots_into_registers(Program& program) {
-  const auto before = offsets_before_each_node(program);
-  const auto stack = [&](const Offsets& offsets, const Node& node) {
-    const auto offset = offset_of(offsets, program.architecture->stack_pointer);
-    if (!offset || -*offset > max_frame_size) {
-      throw Undecided("the stack pointer is not within the frame at " + node.location());
+Register SlotRegisters::of(const Slot& slot) {
+  if (!registers_.contains(slot)) {
+    if (program_.registers.size() == max_registers) {
+      throw Undecided("too many stack slots");
     }
-    if (*offset % program.architecture->stack_alignment != 0) {
-      throw Undecided("the stack pointer is not aligned at " + node.location());
+    registers_[slot] = static_cast<Register>(program_.registers.size());
+    program_.registers.push_back({fmt::format("stack[{}]", slot.start), bits_in(slot.size)});
+  }
+  return registers_[slot];
+}
+
+Frame::Frame(const Architecture& architecture) : architecture_(&architecture) {
+  for (const Register reg : architecture.preserved) {
+    registers_[reg] = {reg};
+  }
+  registers_[image_base] = {image_base};
+}
+
+std::optional<Known> Frame::known(const Operand& operand) const {
+  const auto found = operand.is_register ? registers_.find(operand.reg) : registers_.end();
+  return found == registers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::uint64_t> Frame::image_address(const Operand& operand) const {
+  const std::optional<Known> value = known(operand);
+  return value && value->base == image_base && !value->signature ? std::optional(value->offset)
+                                                                 : std::nullopt;
+}
+
+std::int64_t Frame::stack_offset() const {
+  const std::optional<Known> stack = known(architecture_->stack_pointer);
+  if (!stack || stack->base != architecture_->stack_pointer || stack->signature ||
+      -stack->offset > max_frame_size) {
+    throw Undecided("the stack pointer is not within the frame");
+  }
+  if (stack->offset % architecture_->stack_alignment != 0) {
+    throw Undecided("the stack pointer is not aligned");
+  }
+  return as_signed(stack->offset, 64);
+}
+
+Slot Frame::slot_at(const Known& address, unsigned width) const {
+  const Slot slot{as_signed(address.offset, 64), width / 8};
+  if (address.signature || slot.start < stack_offset() - architecture_->red_zone ||
+      slot.start > -slot.size) {
+    throw Undecided("stack access outside the function's frame");
+  }
+  return slot;
+}
+
+void Frame::set(Register target, const std::optional<Known>& value) {
+  if (value) {
+    registers_[target] = *value;
+  } else {
+    registers_.erase(target);
+  }
+}
+
+void Frame::store(const Step& step, SlotRegisters& slots, std::vector<Step>& steps) {
+  const std::optional<Known> address = known(step.operands[0]);
+  if (!address || address->base != architecture_->stack_pointer) {
+    throw Undecided("store outside the function's frame");
+  }
+  const Slot slot = slot_at(*address, step.width);
+  for (auto& [other, state] : slots_) {
+    if (other.overlaps(slot)) {
+      state = {Contents::stale};
     }
-    return as_signed(*offset, 64);
+  }
+  slots_[slot] = {Contents::written, step.width == 64 ? known(step.operands[1]) : std::nullopt};
+  steps.push_back({Op::copy, step.width, slots.of(slot), {step.operands[1]}});
+}
+
+void Frame::load_slot(const Step& step, const Slot& slot, SlotRegisters& slots,
+                      std::vector<Step>& steps) {
+  const SlotState own = slots_.try_emplace(slot, SlotState{Contents::partly_written}).first->second;
+  set(step.target, own.known);
+  const auto is_part = [&](const auto& each) {
+    return each.first != slot && each.first.overlaps(slot) &&
+           each.second.contents == Contents::written;
   };
-  Slots slots(program);
-  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
-    Node& node = program.nodes[index];
-    Offsets offsets = *before[index];
-    for (Step& step : node.instruction.steps) {
-      const auto offset = offset_of(offsets, step.operands[0]);
-      track(step, offsets);
-      if (step.op == Op::store && !offset) {
-        throw Undecided("store outside the function's frame at " + node.location());
-      }
-      if (offset && (step.op == Op::load || step.op == Op::store)) {
-        const Register slot =
-            slots.at(as_signed(*offset, 64), step.width, stack(offsets, node), node);
-        step = step.op == Op::load ? Step{Op::copy, step.width, step.target, {slot}}
-                                   : Step{Op::copy, step.width, slot, {step.operands[1]}};
-      }
+  if (own.contents != Contents::stale && std::ranges::none_of(slots_, is_part)) {
+    steps.push_back({Op::copy, step.width, step.target, {slots.of(slot)}});
+    return;
+  }
+  // It is put together from the written slots that it overlaps, which do not overlap each other.
+  steps.push_back({Op::copy, 64, spare, {0}});
+  std::int64_t done = slot.start;
+  const auto append = [&](Step part, std::int64_t end) {
+    if (end > done) {
+      steps.push_back(part);
+      steps.push_back({Op::copy, bits_in(end - done), second_spare, {second_spare}});
+      steps.push_back({Op::multiply,
+                       64,
+                       second_spare,
+                       {second_spare, std::uint64_t{1} << bits_in(done - slot.start)}});
+      steps.push_back({Op::add, 64, spare, {spare, second_spare}});
+      done = end;
+    }
+  };
+  const Step gap{Op::arbitrary, 64, second_spare};
+  for (const auto& each : slots_) {
+    if (const Slot& other = each.first; is_part(each)) {
+      append(gap, other.start);
+      append({done == other.start ? Op::copy : Op::shift_right,
+              bits_in(other.size),
+              second_spare,
+              {slots.of(other), bits_in(done - other.start)}},
+             std::min(other.end(), slot.end()));
     }
   }
-  for (std::size_t index = 0; index < program.nodes.size(); ++index) {
-    slots.forget_unsafe(stack(*before[index], program.nodes[index]), program.nodes[index]);
+  append(gap, slot.end());
+  steps.push_back({Op::copy, step.width, step.target, {spare}});
+}
+
+void Frame::load_from_image(const Step& step, const Code& code, std::vector<Step>& steps) {
+  const std::uint64_t address = *image_address(step.operands[0]);
+  if (step.width == 64 && code.pointers.contains(address)) {
+    set(step.target, Known{image_base, code.pointers.at(address)});
+    steps.push_back({Op::arbitrary, 64, step.target});
+  } else if (step.width == 64 && address == code.stack_guard) {
+    set(step.target, std::nullopt);
+    steps.push_back({Op::copy, 64, step.target, {stack_guard}});
+  } else {
+    throw Undecided("unsupported read of global data");
   }
+}
+
+void Frame::compute(const Step& step, bool layout_is_known, std::vector<Step>& steps) {
+  const auto& [a, b, c] = step.operands;
+  const bool is_in_image = a.is_register && a.reg == image_base;
+  std::optional<Known> value = step.width == 64 ? known(a) : std::nullopt;
+  const bool moves = (step.op == Op::add || step.op == Op::subtract) && !b.is_register;
+  if (value && moves && !value->signature &&
+      (value->base != image_base || layout_is_known || is_in_image || b.constant == 0)) {
+    value->offset += step.op == Op::add ? b.constant : -b.constant;
+  } else if (step.op != Op::copy) {
+    value.reset();
+  }
+  if (step.has_target()) {
+    set(step.target, value);
+  }
+  // No proof may depend on where the code is loaded, or on how it was laid out.
+  steps.push_back(is_in_image ? Step{Op::arbitrary, step.width, step.target} : step);
+}
+
+std::optional<Known> Frame::link_after(Signing signing) const {
+  std::optional<Known> link = known(*architecture_->link_register);
+  const bool signs = signing == Signing::sign_a || signing == Signing::sign_b;
+  const bool is_a = signing == Signing::sign_a || signing == Signing::authenticate_a;
+  const std::pair signature{is_a ? Signing::sign_a : Signing::sign_b,
+                            static_cast<std::uint64_t>(stack_offset())};
+  if (!link || (signs ? link->signature.has_value() : link->signature != signature)) {
+    throw Undecided("the return address may fail its authentication");
+  }
+  link->signature = signs ? std::optional(signature) : std::nullopt;
+  return link;
+}
+
+void Frame::pass(Instruction& instruction, const Code& code, SlotRegisters& slots) {
+  const bool is_signing = instruction.signing != Signing::none;
+  const std::optional<Known> link = is_signing ? link_after(instruction.signing) : std::nullopt;
+  const bool layout_is_known = code.is_linked || code.links.contains(instruction.address);
+  std::vector<Step> steps;
+  for (const Step& step : instruction.steps) {
+    const std::optional<Known> address = known(step.operands[0]);
+    if (step.op == Op::store) {
+      store(step, slots, steps);
+    } else if (step.op == Op::load && address && address->base == architecture_->stack_pointer) {
+      load_slot(step, slot_at(*address, step.width), slots, steps);
+    } else if (step.op == Op::load && image_address(step.operands[0])) {
+      load_from_image(step, code, steps);
+    } else {
+      compute(step, layout_is_known, steps);
+    }
+  }
+  instruction.steps = std::move(steps);
+  if (is_signing) {
+    set(*architecture_->link_register, link);
+  }
+  // Between instructions, a signal handler may overwrite what lies below the red zone.
+  forget_below(stack_offset() - architecture_->red_zone);
+}
+
+void Frame::forget_below(std::int64_t offset) {
+  for (auto& [slot, state] : slots_) {
+    if (slot.start < offset) {
+      state = {Contents::stale};
+    }
+  }
+}
+
+void Frame::forget_temporaries() {
+  registers_.erase(registers_.lower_bound(Register{first_temporary}), registers_.end());
+}
+
+bool Frame::merge(const Frame& other) {
+  bool changed = std::erase_if(registers_, [&](const auto& each) {
+                   return other.known(each.first) != each.second;
+                 }) > 0;
+  const SlotState unused{Contents::partly_written};
+  for (const auto& each : other.slots_) {
+    changed |= slots_.emplace(each.first, unused).second;
+  }
+  for (auto& [slot, state] : slots_) {
+    const auto found = other.slots_.find(slot);
+    const SlotState& theirs = found == other.slots_.end() ? unused : found->second;
+    const SlotState both{std::max(state.contents, theirs.contents),
+                         state.known == theirs.known ? state.known : std::nullopt};
+    changed |= std::exchange(state, both) != both;
+  }
+  return changed;
 }
 
 } // namespace sendcheck::proofs

@@ -1,23 +1,26 @@
-// A lifted function: its instructions as a graph.
+// A lifted function: its instructions as a graph, with a copy of each callee for each call.
 #pragma once
 
-#include "props/proofs/elf/elf_file.h"
+#include "props/proofs/elf/code.h"
 #include "props/proofs/lift/ir.h"
-
-#include <bitset>
 
 namespace sendcheck::proofs {
 
-using RegisterSet = std::bitset<256>;
+/// For each register, how many of its low bits can still affect anything.
+using Liveness = std::vector<std::uint8_t>;
 
 struct Node {
   Instruction instruction;
   /// Indices of nodes. A branch has the one not taken first.
   std::vector<std::size_t> successors = {};
-  bool is_loop_head = false; ///< Every cycle has one.
-  RegisterSet live = {};     ///< Before the instruction. Set by `drop_dead_steps`.
+  std::string obstacle = {}; ///< If it is set, what happens here is not known.
+  /// Before a return: a register that it should have restored, but may not have.
+  std::optional<Register> unrestored = {};
+  Liveness live = {}; ///< Before the instruction. Set by `drop_dead_steps`.
 
   [[nodiscard]] std::string location() const { return instruction.location(); }
+  /// Why a run that is stuck here is so.
+  [[nodiscard]] std::string why_stuck() const;
 };
 
 struct Program {
@@ -32,12 +35,12 @@ struct Program {
 /// `machine` is ELF's e_machine. Throws Undecided.
 const Architecture& architecture_of(unsigned machine);
 
-/// Decodes all that is reachable from the first byte. The result has no stores: stack slots have
-/// become registers, and any other store is refused. Throws Undecided.
-Program lift(const MachineCode& code);
+/// Decodes all that is reachable from the entry. The result has no stores: stack slots have become
+/// registers, and any other store is an obstacle. Throws Undecided if the code is too large.
+Program lift(const Code& code);
 
-/// Keeps only loads, and the steps that can affect control flow, the result or a preserved
-/// register.
-void drop_dead_steps(Program& program);
+/// Keeps only loads, and the steps that can affect control flow or the low `width` bits of the
+/// `results`. From then on, a register's value is right only in its live bits.
+void drop_dead_steps(Program& program, std::span<const Register> results, unsigned width);
 
 } // namespace sendcheck::proofs

@@ -22,6 +22,8 @@ public:
   /// A 32-bit write clears the upper half; a narrower one keeps the other bits.
   void write(Register target, Operand value, unsigned width);
   void store(Operand address, Operand value, unsigned width);
+  void demand(Operand holds);
+  void forget_flags();
 
   Register add(unsigned width, Operand a, Operand b, bool with_carry = false);
   Register subtract(unsigned width, Operand a, Operand b, bool with_borrow = false);
@@ -33,6 +35,15 @@ public:
 
   // These leave the flags alone.
   Register shifted_right(unsigned width, Operand a, unsigned count, bool arithmetic);
+  /// The count is taken modulo `width`, which is 32 or 64.
+  Register shifted_left_by(unsigned width, Operand a, Operand count);
+  Register shifted_right_by(unsigned width, Operand a, Operand count, bool arithmetic);
+  Register high_product(unsigned width, Operand a, Operand b, bool is_signed);
+  /// Rounds towards zero, and is zero if b is.
+  Register quotient(unsigned width, Operand a, Operand b, bool is_signed);
+  Register leading_zeros(unsigned width, Operand a);
+  /// All ones if the value is negative, and else zero.
+  Register sign_mask(unsigned width, Operand value);
   Register sign_of(unsigned width, Operand value);
   Register differ(Operand a, Operand b) { return emit(Op::bit_xor, 1, a, b); }
   /// Nothing for parity, which is not modelled.

@@ -5,6 +5,7 @@
 #include <elf.h>
 #include <sys/mman.h>
 #include <unicorn/unicorn.h>
+#include <utility>
 
 namespace sendcheck::proofs {
 namespace {
@@ -75,6 +76,55 @@ void Emulator::watch(std::span<std::uint8_t> pages, ReadWatcher on_read) {
                     on_read_.get(), address_of(pages), address_of(pages) + pages.size() - 1));
 }
 
+bool Emulator::write(std::uint64_t address, std::span<const std::uint8_t> bytes) {
+  // Unicorn slows down with each mapping, and aborts at a thousand.
+  constexpr std::uint64_t chunk_size = 1 << 20, max_chunks = 100;
+  for (const std::uint64_t chunk :
+       {address / chunk_size, (address + bytes.size() - 1) / chunk_size}) {
+    if (!chunks_.contains(chunk)) {
+      if (chunks_.size() == max_chunks ||
+          uc_mem_map(engine_.get(), chunk * chunk_size, chunk_size, UC_PROT_ALL) != UC_ERR_OK) {
+        is_full_ = true;
+        return false;
+      }
+      chunks_.insert(chunk);
+    }
+  }
+  return uc_mem_write(engine_.get(), address, bytes.data(), bytes.size()) == UC_ERR_OK;
+}
+
+bool Emulator::supply(std::uint64_t address, unsigned size) {
+  if (address >= stack_bottom && address < stack_top) {
+    return true;
+  }
+  const std::optional<std::uint64_t> value = size <= 8 ? reader_(address, size) : std::nullopt;
+  if (value && write(address, {reinterpret_cast<const std::uint8_t*>(&*value), size})) {
+    return true;
+  }
+  unserved_ = unserved_.value_or(address);
+  uc_emu_stop(engine_.get());
+  return false;
+}
+
+void Emulator::serve(Reader read) {
+  reader_ = std::move(read);
+  const auto on_read =
+      +[](uc_engine*, uc_mem_type, std::uint64_t address, int size, std::int64_t, void* self) {
+        return static_cast<Emulator*>(self)->supply(address, static_cast<unsigned>(size));
+      };
+  for (const int kind : {UC_HOOK_MEM_READ_UNMAPPED, UC_HOOK_MEM_READ}) {
+    uc_hook hook = 0;
+    check(uc_hook_add(engine_.get(), &hook, kind, reinterpret_cast<void*>(on_read), this,
+                      std::uint64_t{1}, std::uint64_t{0}));
+  }
+}
+
+void Emulator::set_thread_pointer(std::uint64_t address) {
+  if (is_x86_) {
+    check(uc_reg_write(engine_.get(), UC_X86_REG_FS_BASE, &address));
+  }
+}
+
 int Emulator::id_of(std::size_t general) const {
   if (is_x86_) {
     return x86_registers[general];
@@ -107,6 +157,7 @@ Emulator::Stop Emulator::call(std::uint64_t entry, Registers& registers,
     stop.fault = *refused_address_;
     stop.is_trap = error == UC_ERR_INSN_INVALID || error == UC_ERR_EXCEPTION;
   }
+  stop.fault = unserved_ ? std::exchange(unserved_, {}) : stop.fault;
   for (std::size_t index = 0; index < count; ++index) {
     check(uc_reg_read(engine, id_of(index), &registers[index]));
   }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 
 struct uc_struct;
@@ -19,6 +20,8 @@ class Emulator {
 public:
   /// `machine` is ELF's e_machine.
   explicit Emulator(unsigned machine);
+  Emulator(const Emulator&) = delete;
+  Emulator& operator=(const Emulator&) = delete;
 
   /// Shares whole pages, at their own address. `protection` is as for mmap.
   void map(std::span<std::uint8_t> pages, int protection);
@@ -26,6 +29,16 @@ public:
 
   /// Calls `on_read(address, size)` for each read of data from `pages`.
   void watch(std::span<std::uint8_t> pages, std::function<void(std::uint64_t, unsigned)> on_read);
+
+  /// Copies the bytes to `address`, where they can be read and run. False if there is no room.
+  bool write(std::uint64_t address, std::span<const std::uint8_t> bytes);
+  /// Asks `read(address, size)` for the value of each read outside the stack, so that memory need
+  /// not exist before it is read. A read that gets no value is a fault.
+  using Reader = std::function<std::optional<std::uint64_t>(std::uint64_t, unsigned)>;
+  void serve(Reader read);
+  /// Whether it has run out of room, so that a read may have been refused for that alone.
+  [[nodiscard]] bool is_full() const { return is_full_; }
+  void set_thread_pointer(std::uint64_t address);
 
   struct Stop {
     std::uint64_t instruction;          ///< The address of the next one.
@@ -49,7 +62,13 @@ public:
 private:
   [[nodiscard]] int id_of(std::size_t general) const;
 
+  bool supply(std::uint64_t address, unsigned size);
+
   bool is_x86_;
+  bool is_full_ = false;
+  Reader reader_;
+  std::optional<std::uint64_t> unserved_;
+  std::set<std::uint64_t> chunks_;
   std::shared_ptr<uc_struct> engine_;
   std::unique_ptr<std::uint64_t> refused_address_ = std::make_unique<std::uint64_t>();
   std::unique_ptr<std::function<void(std::uint64_t, unsigned)>> on_read_;

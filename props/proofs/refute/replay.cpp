@@ -1,127 +1,136 @@
 #include "props/proofs/refute/replay.h"
 
-#include "props/proofs/refute/real_function.h"
-#include "support/child.h"
-#include "support/errors.h"
-#include "support/shared_memory.h"
-
-#include <csignal>
-#include <cstring>
-#include <fmt/format.h>
-#include <sys/time.h>
-#include <unistd.h>
+#include "props/proofs/refute/wording.h"
+#include "props/proofs/report/undecided.h"
+#include "props/proofs/run/samples.h"
 
 namespace sendcheck::proofs {
 namespace {
 
-/// Processor time, which a busy machine does not use up.
-constexpr int time_limit_ms = 500;
+using enum RunOutcome::Ending;
 
-struct Outcome {
-  std::uint64_t result;
-  std::uint64_t fault_address;
-  bool faulted;
-};
+constexpr std::uint64_t entry_page = VirtualMemory::end + (std::uint64_t{1} << 40);
+constexpr std::uint64_t thread_pointer = VirtualMemory::end, guard_offset = 0x28,
+                        guard_value = 0x5eedc0de5eedc000;
 
-Outcome* child_outcome = nullptr;
-
-void record_fault(int /*signal*/, siginfo_t* info, void* /*context*/) {
-  child_outcome->fault_address = reinterpret_cast<std::uint64_t>(info->si_addr);
-  child_outcome->faulted = true;
-  _exit(0);
+/// The same shape with fewer entries, measured from either end.
+std::vector<SearchInput> with_count(const Contract& contract, const SearchInput& input,
+                                    std::uint64_t count) {
+  const std::uint64_t lower = input.lower(), upper = input.upper(), fewer = input.count - count;
+  std::vector<SearchInput> inputs;
+  for (const Shape& shape :
+       {Shape{std::min(lower, count), std::min(upper, count), count},
+        Shape{lower - std::min(lower, fewer), upper - std::min(upper, fewer), count},
+        Shape{count, count, count}}) {
+    inputs.push_back(plain_input(contract, shape));
+    inputs.back().has_dirty_arguments = input.has_dirty_arguments;
+  }
+  return inputs;
 }
 
-void watch_child(Outcome& outcome) {
-  child_outcome = &outcome;
-  struct sigaction action{};
-  action.sa_sigaction = record_fault;
-  action.sa_flags = SA_SIGINFO;
-  sigaction(SIGSEGV, &action, nullptr);
-  sigaction(SIGBUS, &action, nullptr);
-  std::signal(SIGVTALRM, SIG_DFL);
-  sigemptyset(&action.sa_mask);
-  sigprocmask(SIG_SETMASK, &action.sa_mask, nullptr);
-  const itimerval limit{{}, {0, time_limit_ms * 1000L}};
-  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
-}
-
-std::string describe_match(std::optional<std::uint64_t> index) {
-  return index ? fmt::format("index {}", *index) : "null";
-}
-
-std::string describe_result(std::uint64_t result, std::uint64_t first, std::uint64_t stride) {
-  if (result == 0) {
-    return "null";
+SearchInput simplified(const Search& search, SearchInput input, std::size_t limit) {
+  const auto take_if_wrong = [&](const SearchInput& other) {
+    const bool is_wrong = VirtualMemory(search.contract, other).is_valid() &&
+                          run_lifted(search.program, search.contract, other, {}, limit)
+                              .breaks(search.contract, other);
+    input = is_wrong ? other : input;
+    return is_wrong;
+  };
+  const auto take_count = [&](std::uint64_t count) {
+    return std::ranges::any_of(with_count(search.contract, input, count), take_if_wrong);
+  };
+  if (take_count(input.count)) {
+    for (std::uint64_t too_few = 0; too_few + 1 < input.count;) {
+      const std::uint64_t middle = too_few + (input.count - too_few) / 2;
+      too_few = take_count(middle) ? too_few : middle;
+    }
   }
-  const auto offset = static_cast<std::int64_t>(result - first);
-  const auto step = static_cast<std::int64_t>(stride);
-  return offset % step == 0 ? fmt::format("index {}", offset / step)
-                            : fmt::format("a pointer {} bytes from the list's start", offset);
-}
-
-/// What the code does, in the words of `describe_match` if it returns.
-std::string run(RealFunction& function, const Search& search, const SearchInput& input,
-                bool guard_at_end, std::uint32_t count_upper_half) {
-  const Layout layout = search.layout;
-  const std::size_t size = input.keys.size() * layout.stride;
-  const GuardedPages pages(size);
-  std::uint8_t* list = pages.bytes().data() + (guard_at_end ? pages.bytes().size() - size : 0);
-  for (std::size_t index = 0; index < input.keys.size(); ++index) {
-    std::memcpy(list + index * layout.stride + layout.key_offset, &input.keys[index],
-                key_width / 8);
-  }
-  const auto first = reinterpret_cast<std::uint64_t>(list);
-
-  const SharedMemory shared(sizeof(Outcome));
-  auto& outcome = shared.as<Outcome>();
-  const Ending ending = Child([&] {
-                          Registers registers;
-                          registers.fill(0x5a5a5a5a5a5a5a5a);
-                          registers[index_of(search.key())] = input.key;
-                          registers[index_of(search.first())] = first;
-                          registers[index_of(search.count())] =
-                              (std::uint64_t{count_upper_half} << 32) + input.keys.size();
-                          function.show(pages.bytes());
-                          watch_child(outcome);
-                          const std::optional<std::uint64_t> fault = function.call(registers);
-                          outcome.faulted = fault.has_value();
-                          outcome.fault_address = fault.value_or(0);
-                          outcome.result = registers[index_of(search.result())];
-                          return 0;
-                        }).wait();
-
-  if (ending.signal == SIGVTALRM) {
-    return fmt::format("is still running after {} ms of processor time", time_limit_ms);
-  }
-  if (!ending.succeeded()) {
-    throw EnvironmentError("the replay of a counterexample ended with " + ending.describe());
-  }
-  if (!outcome.faulted) {
-    return describe_result(outcome.result, first, layout.stride);
-  }
-  // The kernel gives no address when it is outside the address space.
-  return outcome.fault_address == 0      ? "crashes"
-         : outcome.fault_address < first ? "reads before the list"
-                                         : "reads past the end";
+  const auto try_change = [&](const auto& change) {
+    SearchInput other = input;
+    change(other);
+    take_if_wrong(other);
+  };
+  try_change([](SearchInput& other) { other.has_dirty_arguments = false; });
+  try_change([](SearchInput& other) { other.noise = 0; });
+  try_change([](SearchInput& other) { other.first = SearchInput::usual_first; });
+  return input;
 }
 
 } // namespace
 
-std::optional<Counterexample> confirm_by_running(const MachineCode& code, const Search& search,
-                                                 const SearchInput& input) {
-  RealFunction function(code);
-  const std::string expected = describe_match(input.first_match());
-  for (const std::uint32_t upper_half : {0U, 0x5a5a5a5aU}) {
-    for (const bool guard_at_end : {true, false}) {
-      std::string actual = run(function, search, input, guard_at_end, upper_half);
-      if (actual != expected) {
-        actual +=
-            upper_half == 0 ? "" : " when the unused half of the count's register is not zero";
-        return Counterexample{input.keys, input.key, expected, actual, function.is_native()};
-      }
+RealCode::RealCode(const Code& code, const Program& program, const Contract& contract)
+    : code_(code), program_(program), contract_(contract),
+      base_(entry_page - (code.entry & ~std::uint64_t{0xfff})) {}
+
+void RealCode::start_emulator() {
+  emulator_.emplace(code_.machine);
+  for (const Node& node : program_.nodes) {
+    const Instruction& instruction = node.instruction;
+    if (node.obstacle.empty() &&
+        !emulator_->write(base_ + instruction.address,
+                          code_.bytes_from(instruction.address).first(instruction.size))) {
+      throw Undecided("the code is too scattered for the emulator");
     }
   }
-  return std::nullopt;
+  emulator_->set_thread_pointer(thread_pointer);
+  emulator_->serve([this](std::uint64_t address, unsigned size) -> std::optional<std::uint64_t> {
+    if (const auto pointer = code_.pointers.find(address - base_);
+        pointer != code_.pointers.end()) {
+      return base_ + pointer->second;
+    }
+    return address == thread_pointer + guard_offset || address - base_ == code_.stack_guard
+               ? guard_value
+               : memory_->read(address, size);
+  });
+}
+
+RunOutcome RealCode::run(const SearchInput& input, std::size_t limit) {
+  if (!emulator_ || emulator_->is_full()) {
+    start_emulator();
+  }
+  memory_.emplace(contract_, input);
+  Registers registers;
+  for (std::size_t index = 0; index < registers.size(); ++index) {
+    registers[index] = memory_->entry_value(*program_.architecture, static_cast<Register>(index));
+  }
+  const Emulator::Stop stop = emulator_->call(base_ + code_.entry, registers, limit);
+  if (emulator_->is_full()) {
+    return {unspecified};
+  }
+  if (memory_->has_met_unspecified() || stop.is_trap) {
+    return {stop.is_trap ? stuck : unspecified};
+  }
+  if (stop.fault) {
+    return {bad_read, *stop.fault};
+  }
+  if (stop.instruction != Emulator::return_address) {
+    return {unfinished, 0, limit};
+  }
+  return {returned,
+          low_bits(registers[index_of(program_.architecture->result)], contract_.returns.width())};
+}
+
+std::optional<Counterexample> refute_with(const Code& code, const Search& search,
+                                          const SearchInput& input, std::size_t limit) {
+  constexpr std::size_t patience = 100'000;
+  const auto run = [&](const SearchInput& each) {
+    return run_lifted(search.program, search.contract, each, {}, limit);
+  };
+  if (!run(input).breaks(search.contract, input)) {
+    return {};
+  }
+  for (const SearchInput& each : {simplified(search, input, limit), input}) {
+    const RunOutcome lifted = run(each);
+    const RunOutcome real = RealCode(code, search.program, search.contract)
+                                .run(each, 2 * lifted.instructions + patience);
+    // A run that has come back to an earlier state never ends.
+    if (lifted.ending == endless
+            ? real.ending == unfinished && real.instructions > 0
+            : real.ending == lifted.ending && real.breaks(search.contract, each)) {
+      return counterexample_of(search.contract, each, real);
+    }
+  }
+  return {};
 }
 
 } // namespace sendcheck::proofs

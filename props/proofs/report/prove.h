@@ -1,6 +1,7 @@
 // The proofs. With `keep_queries`, a report also holds what the solver was asked.
 #pragma once
 
+#include "props/proofs/report/contract.h"
 #include "props/proofs/report/report.h"
 
 #include <filesystem>
@@ -13,21 +14,17 @@ inline constexpr const char* categories_subject = "categories";
 
 struct SearchTarget {
   std::filesystem::path binary;
-  std::string symbol;
-  std::uint32_t stride;
-  std::uint32_t key_offset = 0;
+  std::string symbol; ///< As in the symbol table, or a C++ name.
+  ContractFlags flags = {};
   std::string sorted_by = "trusted: the caller's duty"; ///< What vouches for the list's order.
 };
 
 std::vector<SearchTarget> shipped_searches(const std::filesystem::path& runtime_library);
 
-/// Proves, from its machine code, that a function with this signature finds the first entry whose
-/// 64-bit unsigned key equals `key` in a sorted list, and otherwise returns null:
-///
-///     const Entry* find(uintptr_t key, const Entry* first, uint32_t count);
-///
-/// Throws InputError if the file is missing or damaged, lacks the symbol, or if the key does not
-/// fit in the stride. Forks to replay a counterexample.
+/// Proves from its machine code that a function keeps a contract. What the flags leave out comes
+/// from the file's debug information, or else is the default. Throws InputError if the file is
+/// missing or damaged, lacks the symbol, or if the flags do not make a contract that fits its
+/// types.
 Report prove_search(const SearchTarget& target, bool keep_queries = false);
 
 /// Proves every send and lookup entry of a build of the runtime. Throws InputError if the file is

@@ -22,19 +22,14 @@ const char* name_of(Verdict verdict) {
   return "undecided";
 }
 
-std::string key_text(std::uint64_t key) {
-  return key < 0x10000 ? fmt::format("{}", key) : fmt::format("{:#x}", key);
+std::string render_counterexample(const Counterexample& example) {
+  return fmt::format("\nCounterexample\n  count     {}\n  list      {}\n  key       {}\n  expected "
+                     " {}\n  emulated  {}\n",
+                     example.count, example.list, example.key, example.expected, example.actual);
 }
 
-std::string render_counterexample(const Counterexample& example) {
-  std::vector<std::string> keys;
-  for (const std::uint64_t key : example.keys) {
-    keys.push_back(key_text(key));
-  }
-  return fmt::format("\nCounterexample\n  list      [{}]\n  key       {}\n  expected  {}\n"
-                     "  {:<10}{}\n",
-                     fmt::join(keys, ", "), key_text(example.key), example.expected,
-                     example.ran_natively ? "native" : "emulated", example.actual);
+std::string render_section(const char* title, const std::vector<std::string>& lines) {
+  return lines.empty() ? "" : fmt::format("\n{}\n  {}\n", title, fmt::join(lines, "\n  "));
 }
 
 std::string render_invariant(const LoopInvariant& loop) {
@@ -87,12 +82,12 @@ Assumption lifter_assumption() {
 std::string render(const Report& report) {
   std::string text = fmt::format("{}: {} ({:.1f} s)\n  {}\n", report.subject,
                                  name_of(report.verdict), report.seconds, report.summary);
+  text += render_section("Contract", report.contract);
   if (report.counterexample) {
-    return text + render_counterexample(*report.counterexample);
+    return text + render_counterexample(*report.counterexample) +
+           render_section("Hints", report.hints);
   }
-  if (!report.entries.empty()) {
-    text += fmt::format("\nEntries\n  {}\n", fmt::join(report.entries, "\n  "));
-  }
+  text += render_section("Hints", report.hints) + render_section("Entries", report.entries);
   if (!report.obligations.empty()) {
     text += "\nObligations\n";
   }

@@ -30,11 +30,11 @@ struct LoopInvariant {
 };
 
 struct Counterexample {
-  std::vector<std::uint64_t> keys;
-  std::uint64_t key = 0;
+  std::uint64_t count = 0;
+  std::string list = {};
+  std::string key = {};
   std::string expected = {};
-  std::string actual = {};   ///< What the real code did.
-  bool ran_natively = false; ///< Otherwise in the emulator.
+  std::string actual = {}; ///< What the real code did, in the emulator.
 };
 
 struct Report {
@@ -42,6 +42,8 @@ struct Report {
   Verdict verdict = Verdict::undecided;
   std::string summary = {}; ///< One line.
   double seconds = 0;
+  std::vector<std::string> contract = {}; ///< Of a search: its flags, and where they came from.
+  std::vector<std::string> hints = {};
   std::vector<Obligation> obligations = {};
   std::vector<Assumption> assumptions = {};
   std::vector<std::string> entries = {}; ///< If the subject is more than one function.

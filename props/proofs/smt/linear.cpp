@@ -137,4 +137,19 @@ bool has_variables(const Formula& formula) {
   return !formula.term.is_constant() || std::ranges::any_of(formula.parts, has_variables);
 }
 
+bool only_mentions(const Formula& formula, const std::function<bool(Variable)>& is_allowed) {
+  return std::ranges::all_of(formula.term.coefficients,
+                             [&](const auto& each) { return is_allowed(each.first); }) &&
+         std::ranges::all_of(formula.parts,
+                             [&](const Formula& part) { return only_mentions(part, is_allowed); });
+}
+
+Formula substitute(Formula formula, const std::map<Variable, Linear>& values) {
+  formula.term = formula.term.substitute(values);
+  for (Formula& part : formula.parts) {
+    part = substitute(std::move(part), values);
+  }
+  return formula;
+}
+
 } // namespace sendcheck::proofs

@@ -59,5 +59,7 @@ Formula all_of(std::vector<Formula> parts);
 Formula implies(Formula premise, Formula conclusion);
 bool holds_in(const Formula& formula, const Model& model);
 bool has_variables(const Formula& formula);
+bool only_mentions(const Formula& formula, const std::function<bool(Variable)>& is_allowed);
+Formula substitute(Formula formula, const std::map<Variable, Linear>& values);
 
 } // namespace sendcheck::proofs

@@ -1,6 +1,7 @@
 #include "props/proofs/smt/solver.h"
 
 #include "props/proofs/report/undecided.h"
+#include "props/proofs/smt/processor_alarm.h"
 
 #include <fmt/format.h>
 #include <z3++.h>
@@ -51,6 +52,8 @@ Integer parse_integer(std::string_view text) {
 struct Solver::Z3 {
   z3::context context;
   z3::solver solver = general_solver(work_limit);
+  /// Z3 counts too little of its work on large numbers for the limit above to end every query.
+  std::optional<ProcessorAlarm> alarm;
 
   /// Substitutes equals first, so that the bits of two copies of one sum are never compared.
   z3::solver bit_vector_solver() {
@@ -70,7 +73,11 @@ struct Solver::Z3 {
     return result;
   }
 
-  z3::expr number(Integer value) { return context.int_val(fmt::format("{}", value).c_str()); }
+  z3::expr number(Integer value) {
+    const auto small = static_cast<std::int64_t>(value);
+    return small == value ? context.int_val(small)
+                          : context.int_val(fmt::format("{}", value).c_str());
+  }
 
   z3::expr variable_part(const Linear& linear) {
     z3::expr_vector terms(context);
@@ -121,6 +128,10 @@ Solver::Solver(std::size_t max_queries) : z3_(std::make_unique<Z3>()), queries_l
 
 Solver::~Solver() = default;
 
+void Solver::stop_after(double seconds) {
+  z3_->alarm.emplace(seconds, [this] { z3_->context.interrupt(); });
+}
+
 Solver::Scope::Scope(Solver& solver) : solver_(solver) {
   solver_.z3_->solver.push();
 }
@@ -137,13 +148,19 @@ Answer Solver::check(const Formula& formula, Model* model) {
   if (!has_variables(formula) && !holds_in(formula, {})) {
     return Answer::unsatisfiable;
   }
-  if (queries_left_ == 0) {
+  if (queries_left_ == 0 || (z3_->alarm && z3_->alarm->has_rung())) {
     return Answer::gave_up;
   }
   --queries_left_;
   const Scope scope(*this);
   assume(formula);
+  if (z3_->alarm) {
+    z3_->alarm->arm();
+  }
   const Answer answer = answer_of(z3_->solver.check());
+  if (z3_->alarm && z3_->alarm->disarm()) {
+    return Answer::gave_up;
+  }
   if (answer == Answer::satisfiable && model != nullptr) {
     *model = z3_->model();
   }

@@ -1,4 +1,5 @@
-// All use of Z3. Limits count work, not time, so that a verdict does not depend on machine load.
+// All use of Z3. Limits count work and processor time, so that a verdict does not depend on machine
+// load.
 #pragma once
 
 #include "props/proofs/smt/linear.h"
@@ -20,6 +21,10 @@ public:
   /// Adds every query to `log`, unless that is null.
   explicit Solver(QueryLog* log) : Solver() { log_ = log; }
   ~Solver();
+
+  void log_to(QueryLog* log) { log_ = log; }
+  /// Every answer is `gave_up` once this thread has used that much more processor time.
+  void stop_after(double seconds);
 
   /// What is assumed while a scope lasts is forgotten when it ends.
   class Scope {

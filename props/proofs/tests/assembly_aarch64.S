@@ -33,9 +33,58 @@
   scan misaligns_stack, before="str x19, [sp, -8]!", after="ldr x19, [sp], 8"
   scan writes_below_stack, before="str x19, [sp, -16]", after="ldr x19, [sp, -16]"
   scan trusts_popped_slot, before="str x19, [sp, -16]!; add sp, sp, 16", after="ldr x19, [sp, -16]!; add sp, sp, 16"
+  scan signs_its_return, before=paciasp, after=autiasp
+  scan forgets_to_authenticate, before=paciasp
+  scan authenticates_with_other_key, before=paciasp, after=autibsp
+  scan authenticates_with_other_stack, before="paciasp; sub sp, sp, 16", after="autiasp; add sp, sp, 16"
   scan clobbers_d8, before="movi v8.2d, 0"
   scan loads_exclusively, load="ldxr x3, [x1]"
   scan loads_into_its_base, load="mov x3, x1; .inst 0xf8400463" /* ldr x3, [x3], 0 */
   scan trusts_upper_half_of_count, before="add x2, x2, x2, lsr 32"
+
+/* A binary search that goes out of its way to use what compilers seldom write, for ci/bit-flips.
+ * x1: base, x3: end, x4: the list's end. */
+  .globl roundabout
+  .type roundabout, @function
+roundabout:
+  paciasp
+  str x30, [sp, -16]!
+  mov w5, 24
+  umaddl x3, w2, w5, x1
+  mov x4, x3
+1:
+  subs x6, x3, x1
+  b.eq 3f
+  bl 5f
+  mov w7, 0x08000000
+  clz w7, w7
+  lsr x6, x6, x7
+  extr x6, xzr, x6, 1
+  madd x6, x6, x5, x1
+  prfm pldl1keep, [x6]
+  ldr x7, [x6]
+  cmp x7, x0
+  adc w7, wzr, wzr
+  csel x3, x3, x6, lo
+  cbnz w7, 1b
+  add x1, x6, 24
+  b 1b
+3:
+  cmp x1, x4
+  b.eq 4f
+  ldr x7, [x1]
+  cmp x7, x0
+  csel x6, x1, xzr, eq
+4:
+  mov x0, x6
+  ldr x30, [sp], 16
+  autiasp
+  ret
+5:
+  mov x7, 0xaaaaaaaaaaaaaaaa
+  movk x7, 0xaaab
+  umulh x6, x6, x7
+  ret
+  .size roundabout, . - roundabout
 
   .section .note.GNU-stack, "", @progbits

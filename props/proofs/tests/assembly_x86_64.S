@@ -51,6 +51,56 @@ function \name
   scan reads_unused_entry, before="mov rcx, [rsi]"
   scan compares_half_the_key, compare="cmp [rax], edi"
   scan trusts_upper_half_of_count, before="mov rcx, rdx; shr rcx, 32; add edx, ecx"
+  scan calls_a_helper, before="call 8f; jmp 9f; 8: ret; 9: nop"
+  scan helper_returns_elsewhere, before="call 8f; jmp 9f; 8: inc qword ptr [rsp]; ret; 9: nop"
+  scan helper_overwrites_red_zone, before="mov [rsp - 8], rbx; call 8f; jmp 9f; 8: ret; 9: mov rbx, [rsp - 8]"
+  scan divides_by_the_key, before="push rdx; xor edx, edx; div rdi; pop rdx"
+  scan reads_thread_data, before="mov rcx, fs:[0x30]"
+  scan trusts_its_own_address, before="lea rcx, [rip + 9f]; 9: shr rcx, 32; jnz 8f; xor edx, edx; 8: nop"
+  scan misses_one_count, before="lea ecx, [rdx + 2 * rdx]; cmp ecx, 3 * 123456789; jne 9f; xor edx, edx; 9: nop"
   scan hangs_on_one_key, before="9: cmp rdi, 123456; je 9b"
+
+/* A binary search that goes out of its way to use what compilers seldom write, for ci/bit-flips.
+ * rsi: base, r8: end, r10: the list's end. */
+function roundabout
+  mov edx, edx
+  lea rdx, [rdx + 2 * rdx]
+  lea r8, [rsi + 8 * rdx]
+  mov r10, r8
+1:
+  mov rax, r8
+  sub rax, rsi
+  jz 3f
+  call 5f
+  push 4
+  pop rcx
+  xchg rax, rdx
+  shr rax, cl
+  bsr ecx, ecx
+  cqo
+  idiv rcx
+  lea rax, [rax + 2 * rax]
+  lea rax, [rsi + 8 * rax]
+  prefetcht0 [rax]
+  cmp [rax], rdi
+  setb cl
+  movzx cx, cl
+  test cx, cx
+  cmovz r8, rax
+  jz 1b
+  lea rsi, [rax + 24]
+  jmp 1b
+3:
+  cmp rsi, r10
+  je 4f
+  cmp [rsi], rdi
+  cmove rax, rsi
+4:
+  ret
+5:
+  movabs rdx, 0xaaaaaaaaaaaaaaab
+  mul rdx
+  ret
+  .size roundabout, . - roundabout
 
   .section .note.GNU-stack, "", @progbits

@@ -2,14 +2,20 @@
 // run correctly. The proofs are called without the sample runs that guard them in the product,
 // since those would turn most faults away before the solver saw them.
 //
-// Usage: bit_flips LIBRARY [ONE_IN SEED]
+// Usage: bit_flips FILE[:SYMBOL] [ONE_IN SEED]
+// A symbol names a search with the default contract and no relocation, in place of a runtime's
+// code.
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
+#include "props/proofs/guess/inference.h"
 #include "props/proofs/refute/real_function.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
-#include "props/proofs/search/induction.h"
+#include "props/proofs/run/samples.h"
 #include "support/child.h"
+#include "support/files.h"
 
+#include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
 #include <random>
@@ -19,7 +25,7 @@
 namespace sendcheck::proofs {
 namespace {
 
-constexpr Layout layout{24, 0};
+constexpr std::uint32_t stride = 24;
 constexpr std::uint64_t longest_short_list = 12;
 
 enum class Fate : std::uint8_t { rejected, harmless, false_proof };
@@ -28,11 +34,11 @@ enum class Fate : std::uint8_t { rejected, harmless, false_proof };
 class List {
 public:
   List(std::uint64_t count, const std::vector<std::uint64_t>& tail, bool guard_at_end)
-      : count_(count), pages_(count * layout.stride),
+      : count_(count), pages_(count * stride),
         first_(pages_.bytes().data() +
-               (guard_at_end ? pages_.bytes().size() - count * layout.stride : 0)) {
+               (guard_at_end ? pages_.bytes().size() - count * stride : 0)) {
     for (std::size_t index = 0; index < tail.size(); ++index) {
-      std::memcpy(first_ + (count - tail.size() + index) * layout.stride, &tail[index],
+      std::memcpy(first_ + (count - tail.size() + index) * stride, &tail[index],
                   sizeof tail[index]);
     }
   }
@@ -53,7 +59,7 @@ public:
       before[index_of(architecture.arguments[1])] = first;
       before[index_of(architecture.arguments[2])] = random() << 32 | count_;
       Registers after = before;
-      const auto match = SearchInput{tail, key}.first_match();
+      const auto match = static_cast<std::uint64_t>(std::ranges::find(tail, key) - tail.begin());
       const auto is_kept = [&](Register reg) {
         // A run that returns at all had the right stack pointer and link register.
         return reg == architecture.stack_pointer || reg == Register{30} ||
@@ -61,7 +67,7 @@ public:
       };
       return !function.call(after) && std::ranges::all_of(architecture.preserved, is_kept) &&
              after[index_of(architecture.result)] ==
-                 (match ? first + (count_ - tail.size() + *match) * layout.stride : 0);
+                 (match < tail.size() ? first + (count_ - tail.size() + match) * stride : 0);
     });
   }
 
@@ -99,12 +105,16 @@ bool search_runs_correctly(const MachineCode& code) {
 }
 
 Fate judge_search(const MachineCode& code) {
-  Search search{lift(code), layout};
-  drop_dead_steps(search.program);
-  const Induction induction = prove_by_induction(search, sample(search), nullptr);
-  return !std::ranges::all_of(induction.obligations, &Obligation::proved) ? Fate::rejected
-         : search_runs_correctly(code)                                    ? Fate::harmless
-                                                                          : Fate::false_proof;
+  const Search search(lift(Code(code)), {.stride = stride});
+  Solver solver;
+  solver.stop_after(5);
+  // Most flips break the search, so it would be a waste to try richer drafts on them.
+  const auto is_final = [](const Failure& failure) { return failure.claim < Claim::roles; };
+  const Inference inference =
+      infer_certificate(search, sample_inputs(search.program, search.contract), solver, is_final);
+  return !check_certificate(search, inference.certificate, solver).failures.empty() ? Fate::rejected
+         : search_runs_correctly(code)                                              ? Fate::harmless
+                                       : Fate::false_proof;
 }
 
 Fate judge_entries(const Library& library, const std::vector<Entry>& entries, Solver& solver) {
@@ -208,8 +218,11 @@ int main(int argc, char** argv) try {
   using namespace sendcheck::proofs;
   const bool is_sample = argc == 4;
   require(argc == 2 || (is_sample && std::stoull(argv[2]) > 0),
-          "usage: bit_flips LIBRARY [ONE_IN SEED]");
+          "usage: bit_flips FILE[:SYMBOL] [ONE_IN SEED]");
   Flipper flipper(is_sample ? std::stoull(argv[2]) : 1, is_sample ? std::stoull(argv[3]) : 0);
+  if (const std::vector<std::string> parts = sendcheck::split(argv[1], ':'); parts.size() == 2) {
+    return flip_search({parts[0], parts[1]}, flipper) ? 0 : 1;
+  }
   bool passes = true;
   for (const SearchTarget& search : shipped_searches(argv[1])) {
     passes &= flip_search(search, flipper);

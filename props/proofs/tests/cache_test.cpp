@@ -27,7 +27,7 @@ constexpr const char* rest_of_runtime = R"(
 
 struct Fault {
   const char* entry;
-  Claim broken;
+  EntryClaim broken;
   std::string before, after;
   bool shows_in_a_run = true;
 };
@@ -72,45 +72,47 @@ protected:
 TEST_F(Planted, FaultsInX86AssemblyAreRejected) {
   expect_rejected(
       "x86_64",
-      {{"objc_msgSend", Claim::order, "and     CLASS_CACHE_MASK(%r10), %r11", ""},
-       {"objc_msgSend", Claim::order, "add     $BUCKET_SIZE", "add $2 * BUCKET_SIZE"},
-       {"objc_msgSend", Claim::order, "cmpq    $0, BUCKET_SELECTOR(%r11)", "test %r11, %r11"},
-       {"objc_msgSend", Claim::hit, "cmpq    $0, BUCKET_SELECTOR", "cmpl $0, BUCKET_SELECTOR"},
-       {"objc_msgSend", Claim::reads, "mov     BUCKET_SLOT(%r11)",
+      {{"objc_msgSend", EntryClaim::order, "and     CLASS_CACHE_MASK(%r10), %r11", ""},
+       {"objc_msgSend", EntryClaim::order, "add     $BUCKET_SIZE", "add $2 * BUCKET_SIZE"},
+       {"objc_msgSend", EntryClaim::order, "cmpq    $0, BUCKET_SELECTOR(%r11)", "test %r11, %r11"},
+       {"objc_msgSend", EntryClaim::hit, "cmpq    $0, BUCKET_SELECTOR", "cmpl $0, BUCKET_SELECTOR"},
+       {"objc_msgSend", EntryClaim::reads, "mov     BUCKET_SLOT(%r11)",
         "mov BUCKET_SLOT + BUCKET_SIZE(%r11)"},
-       {"objc_msgSend", Claim::registers, "jmp     *(%r11)", "mov (%r11), %rax; jmp *%rax"},
-       {"objc_msgSend", Claim::miss, "jmp     *(%r11)", "mov (%r11), %r10; jmp *%r10"},
-       {"objc_msgSend", Claim::nil, "xor     %edx, %edx", ""},
-       {"objc_msgLookup_fp2ret", Claim::nil, "jmp     .Lreturn_zero_fpret", "jmp .Lreturn_zero"},
-       {"objc_msgSendSuper2", Claim::reads, "mov     CLASS_SUPERCLASS(%r10), %r10", ""},
-       {"objc_msgSend_stret", Claim::hit, "je      .Lforward_stret", ""},
-       {"objc_msgLookup", Claim::miss, "je      \\miss\n        mov     (%r11), %rax",
+       {"objc_msgSend", EntryClaim::registers, "jmp     *(%r11)", "mov (%r11), %rax; jmp *%rax"},
+       {"objc_msgSend", EntryClaim::miss, "jmp     *(%r11)", "mov (%r11), %r10; jmp *%r10"},
+       {"objc_msgSend", EntryClaim::nil, "xor     %edx, %edx", ""},
+       {"objc_msgLookup_fp2ret", EntryClaim::nil, "jmp     .Lreturn_zero_fpret",
+        "jmp .Lreturn_zero"},
+       {"objc_msgSendSuper2", EntryClaim::reads, "mov     CLASS_SUPERCLASS(%r10), %r10", ""},
+       {"objc_msgSend_stret", EntryClaim::hit, "je      .Lforward_stret", ""},
+       {"objc_msgLookup", EntryClaim::miss, "je      \\miss\n        mov     (%r11), %rax",
         "mov (%r11), %rax"},
        // These need a table of over 4 GiB, a processor with AVX, and a slow path that uses its
        // stack.
-       {"objc_msgSend", Claim::order, "and     CLASS_CACHE_MASK(%r10), %r11",
+       {"objc_msgSend", EntryClaim::order, "and     CLASS_CACHE_MASK(%r10), %r11",
         "and CLASS_CACHE_MASK(%r10), %r11d", false},
-       {"objc_msgSend", Claim::nil, "vzeroupper", "", false},
-       {"objc_msgLookup_stret", Claim::registers, "call    \\lookup",
+       {"objc_msgSend", EntryClaim::nil, "vzeroupper", "", false},
+       {"objc_msgLookup_stret", EntryClaim::registers, "call    \\lookup",
         "sub $8, %rsp; call \\lookup; add $8, %rsp", false}});
 }
 
 TEST_F(Planted, FaultsInAArch64AssemblyAreRejected) {
   expect_rejected(
       "aarch64",
-      {{"objc_msgSend", Claim::reads, "and     x12, x12, x11", ""},
-       {"objc_msgSend", Claim::order, "x12, x12, #BUCKET_SIZE", "x12, x12, #2 * BUCKET_SIZE"},
-       {"objc_msgSend", Claim::order, "mov     x12, x1", "mov x12, #0"},
-       {"objc_msgSend", Claim::order, "cbz     x9, \\miss", ""},
-       {"objc_msgSend", Claim::hit, "cbnz    x14", "cbnz w14"},
-       {"objc_msgSend", Claim::hit, "ldar    x17, [x17]", ""},
-       {"objc_msgSend", Claim::registers, "br      x17", "mov x8, x17; br x8"},
-       {"objc_msgSend", Claim::nil, "n, 0, 1, 2, 3", "n, 0, 1, 2"},
-       {"objc_msgSendSuper", Claim::registers, "ldr     x0, [x0, #SUPER_RECEIVER]", ""},
-       {"objc_msgLookup", Claim::miss, "mov     x0, x15", ""},
-       {"objc_msgLookup", Claim::registers, "ldar    x0, [x17]", "ldar x19, [x17]; mov x0, x19"},
+      {{"objc_msgSend", EntryClaim::reads, "and     x12, x12, x11", ""},
+       {"objc_msgSend", EntryClaim::order, "x12, x12, #BUCKET_SIZE", "x12, x12, #2 * BUCKET_SIZE"},
+       {"objc_msgSend", EntryClaim::order, "mov     x12, x1", "mov x12, #0"},
+       {"objc_msgSend", EntryClaim::order, "cbz     x9, \\miss", ""},
+       {"objc_msgSend", EntryClaim::hit, "cbnz    x14", "cbnz w14"},
+       {"objc_msgSend", EntryClaim::hit, "ldar    x17, [x17]", ""},
+       {"objc_msgSend", EntryClaim::registers, "br      x17", "mov x8, x17; br x8"},
+       {"objc_msgSend", EntryClaim::nil, "n, 0, 1, 2, 3", "n, 0, 1, 2"},
+       {"objc_msgSendSuper", EntryClaim::registers, "ldr     x0, [x0, #SUPER_RECEIVER]", ""},
+       {"objc_msgLookup", EntryClaim::miss, "mov     x0, x15", ""},
+       {"objc_msgLookup", EntryClaim::registers, "ldar    x0, [x17]",
+        "ldar x19, [x17]; mov x0, x19"},
        // This needs a table of over 4 GiB.
-       {"objc_msgSend", Claim::order, "add     x12, x12", "add w12, w12", false}});
+       {"objc_msgSend", EntryClaim::order, "add     x12, x12", "add w12, w12", false}});
 }
 
 TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {

@@ -44,6 +44,35 @@
   .globl instruction_cases
   .type instruction_cases, @function
 instruction_cases:
+  .irp operation, lsl, lsr, asr, adc, sbc
+    plain \operation x0, x1, x2
+    plain \operation w0, w1, w2
+  .endr
+  .irp operation, umulh, smulh
+    plain \operation x0, x1, x5
+    start
+    mov x2, 0xaaaaaaaaaaaaaaaa
+    \operation x0, x1, x2
+    finish
+  .endr
+  plain clz x0, x1
+  plain clz w0, w1
+  plain extr x0, x1, x2, #1
+  plain ror w0, w1, #7
+  plain prfm pldl1keep, [x1, #8]
+  plain prfm pldl1keep, [x1, x2]
+  plain prfum pldl1keep, [x1, #-3]
+  plain ldpsw x0, x1, [x20, #-8]
+  start
+  paciasp
+  stp x29, x30, [sp, #-16]!
+  bl 3f
+  ldp x29, x30, [sp], #16
+  autiasp
+  ret
+3:
+  mvn x0, x0
+  finish
   .irp operation, add, adds, sub, subs
     case \operation x0, x1, x2
     case \operation w0, w1, w2

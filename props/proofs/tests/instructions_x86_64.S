@@ -4,11 +4,11 @@
   .intel_syntax noprefix
   .text
 
-.macro case flags, instruction:vararg
+.macro several flags, instructions
   .byte 2f - 1f
 1:
   cmp rsi, rdi
-  \instruction
+  \instructions
   .ifnc \flags, none
     setc r8b
     setz r9b
@@ -21,6 +21,10 @@
 2:
 .endm
 
+.macro case flags, instruction:vararg
+  several \flags, "\instruction"
+.endm
+
   .globl instruction_cases
   .type instruction_cases, @function
 instruction_cases:
@@ -28,6 +32,8 @@ instruction_cases:
     case all, \operation rax, rcx
     case all, \operation eax, ecx
     case all, \operation al, cl
+    case all, \operation ax, cx
+    case all, \operation r13w, -256
     case all, \operation r13, r13
     case all, \operation r13d, r13d
     case all, \operation rdx, -24
@@ -38,7 +44,7 @@ instruction_cases:
     case all, \operation r12, 0x7ffffff0
   .endr
 
-  .irp target, rax, r14d, bpl
+  .irp target, rax, r14d, dx, bpl
     .irp operation, inc, dec, neg, not
       case all, \operation \target
     .endr
@@ -66,6 +72,40 @@ instruction_cases:
 4:
   .endr
 
+  .irp operation, shl, shr, sar
+    case none, \operation rax, cl
+    case none, \operation edx, cl
+    case none, \operation\()x rax, rdx, r12
+    case none, \operation\()x eax, edx, r12d
+  .endr
+  .irp operation, mul, imul
+    case none, \operation rcx
+    case none, \operation ecx
+    several none, "movabs rdx, 0xaaaaaaaaaaaaaaab; \operation rdx"
+    several none, "mov edx, 0x2aaaaaab; \operation edx"
+  .endr
+  several none, "xor edx, edx; mov r12d, 24; div r12"
+  several none, "xor edx, edx; or ecx, 1; div ecx"
+  several none, "cqo; mov r12, -24; idiv r12"
+  several none, "cdq; mov r12d, 2; idiv r12d"
+  several none, "or rcx, 1; bsr rax, rcx; setz dl"
+  several none, "or r12d, 1; bsr eax, r12d"
+  case none, lzcnt rax, rdx
+  case none, lzcnt eax, edx
+  several none, "bt rax, rdx; setc r8b"
+  several none, "bt eax, 31; setc r8b"
+  several none, "bts eax, edx; setc r8b"
+  case all, andn rax, rdx, rcx
+  case all, xchg rax, rdx
+  case all, xchg r12d, edx
+  case all, cwde
+  case all, cmovl ax, cx
+  case all, movzx eax, cx
+  case all, movsx rax, cx
+  case all, movsx ax, cl
+  several all, "push -3; pop rax"
+  case all, prefetcht0 [rax]
+
   case none, imul rax, rcx
   case none, imul eax, ecx
   case none, imul rax, rcx, -24
@@ -90,6 +130,13 @@ instruction_cases:
   case all, add eax, [r15 + 3]
   case all, test byte ptr [r15], 4
   case all, cmovb rax, [r15]
+  case all, cmp word ptr [r15 + 2], ax
+  case all, movzx eax, word ptr [r15]
+
+  /* Slots that overlap, and a call. */
+  several all, "mov [rsp - 8], rcx; mov eax, [rsp - 4]; movzx edx, byte ptr [rsp - 7]"
+  several all, "mov [rsp - 8], ecx; mov [rsp - 4], dx; mov [rsp - 2], r12w; mov rax, [rsp - 8]"
+  several all, "call 6f; jmp 7f; 6: not rax; ret; 7: nop"
   case all, movsxd rax, dword ptr [r15 + 4]
 
   .byte 4f - 3f

@@ -38,7 +38,7 @@ struct RealRun {
 /// One function of instructions_*.S.
 struct Case {
   MachineCode code;
-  Program program = lift(code);
+  Program program = lift(Code(code));
 
   [[nodiscard]] std::string text() const {
     std::string all;
@@ -52,12 +52,15 @@ struct Case {
   /// source.
   [[nodiscard]] bool is_not_linear() const {
     static const std::set<std::string> operations = {
-        "and", "or",  "xor",  "test", "imul",   "ands",   "orr",    "eor",    "bic",  "bics",
-        "orn", "eon", "madd", "msub", "umaddl", "smaddl", "umsubl", "smsubl", "udiv", "sdiv"};
-    const std::string& text = program.nodes[1].instruction.text;
-    return operations.contains(text.substr(0, text.find(' '))) &&
-           (text.ends_with("cx") || text.ends_with("cl") || text.find("x5") != std::string::npos ||
-            text.find("w5") != std::string::npos);
+        "and",  "or",   "xor", "test", "imul", "ands",   "orr",    "eor",    "bic",
+        "bics", "orn",  "eon", "madd", "msub", "umaddl", "smaddl", "umsubl", "smsubl",
+        "udiv", "sdiv", "mul", "div",  "idiv", "andn",   "umulh",  "smulh"};
+    return std::ranges::any_of(program.nodes, [](const Node& node) {
+      const std::string& text = node.instruction.text;
+      return operations.contains(text.substr(0, text.find(' '))) &&
+             (text.ends_with("cx") || text.ends_with("cl") ||
+              text.find("x5") != std::string::npos || text.find("w5") != std::string::npos);
+    });
   }
 };
 
@@ -97,12 +100,11 @@ protected:
 
   /// Without the steps that no general register depends on, whose forks would only cost time.
   Program pruned(Program program) {
-    observed = *program.architecture;
+    std::vector<Register> observed;
     for (const std::uint8_t index : compared) {
-      observed.preserved.push_back(Register{index});
+      observed.push_back(Register{index});
     }
-    program.architecture = &observed;
-    drop_dead_steps(program);
+    drop_dead_steps(program, observed, 64);
     return program;
   }
 
@@ -123,7 +125,6 @@ protected:
   std::vector<Case> cases;
   std::vector<std::uint8_t> compared;
   std::size_t pointer;
-  Architecture observed;
 };
 
 INSTANTIATE_TEST_SUITE_P(EachArchitecture, Lifter, testing::Values("x86_64", "aarch64"));
@@ -137,12 +138,15 @@ std::optional<std::uint64_t> read_memory(std::uint64_t address, unsigned width) 
 TEST_P(Lifter, ConcreteBackEndAgreesWithTheProcessor) {
   ASSERT_GT(cases.size(), 200U);
   for (const Case& each : cases) {
+    const Program lean = pruned(each.program);
     for (const RealRun& run : real_runs(each, 100)) {
-      State<std::uint64_t> state{{run.before.begin(), run.before.end()}};
-      Concrete concrete;
-      ASSERT_TRUE(run_to_return(each.program, concrete, read_memory, state));
-      for (const std::uint8_t index : compared) {
-        ASSERT_EQ(state.registers[index], run.after[index]) << each.text() << int{index};
+      for (const Program* program : {&each.program, &lean}) {
+        State<std::uint64_t> state{{run.before.begin(), run.before.end()}};
+        Concrete concrete;
+        ASSERT_TRUE(run_to_return(*program, concrete, read_memory, state)) << each.text();
+        for (const std::uint8_t index : compared) {
+          ASSERT_EQ(state.registers[index], run.after[index]) << each.text() << int{index};
+        }
       }
     }
   }
@@ -162,11 +166,15 @@ TEST_P(Lifter, IntegerBackEndAgreesWithTheProcessor) {
     SCOPED_TRACE(each.text());
     const Program program = pruned(each.program);
     std::vector<RealRun> runs = real_runs(each, 3);
-    Path::explore(solver, [&](Path& path) {
+    const auto follow = [&](Path& path) {
       Integers integers(path);
       State<Linear> state{unknowns};
       if (!run_to_return(program, integers, no_memory, state)) {
         runs.clear(); // A load's address is plain arithmetic, which other cases cover.
+      }
+      for (const std::uint8_t index : runs.empty() ? std::vector<std::uint8_t>() : compared) {
+        Linear& value = state.registers[index];
+        value = value == unknowns[index] ? value : integers.truncate(value, 64);
       }
       std::erase_if(runs, [&](const RealRun& run) {
         std::vector<Formula> inputs;
@@ -182,7 +190,8 @@ TEST_P(Lifter, IntegerBackEndAgreesWithTheProcessor) {
         return allowed;
       });
       return !runs.empty();
-    });
+    };
+    EXPECT_NO_THROW(Path::explore(solver, follow));
     EXPECT_TRUE(runs.empty());
   }
 }
@@ -226,7 +235,7 @@ class DamagedFile : public testing::Test {
 protected:
   Verdict judge(const std::string& content) {
     write_file(folder.path() / "library.so", content);
-    return prove_search({folder.path() / "library.so", "plain_scan", 24}).verdict;
+    return prove_search({folder.path() / "library.so", "plain_scan", {24}}).verdict;
   }
 
   template <class Field>
@@ -257,10 +266,10 @@ TEST_F(DamagedFile, ForeignArchitectureIsUndecided) {
 }
 
 TEST(Target, BadOnesAreRefused) {
-  EXPECT_THROW(prove_search({"no/such/file", "plain_scan", 24}), InputError);
-  EXPECT_THROW(prove_search({assembly_library, "no_such_symbol", 24}), InputError);
-  EXPECT_THROW(prove_search({assembly_library, "plain_scan", 0}), InputError);
-  EXPECT_THROW(prove_search({assembly_library, "plain_scan", 24, 17}), InputError);
+  EXPECT_THROW(prove_search({"no/such/file", "plain_scan", {24}}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "no_such_symbol", {24}}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "plain_scan", {0}}), InputError);
+  EXPECT_THROW(prove_search({assembly_library, "plain_scan", {24, 17}}), InputError);
 }
 
 } // namespace

@@ -1,24 +1,12 @@
-#include "props/proofs/report/prove.h"
+#include "props/proofs/tests/verdict.h"
 
 #include <algorithm>
-#include <gtest/gtest.h>
 
 namespace sendcheck::proofs {
 namespace {
 
-std::filesystem::path sample(const std::string& name) {
-  return std::filesystem::path(SAMPLES) / name;
-}
-
 Report assembled(const char* symbol, const std::string& architecture = "x86_64") {
-  return prove_search({sample(architecture + "-assembly.so"), symbol, 24});
-}
-
-testing::AssertionResult is(Verdict verdict, const Report& report, const std::string& words = "") {
-  if (report.verdict == verdict && report.summary.find(words) != std::string::npos) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure() << render(report);
+  return prove_search({sample(architecture + "-assembly.so"), symbol, {24}});
 }
 
 TEST(ShippedSearch, IsProved) {
@@ -49,7 +37,7 @@ TEST(Report, ASearchsAssumptionsAreThoseOfItsArchitecture) {
 class Compiled : public testing::TestWithParam<const char*> {
 protected:
   static Report judge(const char* symbol, std::uint32_t stride = 24, std::uint32_t key_offset = 0) {
-    return prove_search({sample(GetParam()), symbol, stride, key_offset});
+    return prove_search({sample(GetParam()), symbol, {stride, key_offset}});
   }
 };
 
@@ -62,7 +50,7 @@ INSTANTIATE_TEST_SUITE_P(SomeBuilds, Compiled,
 
 TEST_P(Compiled, CorrectSearchesAreProved) {
   for (const char* symbol : {"probe_unedited", "probe_at_least_after_equality", "linear_tail",
-                             "branchless", "low_high", "linear_scan"}) {
+                             "branchless", "low_high_inclusive", "linear_scan"}) {
     EXPECT_TRUE(is(Verdict::proved, judge(symbol)));
   }
   EXPECT_TRUE(is(Verdict::proved, judge("stride_8", 8)));
@@ -74,7 +62,7 @@ TEST_P(Compiled, WrongSearchesAreRefutedWithAShortList) {
     const char* symbol;
     std::size_t length;
     const char* expected;
-    const char* native;
+    const char* actual;
   };
   for (const Case& wrong :
        {Case{"probe_no_rewind", 2, "index 0", "index 1"},
@@ -84,27 +72,24 @@ TEST_P(Compiled, WrongSearchesAreRefutedWithAShortList) {
         Case{"probe_rewind_past_first", 1, "index 0", "reads before the list"}}) {
     const Report report = judge(wrong.symbol);
     ASSERT_TRUE(is(Verdict::refuted, report));
-    EXPECT_EQ(report.counterexample->keys.size(), wrong.length) << render(report);
+    EXPECT_EQ(report.counterexample->count, wrong.length) << render(report);
     EXPECT_EQ(report.counterexample->expected, wrong.expected) << render(report);
-    EXPECT_EQ(report.counterexample->actual, wrong.native) << render(report);
+    EXPECT_TRUE(report.counterexample->actual.starts_with(wrong.actual)) << render(report);
   }
 }
 
 TEST_P(Compiled, SignedComparisonIsRefutedAcrossTheSignBit) {
   const Report report = judge("probe_signed_keys");
   ASSERT_TRUE(is(Verdict::refuted, report));
-  const std::vector<std::uint64_t>& keys = report.counterexample->keys;
-  ASSERT_EQ(keys.size(), 2U);
-  EXPECT_EQ(keys[0] >> 63, 0U);
-  EXPECT_EQ(keys[1] >> 63, 1U);
+  EXPECT_EQ(report.counterexample->count, 2U);
+  EXPECT_TRUE(report.hints.at(0).ends_with("add: --key i64")) << render(report);
   EXPECT_EQ(report.counterexample->actual, "null");
 }
 
-TEST_P(Compiled, FaultsOfHugeListsAreNotProved) {
-  for (const char* symbol :
-       {"probe_narrow_offset", "probe_blind_to_long_lists", "low_high_overflow"}) {
-    EXPECT_TRUE(is(Verdict::undecided, judge(symbol), "cannot prove"));
-  }
+TEST_P(Compiled, FaultsOfHugeListsAreRefutedWithTheirCount) {
+  EXPECT_TRUE(is(Verdict::refuted, judge("probe_narrow_offset"), "length 357913942,"));
+  EXPECT_TRUE(is(Verdict::refuted, judge("probe_blind_to_long_lists"), "length 4294967295,"));
+  EXPECT_TRUE(is(Verdict::refuted, judge("low_high_overflow"), "length 2147483649,"));
 }
 
 TEST_P(Compiled, TheWrongLayoutIsRefuted) {
@@ -116,18 +101,19 @@ TEST(LinkedFiles, AreJudgedLikeObjectFiles) {
   for (const std::string architecture : {"x86_64", "aarch64"}) {
     for (const char* kind : {".so", "-pie", "-static"}) {
       const std::filesystem::path file = sample(architecture + kind);
-      EXPECT_TRUE(is(Verdict::proved, prove_search({file, "linear_scan", 24})));
-      EXPECT_TRUE(is(Verdict::refuted, prove_search({file, "probe_no_rewind", 24})));
+      EXPECT_TRUE(is(Verdict::proved, prove_search({file, "linear_scan", {24}})));
+      EXPECT_TRUE(is(Verdict::refuted, prove_search({file, "probe_no_rewind", {24}})));
     }
   }
 }
 
 TEST(Termination, AnEndlessLoopIsRefuted) {
-  EXPECT_TRUE(is(Verdict::refuted, prove_search({sample("aarch64-gcc-O2.o"), "never_narrows", 24}),
+  EXPECT_TRUE(is(Verdict::refuted,
+                 prove_search({sample("aarch64-gcc-O2.o"), "never_narrows", {24}}),
                  "still running"));
   const Report report = assembled("hangs_on_one_key");
   ASSERT_TRUE(is(Verdict::refuted, report, "still running"));
-  EXPECT_EQ(report.counterexample->key, 123456U);
+  EXPECT_EQ(report.counterexample->key, "0x1e240");
 }
 
 TEST(Assembled, TheUnchangedScanIsProved) {
@@ -139,7 +125,7 @@ TEST(Assembled, WhatIsNotWhitelistedIsUndecided) {
   EXPECT_TRUE(is(Verdict::undecided, assembled("ret_imm16"), "ret 8"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("fs_prefix"), "unsupported prefix"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("address_size_prefix"), "unsupported prefix"));
-  EXPECT_TRUE(is(Verdict::undecided, assembled("exchange_that_looks_like_nop"), "unsupported"));
+  EXPECT_TRUE(is(Verdict::refuted, assembled("exchange_that_looks_like_nop")));
   for (const char* alias : {"alias_of_test", "alias_of_shift", "alias_of_set"}) {
     EXPECT_TRUE(is(Verdict::undecided, assembled(alias), "unsupported encoding"));
   }
@@ -154,7 +140,7 @@ TEST(Assembled, HarmToTheCallerIsNotProved) {
   EXPECT_TRUE(is(Verdict::undecided, assembled("overwrites_return_address"), "outside"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("writes_below_red_zone"), "outside"));
   EXPECT_TRUE(is(Verdict::undecided, assembled("writes_to_list"), "outside"));
-  EXPECT_TRUE(is(Verdict::undecided, assembled("overwrites_half_a_slot"), "overlapping"));
+  EXPECT_TRUE(is(Verdict::undecided, assembled("overwrites_half_a_slot"), "rbx may have changed"));
 }
 
 TEST(Assembled, AArch64HasTrapsOfItsOwn) {
@@ -177,7 +163,26 @@ TEST(Assembled, AArch64HasTrapsOfItsOwn) {
       is(Verdict::refuted, assembled("trusts_upper_half_of_count", "aarch64"), "unused half"));
 }
 
+TEST(Assembled, CallsAreFollowedOnlyWhileTheyReturnAsUsual) {
+  EXPECT_TRUE(is(Verdict::proved, assembled("calls_a_helper")));
+  EXPECT_TRUE(is(Verdict::undecided, assembled("helper_returns_elsewhere"), "return address"));
+  EXPECT_TRUE(
+      is(Verdict::undecided, assembled("helper_overwrites_red_zone"), "rbx may have changed"));
+}
+
+TEST(Assembled, ASignedReturnAddressMustBeAuthenticatedAlike) {
+  EXPECT_TRUE(is(Verdict::proved, assembled("signs_its_return", "aarch64")));
+  EXPECT_TRUE(is(Verdict::undecided, assembled("forgets_to_authenticate", "aarch64"), "x30"));
+  for (const char* symbol : {"authenticates_with_other_key", "authenticates_with_other_stack"}) {
+    EXPECT_TRUE(is(Verdict::undecided, assembled(symbol, "aarch64"), "authentication"));
+  }
+}
+
 TEST(Assembled, SubtleFaultsAreCaught) {
+  EXPECT_TRUE(is(Verdict::undecided, assembled("divides_by_the_key"), "may trap"));
+  EXPECT_TRUE(is(Verdict::undecided, assembled("reads_thread_data"), "unsupported prefix"));
+  EXPECT_NE(assembled("trusts_its_own_address").verdict, Verdict::proved);
+  EXPECT_TRUE(is(Verdict::refuted, assembled("misses_one_count"), "length 123456789,"));
   EXPECT_TRUE(is(Verdict::refuted, assembled("reads_unused_entry"), "reads past the end"));
   EXPECT_TRUE(is(Verdict::refuted, assembled("trusts_upper_half_of_count"), "unused half"));
   EXPECT_NE(assembled("compares_half_the_key").verdict, Verdict::proved);

@@ -47,7 +47,7 @@ protected:
 TEST_F(LinkedFile, APackedRelocationInTheCodeIsNotOverlooked) {
   const std::filesystem::path file = run({GCC, "-shared", "-Wl,-z,pack-relative-relocs,-z,notext",
                                           SOURCE_DIR "/props/proofs/tests/elf/own_address.s"});
-  const Report report = prove_search({file, "find", 24});
+  const Report report = prove_search({file, "find", {24}});
   EXPECT_EQ(report.verdict, Verdict::undecided);
   EXPECT_NE(report.summary.find("the loader patches"), std::string::npos) << report.summary;
 

@@ -17,14 +17,13 @@ protected:
 
 TEST_F(ObjectFile, CompactRelocationsAreNotOverlooked) {
   Words command = {CLANG, "-O2", "-c", SOURCE_DIR "/props/proofs/tests/elf/long_lists.c"};
-  const Report plain = prove_search({run(command), "find", 24});
-  EXPECT_EQ(plain.verdict, Verdict::undecided);
-  EXPECT_NE(plain.summary.find("the linker patches"), std::string::npos) << plain.summary;
+  const Report plain = prove_search({run(command), "find", {24}});
+  EXPECT_EQ(plain.verdict, Verdict::refuted) << plain.summary;
   if (__clang_major__ < 19) {
     GTEST_SKIP() << "this clang cannot write SHT_CREL";
   }
   command.emplace_back("-Wa,--crel,--allow-experimental-crel");
-  const Report compact = prove_search({run(command), "find", 24});
+  const Report compact = prove_search({run(command), "find", {24}});
   EXPECT_EQ(compact.verdict, Verdict::undecided);
   EXPECT_NE(compact.summary.find("SHT_CREL"), std::string::npos) << compact.summary;
 }
@@ -49,8 +48,8 @@ TEST_F(ObjectFile, ExtendedSectionNumbersAreFollowed) {
     scan find, 24
   )";
   const std::filesystem::path file = saved(assemble(source));
-  EXPECT_EQ(prove_search({file, "good", 24}).verdict, Verdict::proved);
-  EXPECT_EQ(prove_search({file, "find", 24}).verdict, Verdict::refuted);
+  EXPECT_EQ(prove_search({file, "good", {24}}).verdict, Verdict::proved);
+  EXPECT_EQ(prove_search({file, "find", {24}}).verdict, Verdict::refuted);
 }
 
 TEST_F(ObjectFile, ARelocationCountsAsFarAsItReaches) {
