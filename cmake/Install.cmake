@@ -12,7 +12,8 @@ install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/sendcheck-objc.pc DESTINATION 
 set(version_file ${PROJECT_BINARY_DIR}/CMakeFiles/sendcheckConfigVersion.cmake)
 write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
 install(EXPORT sendcheck NAMESPACE sendcheck:: FILE sendcheckTargets.cmake DESTINATION ${package})
-install(FILES cmake/sendcheckConfig.cmake cmake/SendcheckFuzzTest.cmake ${version_file}
+install(FILES cmake/sendcheckConfig.cmake cmake/SendcheckFuzzTest.cmake cmake/SendcheckProofTest.cmake
+  ${version_file}
   DESTINATION ${package})
 
 install(FILES README.md DESTINATION share/doc/sendcheck)

@@ -41,3 +41,4 @@ endif()
 
 set(SENDCHECK_CORPUS ${PROJECT_SOURCE_DIR}/corpus CACHE INTERNAL "sendcheck's scenarios")
 include(${CMAKE_CURRENT_LIST_DIR}/SendcheckFuzzTest.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/SendcheckProofTest.cmake)

@@ -48,6 +48,8 @@ use_consumer() {
   gives 8 "$1/sendcheck-out/stale/findings/wrong-" ctest --test-dir "$1" -R '^stale$' --output-on-failure
   gives 8 ' 0 old' ctest --test-dir "$1" -R '^broken$' --output-on-failure
   gives 0 ' 0 new' ctest --test-dir "$1" -R '^unchanged$' --verbose
+  gives 0 'returns the index of the first entry that is not below' ctest --test-dir "$1" -R '^lower_bound$' --verbose
+  gives 8 'finds upper --returns index:u64 --max-count 100' ctest --test-dir "$1" -R '^upper_bound$' --output-on-failure
 }
 
 # fuzz_gcc PREFIX [CMAKE FLAGS]

@@ -28,4 +28,11 @@ if(TARGET sendcheck::sendcheck)
   target_compile_definitions(stale PRIVATE STALE_CACHE)
   sendcheck_add_fuzz_test(NAME broken RUNTIME plugin LIBRARY stale BASELINE sound RUNS 200)
   sendcheck_add_fuzz_test(NAME unchanged RUNTIME plugin LIBRARY stale BASELINE stale RUNS 200)
+
+  add_library(search STATIC search.c)
+  target_compile_options(search PRIVATE -g)
+  add_library(shared_search SHARED search.c)
+  sendcheck_add_proof_test(NAME lower_bound TARGET search SYMBOL count_below FINDS lower)
+  sendcheck_add_proof_test(NAME upper_bound TARGET shared_search SYMBOL count_below FINDS upper
+    STRIDE 4 KEY i32 PARAMS first,count:u64,key RETURNS index:u64 MAX_COUNT 100)
 endif()
