@@ -225,7 +225,9 @@ private:
                     "pointer (default) or index:i32|u32|i64|u64"),
           flags.add("--max-count", "N", prove_.max_count,
                     "Prove for lists of at most N entries")}) {
-      part->needs(binary);
+      // An unset variable must not have the default contract proved instead.
+      part->needs(binary)->check(
+          [](const std::string& value) { return value.empty() ? "it is empty" : ""; });
     }
     flags.add("--smt2", "DIR", prove_.smt2, "Write the queries here, for another solver");
     flags.add_reports(reports_);

@@ -66,11 +66,11 @@ public:
     follow();
   }
 
+  /// The solver assumes the cut's facts.
   void start_at(std::size_t node) {
     from_ = node;
     state_ = {std::vector<Linear>(program_.registers.size()), node};
     const Cut& cut = certificate_.at(node);
-    path_.assume(all_of(cut.facts));
     for (const auto& [reg, role] : cut.roles) {
       if (role.unit != 0) {
         path_.assume(is_in_range(role, ghost::counter(reg)));
@@ -169,7 +169,8 @@ private:
       }
       demand(Claim::terminates, falls(before, after), "no rank falls in the loop" + here());
     }
-    arrival.premise = all_of(path_.facts());
+    arrival.premise = all_of({all_of(path_.facts()), all_of(from_ ? certificate_.at(*from_).facts
+                                                                  : std::vector<Formula>())});
     judgement_.arrivals.push_back(std::move(arrival));
   }
 
@@ -224,7 +225,9 @@ Judgement check_certificate(const Search& search, const Certificate& certificate
   });
   for (const auto& each : certificate) {
     // Where the facts cannot hold, every arrival has been shown to be impossible.
-    if (solver.can_hold(all_of(each.second.facts))) {
+    const Solver::Scope at_cut(solver);
+    solver.assume(all_of(each.second.facts));
+    if (solver.can_hold(all_of({}))) {
       Path::explore(solver, [&](Path& path) {
         Walk(search, certificate, solver, path, judgement).start_at(each.first);
         return true;

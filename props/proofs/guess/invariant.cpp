@@ -67,6 +67,13 @@ Invariant::Invariant(const Search& search, const std::map<Register, RoleGuess>& 
                                         columns_.size() <= most_columns_for_long_sums
                                     ? 4
                                     : 3);
+  // A fact about a power is costly. Most loops need only one that bounds what is left by it.
+  std::erase_if(terms_, [&](const Term& term) {
+    return vocabulary == Vocabulary::plain &&
+           std::ranges::any_of(term.parts, [&](const auto& part) {
+             return columns_[part.first].exponent_shift && part.second > 0;
+           });
+  });
   for (const Term* term : {&minus_lower, &minus_upper, &minus_count, &lower_minus_upper,
                            &lower_minus_count, &upper_minus_count}) {
     axioms_.push_back({term, 0});

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t most_fields = 256;
 constexpr std::uint32_t largest_type = 1U << 24;
-constexpr int pointer_depth = 3, most_nesting = 24;
+constexpr int pointer_depth = 2, most_nesting = 24;
 
 std::optional<Dwarf_Die> referred(Dwarf_Die die, unsigned name) {
   Dwarf_Attribute attribute;
@@ -155,16 +155,15 @@ bool add_as_registers(const Type& type, std::vector<Scalar>& registers) {
 std::optional<Signature> signature_of(Dwarf_Die function) {
   // A copy of an inlined function may list its parameters in another order.
   function = referred(function, DW_AT_abstract_origin).value_or(function);
-  TypeReader reader;
   std::vector<Scalar> result;
   Signature signature;
   for (Dwarf_Die child : children_of(function)) {
     if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
-        !add_as_registers(reader.type_of(child), signature.parameters)) {
+        !add_as_registers(TypeReader().type_of(child), signature.parameters)) {
       return {};
     }
   }
-  if (!add_as_registers(reader.type_of(function), result) || signature.parameters.empty()) {
+  if (!add_as_registers(TypeReader().type_of(function), result) || signature.parameters.empty()) {
     return {};
   }
   signature.result = result[0];

@@ -18,7 +18,7 @@ struct Scalar {
   std::string name = {};
   std::uint32_t size = 0;
   bool is_signed = false;
-  std::shared_ptr<const Type> pointee = {}; ///< Null for void, and a few pointers deep.
+  std::shared_ptr<const Type> pointee = {}; ///< Null for void, and past the second pointer.
 
   [[nodiscard]] IntegerType as_integer() const { return {8 * size, is_signed}; }
 };
