@@ -3,6 +3,7 @@
 
 #include "props/proofs/smt/linear.h"
 
+#include <optional>
 #include <set>
 
 namespace sendcheck::proofs {
