@@ -1,5 +1,7 @@
 #include "props/proofs/check/specification.h"
 
+#include <algorithm>
+
 namespace sendcheck::proofs {
 namespace {
 

@@ -5,6 +5,7 @@
 #include "props/proofs/elf/linker.h"
 #include "props/proofs/report/undecided.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace sendcheck::proofs {

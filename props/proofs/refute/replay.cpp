@@ -4,6 +4,8 @@
 #include "props/proofs/report/undecided.h"
 #include "props/proofs/run/samples.h"
 
+#include <algorithm>
+
 namespace sendcheck::proofs {
 namespace {
 
