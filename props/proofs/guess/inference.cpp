@@ -223,7 +223,10 @@ Inference infer_certificate(const Search& search, const std::vector<SearchInput>
         }
         first = first ? first : attempt.result();
       } catch (const Undecided&) {
-        if (!first && vocabulary == Vocabulary::with_long_sums) {
+        if (first && solver.is_out_of_time()) {
+          return *first;
+        }
+        if (!first && (solver.is_out_of_time() || vocabulary == Vocabulary::with_long_sums)) {
           throw;
         }
       }

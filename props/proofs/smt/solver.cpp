@@ -132,6 +132,10 @@ void Solver::stop_after(double seconds) {
   z3_->alarm.emplace(seconds, [this] { z3_->context.interrupt(); });
 }
 
+bool Solver::is_out_of_time() const {
+  return z3_->alarm && z3_->alarm->has_rung();
+}
+
 Solver::Scope::Scope(Solver& solver) : solver_(solver) {
   solver_.z3_->solver.push();
 }
@@ -148,7 +152,7 @@ Answer Solver::check(const Formula& formula, Model* model) {
   if (!has_variables(formula) && !holds_in(formula, {})) {
     return Answer::unsatisfiable;
   }
-  if (queries_left_ == 0 || (z3_->alarm && z3_->alarm->has_rung())) {
+  if (queries_left_ == 0 || is_out_of_time()) {
     return Answer::gave_up;
   }
   --queries_left_;

@@ -25,6 +25,8 @@ public:
   void log_to(QueryLog* log) { log_ = log; }
   /// Every answer is `gave_up` once this thread has used that much more processor time.
   void stop_after(double seconds);
+  /// Whether that time is over. An interrupted solver must not be used again.
+  [[nodiscard]] bool is_out_of_time() const;
 
   /// What is assumed while a scope lasts is forgotten when it ends.
   class Scope {
