@@ -23,7 +23,8 @@ std::vector<SearchInput> with_count(const Contract& contract, const SearchInput&
   for (const Shape& shape :
        {Shape{std::min(lower, count), std::min(upper, count), count},
         Shape{lower - std::min(lower, fewer), upper - std::min(upper, fewer), count},
-        Shape{count, count, count}}) {
+        Shape{count, count, count},
+        Shape{count - std::min<std::uint64_t>(count, 1), count, count}}) {
     inputs.push_back(plain_input(contract, shape));
     inputs.back().has_dirty_arguments = input.has_dirty_arguments;
   }
