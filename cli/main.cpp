@@ -226,8 +226,9 @@ private:
           flags.add("--max-count", "N", prove_.max_count,
                     "Prove for lists of at most N entries")}) {
       // An unset variable must not have the default contract proved instead.
-      part->needs(binary)->check(
-          [](const std::string& value) { return value.empty() ? "it is empty" : ""; });
+      part->needs(binary)->check([](const std::string& value) {
+        return value.empty() ? "it is empty" : value.starts_with('-') ? "it is negative" : "";
+      });
     }
     flags.add("--smt2", "DIR", prove_.smt2, "Write the queries here, for another solver");
     flags.add_reports(reports_);

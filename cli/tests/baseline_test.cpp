@@ -19,10 +19,11 @@ protected:
         file(folder + "/shell.c",
              "const void* core_entry(unsigned);\n"
              "const void* sendcheck_plugin_entry(unsigned v) { return core_entry(v); }\n");
-    EXPECT_TRUE(ends(run({C_COMPILER, "-shared", "-fPIC", std::string("-I" BUILD_DIR "/include"),
-                          flag, "-Dsendcheck_plugin_entry=core_entry", TESTS_DIR "/faulty_plugin.c",
-                          "-Wl,-soname,libcore.so", "-o", path(folder + "/libcore.so")}),
-                     0, ""));
+    EXPECT_TRUE(
+        ends(run({C_COMPILER, "-shared", "-fPIC", std::string("-I" BUILD_DIR "/include"), flag,
+                  "-Dsendcheck_plugin_entry=core_entry", std::string(TESTS_DIR "/faulty_plugin.c"),
+                  "-Wl,-soname,libcore.so", "-o", path(folder + "/libcore.so")}),
+             0, ""));
     EXPECT_TRUE(
         ends(run({C_COMPILER, "-shared", "-fPIC", shell, "-L" + path(folder), "-lcore",
                   "-Wl,-soname,libshell.so,-rpath,$ORIGIN", "-o", path(folder + "/libshell.so")}),

@@ -10,7 +10,7 @@ protected:
   [[nodiscard]] std::string faulty_plugin(const std::vector<std::string>& faults) const {
     std::vector<std::string> command{C_COMPILER, "-shared", "-fPIC",
                                      std::string("-I" BUILD_DIR "/include"),
-                                     TESTS_DIR "/faulty_plugin.c"};
+                                     std::string(TESTS_DIR "/faulty_plugin.c")};
     std::string library = path("faulty");
     for (const std::string& fault : faults) {
       command.push_back("-D" + fault);
