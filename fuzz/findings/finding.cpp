@@ -121,7 +121,7 @@ Finding distill(Bench& bench, Recognizer& recognizer, const Failure& novel) {
     add_other_stops(bench, novel.scenario, finding.record);
     return finding;
   }
-  // What is still this large depends on its size, and another search would be long and in vain.
+  // What is still this large depends on its size, and another search would double its cost.
   constexpr std::size_t most_steps = 64;
   const Failure simplest =
       count_steps(novel.scenario) > most_steps ? novel : recognizer.simplify(novel);

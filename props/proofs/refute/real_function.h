@@ -1,6 +1,5 @@
-// Runs machine code, on this processor if it can and otherwise in the emulator. The lifter accepts
-// only code that refers to nothing outside itself, so a copy of its bytes behaves as the original
-// does, whatever kind of file held them.
+// Runs machine code, on this processor if it can and otherwise in the emulator. The code must refer
+// to nothing outside itself, since it is a copy of its bytes that runs.
 #pragma once
 
 #include "props/proofs/elf/elf_file.h"

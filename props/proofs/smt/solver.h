@@ -22,7 +22,6 @@ public:
   explicit Solver(QueryLog* log) : Solver() { log_ = log; }
   ~Solver();
 
-  void log_to(QueryLog* log) { log_ = log; }
   /// Every answer is `gave_up` once this thread has used that much more processor time.
   void stop_after(double seconds);
   /// Whether that time is over. An interrupted solver must not be used again.

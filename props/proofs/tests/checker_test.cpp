@@ -11,6 +11,14 @@ Search search_for(const std::string& symbol, const char* file = "x86_64-gcc-O0.o
   return {lift(read_code(sample(file), symbol)), {.stride = 24}};
 }
 
+Certificate inferred_for(const Search& search) {
+  Solver solver;
+  const auto never_stops = [](const Failure&) { return false; };
+  return infer_certificate(search, sample_inputs(search.program, search.contract), solver,
+                           never_stops)
+      .certificate;
+}
+
 bool is_accepted(const Search& search, const Certificate& certificate) {
   static Solver solver(SIZE_MAX);
   return check_certificate(search, certificate, solver).failures.empty();
@@ -18,13 +26,6 @@ bool is_accepted(const Search& search, const Certificate& certificate) {
 
 class Checker : public testing::TestWithParam<std::string> {
 protected:
-  Checker() {
-    Solver solver;
-    certificate = infer_certificate(search, sample_inputs(search.program, search.contract), solver,
-                                    [](const Failure&) { return false; })
-                      .certificate;
-  }
-
   bool accepts_with(std::size_t node, const std::function<void(Cut&)>& change) const {
     Certificate changed = certificate;
     change(changed.at(node));
@@ -32,7 +33,7 @@ protected:
   }
 
   Search search = search_for(GetParam());
-  Certificate certificate;
+  Certificate certificate = inferred_for(search);
 };
 
 INSTANTIATE_TEST_SUITE_P(Searches, Checker,
@@ -74,10 +75,6 @@ TEST_P(Checker, RejectsAWrongRoleOrRank) {
 class WrittenCertificate : public testing::Test {
 protected:
   WrittenCertificate() {
-    Solver solver;
-    certificate = infer_certificate(search, sample_inputs(search.program, search.contract), solver,
-                                    [](const Failure&) { return false; })
-                      .certificate;
     std::map<std::string, Linear> counters;
     for (const auto& [reg, role] : cut().roles) {
       counters[search.program.info(reg).name] = ghost::counter(reg);
@@ -92,7 +89,7 @@ protected:
   Cut& cut() { return certificate.begin()->second; }
 
   Search search = search_for("low_high");
-  Certificate certificate;
+  Certificate certificate = inferred_for(search);
 };
 
 TEST_F(WrittenCertificate, IsRejectedWithoutAnyOneOfItsFacts) {
