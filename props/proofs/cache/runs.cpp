@@ -1,7 +1,8 @@
 #include "props/proofs/cache/runs.h"
 
 #include "props/proofs/lift/program.h"
-#include "props/proofs/refute/real_function.h"
+#include "props/proofs/refute/emulator.h"
+#include "props/proofs/refute/guarded_pages.h"
 #include "props/proofs/report/undecided.h"
 #include "runtime/asm/offsets.h"
 

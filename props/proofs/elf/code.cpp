@@ -54,18 +54,15 @@ void add_pointers(const elf::LinkedFile& linked, Code& code) {
     if (is_plain_function(symbol)) {
       code.pointers[patch.start] = symbol.st_value;
     } else if (symbol.name == stack_guard_symbol) {
-      code.stack_guard = code.pointers[patch.start] = code.stack_guard.value_or(unused += 8);
+      code.stack_guard = code.pointers[patch.start] =
+          code.stack_guard.value_or(unused += stand_in_size);
     } else {
-      code.foreign[code.pointers[patch.start] = unused += 8] = symbol.name;
+      code.foreign[code.pointers[patch.start] = unused += stand_in_size] = symbol.name;
     }
   }
 }
 
 } // namespace
-
-Code::Code(const MachineCode& function)
-    : machine(function.machine), entry(function.address),
-      pieces{{function.address, function.bytes}} {}
 
 std::span<const std::uint8_t> Code::bytes_from(std::uint64_t address) const {
   const auto after = pieces.upper_bound(address);
@@ -74,6 +71,11 @@ std::span<const std::uint8_t> Code::bytes_from(std::uint64_t address) const {
   }
   const auto& [start, bytes] = *std::prev(after);
   return std::span(bytes).subspan(std::min<std::uint64_t>(address - start, bytes.size()));
+}
+
+bool Code::is_memset(std::uint64_t address) const {
+  const auto found = foreign.find(address);
+  return found != foreign.end() && found->second == "memset";
 }
 
 Code read_code(const std::filesystem::path& file, const std::string& symbol) {

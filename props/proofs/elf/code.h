@@ -1,9 +1,14 @@
 // A function, with the code of its file that it may call.
 #pragma once
 
-#include "props/proofs/elf/elf_file.h"
-
+#include <cstdint>
+#include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
 
 namespace sendcheck::proofs {
 
@@ -21,10 +26,6 @@ struct Code {
     std::string cause;
   };
 
-  Code() = default;
-  /// Code that refers to nothing outside itself.
-  explicit Code(const MachineCode& function);
-
   unsigned machine = 0; ///< ELF's e_machine.
   std::uint64_t entry = 0;
   bool is_linked = false; ///< Otherwise the distance between two pieces means nothing.
@@ -34,14 +35,16 @@ struct Code {
   std::vector<Unsettled> unsettled = {};
   /// The entries of the global offset table, by their places.
   std::map<std::uint64_t, std::uint64_t> pointers = {};
-  /// Made-up addresses for what is defined in other files.
+  /// Made-up addresses for what is defined in other files, with room for a stand-in at each.
   std::map<std::uint64_t, std::string> foreign = {};
   std::optional<std::uint64_t> stack_guard = {}; ///< The address of `__stack_chk_guard`.
 
   /// From `address` to the end of its piece. Empty if no piece has it.
   [[nodiscard]] std::span<const std::uint8_t> bytes_from(std::uint64_t address) const;
+  [[nodiscard]] bool is_memset(std::uint64_t address) const;
 };
 
+inline constexpr std::uint64_t stand_in_size = 32;
 inline constexpr std::string_view stack_guard_symbol = "__stack_chk_guard";
 
 /// Throws InputError if the file is damaged or lacks the function, and Undecided if it has a part

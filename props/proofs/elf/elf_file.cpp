@@ -128,25 +128,6 @@ bool is_import_jump(const elf::UnlinkedFunction& function, const Elf64_Rela& rel
 
 } // namespace
 
-MachineCode read_function(const std::filesystem::path& file, const std::string& symbol) {
-  const elf::File opened(file);
-  if (opened.header().e_type == ET_REL) {
-    const elf::UnlinkedFunction function = elf::unlinked_function(opened, symbol);
-    if (!function.relocations.empty()) {
-      refuse_patch("linker", function.relocations[0].r_offset);
-    }
-    return {opened.machine(), function.offset, {function.bytes.begin(), function.bytes.end()}};
-  }
-  const LinkedFile linked(opened);
-  const elf::Symbol function = elf::function_named(opened, linked.symbols, symbol);
-  const Range addresses{function.st_value, function.st_size};
-  const std::string_view bytes = unpatched_code(linked, addresses);
-  if (linked.loading.rewritable_plt.overlaps(addresses)) {
-    throw Undecided("the loader may rewrite the code, which lies in DT_X86_64_PLT");
-  }
-  return {opened.machine(), function.st_value, {bytes.begin(), bytes.end()}};
-}
-
 Library read_library(const std::filesystem::path& file) {
   const elf::File opened(file);
   if (opened.header().e_type != ET_DYN) {

@@ -1,4 +1,4 @@
-// The bytes that run, from an ELF file. elf/allowed.h lists what such a file may contain.
+// A whole library, as it runs. elf/allowed.h lists what its file may contain.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +10,6 @@
 #include <vector>
 
 namespace sendcheck::proofs {
-
-struct MachineCode {
-  unsigned machine = 0; ///< ELF's e_machine.
-  std::uint64_t address = 0;
-  std::vector<std::uint8_t> bytes;
-};
-
-/// Reads from a shared object, executable or object file. Throws InputError if the file is damaged
-/// or lacks the function, and Undecided if the bytes that run may differ from those in the file.
-MachineCode read_function(const std::filesystem::path& file, const std::string& symbol);
 
 /// A shared object as the loader maps it, at the addresses that it was linked for.
 struct Library {
@@ -58,12 +48,13 @@ struct Library {
   [[nodiscard]] std::uint64_t end() const;
 };
 
-/// Throws as `read_function` does.
+/// Throws InputError if the file is damaged, and Undecided if the bytes that run may differ from
+/// those in the file.
 Library read_library(const std::filesystem::path& file);
 
 /// Appends a function of an x86-64 object file, and gives its address. It may jump to what the
 /// library exports through the global offset table, and refer to nothing else. Throws as
-/// `read_function` does.
+/// `read_library` does.
 std::uint64_t link_function(Library& library, const std::filesystem::path& object,
                             const std::string& symbol);
 

@@ -80,7 +80,7 @@ private:
   /// Throws Undecided unless the place is code, or is in another file.
   std::uint64_t destination(const Symbol& symbol, std::int64_t offset) {
     if (symbol.st_shndx == SHN_UNDEF) {
-      const std::uint64_t address = allocate(0);
+      const std::uint64_t address = allocate(stand_in_size);
       code_.foreign[address] = symbol.name;
       return address;
     }

@@ -47,6 +47,13 @@ std::optional<std::uint64_t> Frame::image_address(const Operand& operand) const 
                                                                  : std::nullopt;
 }
 
+std::optional<std::uint64_t> Frame::constant(const Operand& operand) const {
+  const std::optional<Known> value =
+      operand.is_register ? known(operand) : Known{no_base, operand.constant};
+  return value && value->base == no_base && !value->signature ? std::optional(value->offset)
+                                                              : std::nullopt;
+}
+
 std::int64_t Frame::stack_offset() const {
   const std::optional<Known> stack = known(architecture_->stack_pointer);
   if (!stack || stack->base != architecture_->stack_pointer || stack->signature ||
@@ -156,6 +163,8 @@ void Frame::compute(const Step& step, bool layout_is_known, std::vector<Step>& s
     value->offset += step.op == Op::add ? b.constant : -b.constant;
   } else if (step.op != Op::copy) {
     value.reset();
+  } else if (const std::optional<std::uint64_t> number = constant(a)) {
+    value = Known{no_base, low_bits(*number, step.width)};
   }
   if (step.has_target()) {
     set(step.target, value);

@@ -7,6 +7,9 @@
 
 namespace sendcheck::proofs {
 
+/// As a base, it stands for zero.
+inline constexpr Register no_base{0xffff};
+
 struct Known {
   Register base; ///< Stands for its value on entry.
   std::uint64_t offset = 0;
@@ -46,6 +49,7 @@ public:
   [[nodiscard]] std::optional<Known> known(const Operand& operand) const;
   /// The address in the image that the operand holds.
   [[nodiscard]] std::optional<std::uint64_t> image_address(const Operand& operand) const;
+  [[nodiscard]] std::optional<std::uint64_t> constant(const Operand& operand) const;
 
   /// Moves past the instruction, and rewrites its steps so that none touches the frame or the
   /// image. Throws Undecided if that cannot be done.

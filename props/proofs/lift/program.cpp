@@ -3,6 +3,7 @@
 #include "props/proofs/elf/file.h"
 #include "props/proofs/lift/architectures.h"
 #include "props/proofs/lift/frame.h"
+#include "props/proofs/lift/memset.h"
 #include "props/proofs/report/undecided.h"
 
 #include <algorithm>
@@ -84,6 +85,10 @@ private:
   const Instruction& decode(std::uint64_t address) {
     if (const auto known = decoded_.find(address); known != decoded_.end()) {
       return known->second;
+    }
+    if (code_.is_memset(address)) {
+      return decoded_[address] = {
+                 .address = address, .text = "memset", .steps = {}, .flow = Flow::leave};
     }
     if (code_.foreign.contains(address)) {
       throw Undecided(
@@ -185,9 +190,12 @@ private:
         !frame.image_address(instruction.steps.at(0).operands[0])) {
       throw Undecided("the linker patches the code");
     }
+    if (code_.is_memset(place.address)) {
+      instruction.steps = memset_steps(architecture_, frame);
+    }
     complete(instruction, place);
     frame.pass(instruction, code_, slots_);
-    if (may_be_bound_lazily(instruction)) {
+    if (may_be_bound_lazily(instruction) || code_.is_memset(place.address)) {
       frame.forget_red_zone();
     }
     if (flow == Flow::next) {

@@ -5,6 +5,7 @@
 #include "props/proofs/run/samples.h"
 
 #include <algorithm>
+#include <elf.h>
 
 namespace sendcheck::proofs {
 namespace {
@@ -14,6 +15,19 @@ using enum RunOutcome::Ending;
 constexpr std::uint64_t entry_page = VirtualMemory::end + (std::uint64_t{1} << 40);
 constexpr std::uint64_t thread_pointer = VirtualMemory::end, guard_offset = 0x28,
                         guard_value = 0x5eedc0de5eedc000;
+
+/// A loop that stands in for the C library's.
+std::span<const std::uint8_t> memset_code(unsigned machine) {
+  // push rdi; xchg eax, esi; mov rcx, rdx; rep stosb; pop rax; ret
+  static constexpr auto x86_64 =
+      std::to_array<std::uint8_t>({0x57, 0x96, 0x48, 0x89, 0xd1, 0xf3, 0xaa, 0x58, 0xc3});
+  // 1: cbz x2, 2f; sub x2, x2, 1; strb w1, [x0, x2]; b 1b; 2: ret
+  static constexpr auto aarch64 =
+      std::to_array<std::uint8_t>({0x82, 0x00, 0x00, 0xb4, 0x42, 0x04, 0x00, 0xd1, 0x01, 0x68,
+                                   0x22, 0x38, 0xfd, 0xff, 0xff, 0x17, 0xc0, 0x03, 0x5f, 0xd6});
+  static_assert(aarch64.size() <= stand_in_size);
+  return machine == EM_X86_64 ? std::span<const std::uint8_t>(x86_64) : aarch64;
+}
 
 /// The same shape with fewer entries, measured from either end.
 std::vector<SearchInput> with_count(const Contract& contract, const SearchInput& input,
@@ -71,7 +85,9 @@ void RealCode::start_emulator() {
     const Instruction& instruction = node.instruction;
     if (node.obstacle.empty() &&
         !emulator_->write(base_ + instruction.address,
-                          code_.bytes_from(instruction.address).first(instruction.size))) {
+                          code_.is_memset(instruction.address)
+                              ? memset_code(code_.machine)
+                              : code_.bytes_from(instruction.address).first(instruction.size))) {
       throw Undecided("the code is too scattered for the emulator");
     }
   }

@@ -7,6 +7,7 @@
 #include "props/proofs/search/judge.h"
 #include "props/proofs/types/names.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace sendcheck::proofs {
@@ -58,6 +59,12 @@ Report prove_search(const SearchTarget& target, bool keep_queries) {
       add_hints(program, contract, target.flags, report);
     } else {
       report.assumptions = contract_assumptions(code.machine, contract, target.sorted_by);
+      const auto is_memset = [&](const Node& node) {
+        return code.is_memset(node.instruction.address);
+      };
+      if (std::ranges::any_of(program.nodes, is_memset)) {
+        report.assumptions.push_back({"memset does what the C standard says", "trusted"});
+      }
     }
   });
 }

@@ -42,6 +42,7 @@ add_custom_target(proofs_test_samples DEPENDS ${objects})
 
 sendcheck_test(proofs_test
   SOURCES prove_test.cpp checker_test.cpp contract_test.cpp lifter_test.cpp cache_test.cpp
+    real_function.cpp
   LINK sendcheck_proofs
   DEFINE
     RUNTIME_LIBRARY="$<TARGET_FILE:sendcheck_objc>"
@@ -66,7 +67,7 @@ sendcheck_test(elf_test
 add_test(NAME prove_command
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:sendcheck> ${folder})
 
-add_executable(bit_flips bit_flips.cpp)
+add_executable(bit_flips bit_flips.cpp real_function.cpp)
 add_executable(prover_fuzz fuzz/main.cpp fuzz/search_writer.cpp)
 foreach(program IN ITEMS bit_flips prover_fuzz)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -8,10 +8,10 @@
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
 #include "props/proofs/guess/inference.h"
-#include "props/proofs/refute/real_function.h"
 #include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
 #include "props/proofs/run/samples.h"
+#include "props/proofs/tests/real_function.h"
 #include "support/child.h"
 #include "support/files.h"
 
@@ -105,7 +105,7 @@ bool search_runs_correctly(const MachineCode& code) {
 }
 
 Fate judge_search(const MachineCode& code) {
-  const Search search(lift(Code(code)), {.stride = stride});
+  const Search search(lift(code.alone()), {.stride = stride});
   Solver solver;
   solver.stop_after(5);
   // Most flips break the search, so it would be a waste to try richer drafts on them.

@@ -147,6 +147,14 @@ TEST_P(Hardened, CallsAndTheStackProtectorAreFollowedInAnObjectFile) {
   EXPECT_TRUE(is(Verdict::undecided, judge("library_bsearch", {}, file), "calls bsearch"));
 }
 
+TEST_P(Hardened, MemsetFillsLocals) {
+  const std::string file = GetParam() + "-styles.o";
+  const Report report = judge("cleared_bounds", {.finds = Finds::lower}, file);
+  EXPECT_TRUE(is(Verdict::proved, report));
+  EXPECT_NE(render(report).find("memset does what"), std::string::npos) << render(report);
+  EXPECT_TRUE(is(Verdict::refuted, judge("cleared_bounds", {.finds = Finds::upper}, file)));
+}
+
 TEST_P(Hardened, TemplatesAreFollowedThroughThePlt) {
   const std::string file = GetParam() + "-library.so";
   EXPECT_TRUE(is(Verdict::proved, judge("table::upper", {.finds = Finds::upper}, file)));

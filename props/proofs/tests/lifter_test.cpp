@@ -2,9 +2,9 @@
 #include "props/proofs/cache/bits.h"
 #include "props/proofs/check/integers.h"
 #include "props/proofs/lift/semantics.h"
-#include "props/proofs/refute/real_function.h"
 #include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
+#include "props/proofs/tests/real_function.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -38,7 +38,7 @@ struct RealRun {
 /// One function of instructions_*.S.
 struct Case {
   MachineCode code;
-  Program program = lift(Code(code));
+  Program program = lift(code.alone());
 
   [[nodiscard]] std::string text() const {
     std::string all;

@@ -2,6 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
   uint64_t key, a, b;
@@ -202,6 +203,24 @@ const Row* tail_call(const uint64_t* key, const Row* rows, uint32_t count) {
 const Row* passes_a_local(uint64_t key, const Row* rows, uint32_t count) {
   const Row* found = callee(rows, rows + count, &key);
   return found != rows + count && found->key == key ? found : NULL;
+}
+
+// Without optimization, the bounds get their first values from a call.
+uint64_t cleared_bounds(uint64_t key, const Row* rows, uint32_t count) {
+  struct {
+    uint64_t low, high;
+  } span;
+  size_t size = sizeof span;
+  memset(&span, 0, size); // NOLINT(clang-analyzer-security.insecureAPI.*)
+  for (span.high = count; span.low != span.high;) {
+    const uint64_t middle = (span.low + span.high) / 2;
+    if (rows[middle].key < key) {
+      span.low = middle + 1;
+    } else {
+      span.high = middle;
+    }
+  }
+  return span.low;
 }
 
 uint32_t short_indices(uint64_t key, const Row* rows, uint32_t count) {

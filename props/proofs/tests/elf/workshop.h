@@ -3,6 +3,7 @@
 
 #include "props/proofs/elf/elf_file.h"
 #include "props/proofs/report/undecided.h"
+#include "props/proofs/tests/machine_code.h"
 #include "support/child.h"
 #include "support/errors.h"
 #include "support/files.h"

@@ -1,17 +1,12 @@
-#include "props/proofs/refute/real_function.h"
+#include "props/proofs/tests/real_function.h"
 
 #include "props/proofs/lift/program.h"
-#include "support/errors.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <elf.h>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <utility>
 
-#if defined(__x86_64__)
 constexpr unsigned host_machine = EM_X86_64;
 
 // rdi points to the registers, in encoding order, and rsi to the code. Both wait on the stack,
@@ -54,71 +49,9 @@ sendcheck_call_with_registers:
   .size sendcheck_call_with_registers, . - sendcheck_call_with_registers
   .popsection
 )");
-#else
-constexpr unsigned host_machine = EM_AARCH64;
-
-// x0 points to the registers and x1 to the code. Only x30 is left to hold either.
-asm(R"(
-  .pushsection .text
-  .macro for_each_register operation, base
-    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29
-      \operation x\n, [\base, 8 * \n]
-    .endr
-  .endm
-
-  .globl sendcheck_call_with_registers
-  .hidden sendcheck_call_with_registers
-  .type sendcheck_call_with_registers, @function
-  .p2align 2
-sendcheck_call_with_registers:
-  sub sp, sp, 256
-  for_each_register str, sp
-  str x30, [sp, 240]
-  mov x30, x0
-  for_each_register ldr, x30
-  ldr x30, [sp, 8]
-  blr x30
-  ldr x30, [sp]
-  for_each_register str, x30
-  for_each_register ldr, sp
-  ldr x30, [sp, 240]
-  add sp, sp, 256
-  ret
-  .size sendcheck_call_with_registers, . - sendcheck_call_with_registers
-  .popsection
-)");
-#endif
 extern "C" void sendcheck_call_with_registers(std::uint64_t* registers, const void* code);
 
 namespace sendcheck::proofs {
-namespace {
-
-constexpr std::size_t guard_size = std::size_t{16} << 20;
-
-[[noreturn]] void fail_to_map() {
-  throw EnvironmentError(std::string("cannot map memory to run the code: ") + std::strerror(errno));
-}
-
-} // namespace
-
-GuardedPages::GuardedPages(std::size_t size) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t rounded = (size + page - 1) / page * page;
-  const std::size_t total = rounded + 2 * guard_size;
-  void* start = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) {
-    fail_to_map();
-  }
-  mapping_.reset(start, [total](void* memory) { munmap(memory, total); });
-  bytes_ = {static_cast<std::uint8_t*>(start) + guard_size, rounded};
-  protect(PROT_READ | PROT_WRITE);
-}
-
-void GuardedPages::protect(int protection) const {
-  if (mprotect(bytes_.data(), bytes_.size(), protection) != 0) {
-    fail_to_map();
-  }
-}
 
 RealFunction::RealFunction(const MachineCode& code)
     : pages_(code.bytes.size()),

@@ -2,27 +2,13 @@
 // to nothing outside itself, since it is a copy of its bytes that runs.
 #pragma once
 
-#include "props/proofs/elf/elf_file.h"
 #include "props/proofs/refute/emulator.h"
+#include "props/proofs/refute/guarded_pages.h"
+#include "props/proofs/tests/machine_code.h"
 
-#include <memory>
 #include <span>
 
 namespace sendcheck::proofs {
-
-/// Private zeroed pages between two wide unreadable guards.
-class GuardedPages {
-public:
-  explicit GuardedPages(std::size_t size);
-
-  /// The size is rounded up to whole pages.
-  [[nodiscard]] std::span<std::uint8_t> bytes() const { return bytes_; }
-  void protect(int protection) const;
-
-private:
-  std::shared_ptr<void> mapping_;
-  std::span<std::uint8_t> bytes_;
-};
 
 class RealFunction {
 public:
