@@ -37,7 +37,10 @@ Frame::Frame(const Architecture& architecture) : architecture_(&architecture) {
 }
 
 std::optional<Known> Frame::known(const Operand& operand) const {
-  const auto found = operand.is_register ? registers_.find(operand.reg) : registers_.end();
+  if (!operand.is_register) {
+    return Known{no_base, operand.constant};
+  }
+  const auto found = registers_.find(operand.reg);
   return found == registers_.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -48,8 +51,7 @@ std::optional<std::uint64_t> Frame::image_address(const Operand& operand) const 
 }
 
 std::optional<std::uint64_t> Frame::constant(const Operand& operand) const {
-  const std::optional<Known> value =
-      operand.is_register ? known(operand) : Known{no_base, operand.constant};
+  const std::optional<Known> value = known(operand);
   return value && value->base == no_base && !value->signature ? std::optional(value->offset)
                                                               : std::nullopt;
 }
