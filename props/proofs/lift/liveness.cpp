@@ -18,6 +18,11 @@ Step narrowed(Step step, unsigned needed) {
   if (needed <= step.width && (step.op == Op::insert || step.op == Op::sign_extend)) {
     step = {Op::copy, needed, step.target, {step.operands[step.op == Op::insert ? 1 : 0]}};
   }
+  // A mask hides what lies above it, such as the undefined half of a 32-bit argument.
+  if (const Operand& mask = step.operands[1];
+      step.op == Op::bit_and && !mask.is_register && mask.constant <= UINT32_MAX) {
+    step.width = std::min(step.width, 32U);
+  }
   if (carries_upwards(step.op)) {
     step.is_loose = needed <= step.width;
     step.width = std::min(step.width, needed);
