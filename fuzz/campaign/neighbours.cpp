@@ -1,5 +1,6 @@
 #include "fuzz/campaign/neighbours.h"
 
+#include "fuzz/findings/probes.h"
 #include "fuzz/generate/mutator.h"
 #include "scenario/parts.h"
 
@@ -32,7 +33,42 @@ std::vector<Scenario> rewordings(const Scenario& scenario, std::size_t failing) 
     for_each_step(variants.emplace_back(scenario), [&](Step& step) {
       for_each_part(step.action, [&](SelectorId& id) { id = id == method->selector ? hook : id; });
     });
+    variants.push_back(variants.back());
     variants.back().steps[failing] = scenario.steps[failing];
+  }
+  return variants;
+}
+
+// The same change by each other call, and the same class by the other way to make one.
+std::vector<std::vector<Action>> equivalents_of(const Action& action) {
+  const ClassId target = target_of(action);
+  if (const auto* loaded = std::get_if<LoadClass>(&action)) {
+    std::vector<Action> made = {Allocate{target, loaded->superclass}};
+    for (const Entry& entry : loaded->entries) {
+      made.emplace_back(Add{target, entry});
+    }
+    made.emplace_back(Register{target});
+    return {made};
+  }
+  if (entries_of(action).size() != 1) {
+    return {};
+  }
+  const Entry entry = entries_of(action).front();
+  return {{Add{target, entry}}, {Replace{target, entry}}, {LoadCategory{target, {entry}}}};
+}
+
+/// The likeliest to show another form come first.
+std::vector<Scenario> neighbours_of(const Scenario& scenario, std::size_t failing) {
+  std::vector<Scenario> variants = rewordings(scenario, failing);
+  variants.push_back(with_root_unfolded(scenario));
+  for (std::size_t index = scenario.steps.size(); index-- > 0;) {
+    for (const std::vector<Action>& actions : equivalents_of(scenario.steps[index].action)) {
+      std::vector<Step>& steps = variants.emplace_back(scenario).steps;
+      auto place = steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(index));
+      for (const Action& action : actions) {
+        place = steps.insert(place, {action}) + 1;
+      }
+    }
   }
   return variants;
 }
@@ -40,8 +76,8 @@ std::vector<Scenario> rewordings(const Scenario& scenario, std::size_t failing) 
 } // namespace
 
 void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& finding) {
-  constexpr std::uint64_t most_effort = 500;
-  constexpr std::size_t most_tries = 200, most_steps = 16;
+  constexpr std::uint64_t most_effort = 800;
+  constexpr std::size_t most_tries = 300, most_steps = 16;
   // Shrinking even one neighbour of a large scenario takes as long as the finding itself did.
   if (count_steps(finding.minimal) > most_steps) {
     return;
@@ -60,7 +96,7 @@ void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& findi
   for (const Form& form : finding.record.forms) {
     recognizer.add(form, found_now);
   }
-  std::vector<Scenario> waiting = rewordings(finding.minimal, finding.verdict.step);
+  std::vector<Scenario> waiting = neighbours_of(finding.minimal, finding.verdict.step);
   Random random(1);
   const std::uint64_t start = bench.effort();
   for (std::size_t tries = 0; tries < most_tries && bench.effort() - start < most_effort; ++tries) {
@@ -81,6 +117,12 @@ void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& findi
         is_related(form.departure) && (core & ~form.needs) == 0 && finding.record.add(form)) {
       finding.variants.push_back(novel->scenario);
       recognizer.add(form, found_now);
+      if (count_steps(novel->scenario) <= most_steps &&
+          novel->verdict.step < novel->scenario.steps.size()) {
+        waiting.resize(std::max(waiting.size(), tries + 1));
+        std::ranges::move(neighbours_of(novel->scenario, novel->verdict.step),
+                          std::back_inserter(waiting));
+      }
     }
   }
 }

@@ -32,9 +32,30 @@ Scenario with_distinct_imps(Scenario scenario) {
   return scenario;
 }
 
-// A root's metaclass inherits from the root (rule 2), so it can play the part of a class in
-// between. This gives that part to a real class: the root's instance methods move to a new root
-// above it, and class methods become instance methods.
+Scenario ending_in(Scenario scenario, std::size_t steps_kept, const Send& send) {
+  scenario.steps.resize(steps_kept, {send});
+  scenario.steps.push_back({send});
+  return scenario;
+}
+
+/// A send for each method that a step from `first` on reads or changes, in the class that it names.
+std::vector<Send> methods_used(std::span<const shrink::Performed> history, std::size_t first) {
+  std::vector<Send> sends;
+  for (const shrink::Performed& performed : history) {
+    if (performed.top_level < first || defined_by(performed.action) != no_class) {
+      continue;
+    }
+    for_each_method(performed.action, [&](ClassId holder, Method method) {
+      if (is_named(holder) && std::ranges::count(sends, Send{holder, method}) == 0) {
+        sends.push_back({holder, method});
+      }
+    });
+  }
+  return sends;
+}
+
+} // namespace
+
 Scenario with_root_unfolded(Scenario scenario) {
   auto* root = std::get_if<LoadClass>(&scenario.steps.front().action);
   if (root == nullptr) {
@@ -62,30 +83,6 @@ Scenario with_root_unfolded(Scenario scenario) {
   scenario.steps.insert(scenario.steps.begin(), {above});
   return scenario;
 }
-
-Scenario ending_in(Scenario scenario, std::size_t steps_kept, const Send& send) {
-  scenario.steps.resize(steps_kept, {send});
-  scenario.steps.push_back({send});
-  return scenario;
-}
-
-/// A send for each method that a step from `first` on reads or changes, in the class that it names.
-std::vector<Send> methods_used(std::span<const shrink::Performed> history, std::size_t first) {
-  std::vector<Send> sends;
-  for (const shrink::Performed& performed : history) {
-    if (performed.top_level < first || defined_by(performed.action) != no_class) {
-      continue;
-    }
-    for_each_method(performed.action, [&](ClassId holder, Method method) {
-      if (is_named(holder) && std::ranges::count(sends, Send{holder, method}) == 0) {
-        sends.push_back({holder, method});
-      }
-    });
-  }
-  return sends;
-}
-
-} // namespace
 
 std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
                               const reference::Profile& profile) {

@@ -13,6 +13,11 @@ struct Probe {
   std::function<bool(const Form&)> admits;
 };
 
+/// A root's metaclass inherits from the root (rule 2), so it can play the part of a class in
+/// between. This gives that part to a real class: the root's instance methods move to a new root
+/// above it, and class methods become instance methods.
+scenario::Scenario with_root_unfolded(scenario::Scenario scenario);
+
 /// `start` is the departure that was minimized.
 std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
                               const reference::Profile& profile);

@@ -133,11 +133,13 @@ void write_many_categories(Writer& out) {
   const ClassId target = out.ancestor_or_self(receiver);
   const Side side = out.some_side();
   const std::size_t count = some_size(random, 6, 72);
+  // A runtime may keep a run of added methods together, which any category would end.
+  const bool only_adds = random.one_in(3);
   std::vector<Method> methods;
   while (methods.size() < count) {
     const bool overrides = !methods.empty() && random.one_in(3);
     methods.push_back(overrides ? random.pick(methods) : Method{side, out.new_selector()});
-    const StepKind kind = random.one_in(5) ? "add"_step : "category"_step;
+    const StepKind kind = only_adds || random.one_in(5) ? "add"_step : "category"_step;
     out.write(out.step(kind, target, methods.back()));
     if (random.one_in(count)) {
       out.write(out.message(receiver, random.pick(methods)));
