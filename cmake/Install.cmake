@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(package lib/cmake/sendcheck)
 set(examples share/sendcheck/examples)
 
-install(DIRECTORY runtime/include/objc DESTINATION include/sendcheck)
+install(DIRECTORY runtime/include/ DESTINATION include/sendcheck)
 install(FILES ${PROJECT_BINARY_DIR}/lib/sendcheck-objc-image.o DESTINATION lib)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/sendcheck-objc.pc DESTINATION lib/pkgconfig)
 

@@ -3,21 +3,39 @@
 #include "class.h"
 #include "class_table.h"
 #include "copied_list.h"
+#include "hooks.h"
 #include "lookup.h"
 #include "mutation.h"
 #include "realize.h"
+#include "tagged.h"
 
 #include <algorithm>
 
 using namespace sendcheck::runtime;
 
-Class objc_getClass(const char* name) {
-  const Lock lock(runtime_lock);
-  Class cls = name ? class_named(name) : nullptr;
-  if (cls != nullptr) {
-    realize(cls);
+namespace {
+
+std::vector<MethodEntry> zipped(const SEL* names, const IMP* imps, const char** types,
+                                std::uint32_t count) {
+  std::vector<MethodEntry> methods;
+  for (std::size_t index = 0; index < count; ++index) {
+    methods.push_back({names[index], types[index] ? types[index] : "", imps[index]});
   }
-  return cls;
+  return methods;
+}
+
+} // namespace
+
+Class objc_getClass(const char* name) {
+  if (name == nullptr) {
+    return nullptr;
+  }
+  Lock lock(runtime_lock);
+  if (Class cls = class_named(name)) {
+    return realize(cls).self;
+  }
+  lock.unlock();
+  return ask_class_hook(name);
 }
 
 Class objc_lookUpClass(const char* name) {
@@ -48,6 +66,11 @@ int objc_getClassList(Class* buffer, int capacity) {
 Class* objc_copyClassList(unsigned int* count) {
   const Lock lock(runtime_lock);
   return copied_list<Class>(named_classes(), count);
+}
+
+Class* objc_copyRealizedClassList(unsigned int* count) {
+  const Lock lock(runtime_lock);
+  return copied_list<Class>(realized_classes(), count);
 }
 
 BOOL class_isMetaClass(Class cls) {
@@ -109,13 +132,21 @@ IMP class_getMethodImplementation(Class cls, SEL selector) {
     return nullptr;
   }
   IMP imp = lookup_imp(cls, selector, SENDCHECK_LOOKUP_INITIALIZE | SENDCHECK_LOOKUP_RESOLVER);
-  return imp ? imp : _objc_msgForward; // A method's own IMP can be nil (rule 35).
+  return imp ? imp : sendcheck_forward_slot; // A method's own IMP can be nil (rule 35).
+}
+
+IMP object_getMethodImplementation(id object, SEL selector) {
+  return class_getMethodImplementation(class_of(object), selector);
 }
 
 #ifdef __x86_64__
 IMP class_getMethodImplementation_stret(Class cls, SEL selector) {
   IMP imp = class_getMethodImplementation(cls, selector);
   return imp == _objc_msgForward ? _objc_msgForward_stret : imp;
+}
+
+IMP object_getMethodImplementation_stret(id object, SEL selector) {
+  return class_getMethodImplementation_stret(class_of(object), selector);
 }
 #endif
 
@@ -130,6 +161,31 @@ BOOL class_addMethod(Class cls, SEL selector, IMP imp, const char* types) {
 
 IMP class_replaceMethod(Class cls, SEL selector, IMP imp, const char* types) {
   return cls && selector ? replace_method(cls, selector, imp, types ? types : "") : nullptr;
+}
+
+SEL* class_addMethodsBulk(Class cls, const SEL* names, const IMP* imps, const char** types,
+                          uint32_t count, uint32_t* failed_count) {
+  return copied_list<SEL>(cls ? add_methods(cls, zipped(names, imps, types, count), false)
+                              : std::vector(names, names + count),
+                          failed_count);
+}
+
+void class_replaceMethodsBulk(Class cls, const SEL* names, const IMP* imps, const char** types,
+                              uint32_t count) {
+  if (cls != nullptr) {
+    add_methods(cls, zipped(names, imps, types, count), true);
+  }
+}
+
+objc_imp_cache_entry* class_copyImpCache(Class cls, int* count) {
+  const Lock lock(runtime_lock);
+  std::vector<objc_imp_cache_entry> entries;
+  for (const Bucket& bucket : cls ? table_of(cls) : Table()) {
+    if (bucket.selector != nullptr && bucket.slot != &sendcheck_flushed_slot) {
+      entries.push_back({bucket.selector, *current_slot(bucket.slot)});
+    }
+  }
+  return copied_list<objc_imp_cache_entry>(entries, reinterpret_cast<unsigned int*>(count));
 }
 
 void _objc_flush_caches(Class cls) {

@@ -6,7 +6,7 @@
 #include "selector.h"
 #include "slots.h"
 
-#include <objc/runtime.h>
+#include <objc/objc-internal.h>
 
 using namespace sendcheck::runtime;
 
@@ -21,6 +21,11 @@ MethodEntry& entry_of(Method method) {
 SEL sel_registerName(const char* name) {
   const Lock lock(runtime_lock);
   return name ? register_selector(name) : nullptr;
+}
+
+SEL sel_lookUpByName(const char* name) {
+  const Lock lock(runtime_lock);
+  return name ? find_selector(name) : nullptr;
 }
 
 const char* sel_getName(SEL selector) {

@@ -1,6 +1,8 @@
 // What every part of the runtime uses: the lock, global state, atomic access and diagnostics.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <mutex>
 #include <type_traits>
@@ -21,6 +23,30 @@ public:
 
 private:
   Lock& lock_;
+};
+
+// Unlike std::recursive_mutex, it still knows its owner in the child of a fork.
+class RecursiveLock {
+public:
+  void lock() {
+    if (owner_.load(std::memory_order_relaxed) != pthread_self()) {
+      mutex_.lock();
+      owner_.store(pthread_self(), std::memory_order_relaxed);
+    }
+    ++depth_;
+  }
+
+  void unlock() {
+    if (--depth_ == 0) {
+      owner_.store({}, std::memory_order_relaxed);
+      mutex_.unlock();
+    }
+  }
+
+private:
+  std::mutex mutex_;
+  std::atomic<pthread_t> owner_ = {};
+  unsigned depth_ = 0;
 };
 
 // The one T. Never destroyed, because constructors and exit handlers send messages too.

@@ -1,8 +1,8 @@
 #include "category.h"
 
+#include "additions.h"
 #include "class.h"
 #include "class_table.h"
-#include "protocols.h"
 #include "slots.h"
 
 #include <unordered_map>
@@ -11,8 +11,13 @@
 namespace sendcheck::runtime {
 namespace {
 
+struct CompiledCategory : sendcheck_category {
+  const void* class_properties;
+};
+
 struct WaitingCategories {
-  std::unordered_map<Class, std::vector<const sendcheck_category*>> in_load_order;
+  std::unordered_map<Class, std::vector<std::pair<const sendcheck_category*, Records>>>
+      in_load_order;
 };
 
 void attach_methods(Class cls, MethodList* methods) {
@@ -25,29 +30,32 @@ void attach_methods(Class cls, MethodList* methods) {
   flush_for_new_methods(cls, names_in(*methods));
 }
 
-void attach(const sendcheck_category& category) {
+void attach(const sendcheck_category& category, Records records) {
   attach_methods(category.target, category.instance_methods);
   attach_methods(category.target->isa, category.class_methods);
-  adopt_protocols(category.target, category.protocols);
-  adopt_protocols(category.target->isa, category.protocols);
+  add_lists(category.target, category.protocols, category.properties);
+  add_lists(category.target->isa, category.protocols,
+            records == Records::as_compiled
+                ? static_cast<const CompiledCategory&>(category).class_properties
+                : nullptr);
 }
 
 } // namespace
 
-void add_category(const sendcheck_category& category) {
+void add_category(const sendcheck_category& category, Records records) {
   register_method_names(category.instance_methods);
   register_method_names(category.class_methods);
   if (is_realized(checked_instance_side(category.target))) {
-    attach(category);
+    attach(category, records);
   } else {
-    global<WaitingCategories>().in_load_order[category.target].push_back(&category);
+    global<WaitingCategories>().in_load_order[category.target].emplace_back(&category, records);
   }
 }
 
 void attach_waiting_categories(Class cls) {
   if (const auto waiting = global<WaitingCategories>().in_load_order.extract(cls)) {
-    for (const sendcheck_category* category : waiting.mapped()) {
-      attach(*category);
+    for (const auto& [category, records] : waiting.mapped()) {
+      attach(*category, records);
     }
   }
 }

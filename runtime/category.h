@@ -1,12 +1,12 @@
 // Categories (rule 4). Everything here requires the runtime lock.
 #pragma once
 
-#include <objc/sendcheck.h>
+#include "protocols.h"
 
 namespace sendcheck::runtime {
 
 // Attaches a category now if its class is realized, and otherwise when it is.
-void add_category(const sendcheck_category& category);
+void add_category(const sendcheck_category& category, Records records);
 
 // Called once per compiled class, as it is realized.
 void attach_waiting_categories(Class cls);

@@ -38,6 +38,9 @@ namespace sendcheck::runtime {
 
 using Description = sendcheck_class_description;
 
+// For the runtime's own classes that no name finds, and no list of classes has.
+constexpr std::uint32_t unlisted_flag = 1U << 20;
+
 struct AddedIvar {
   sendcheck_ivar ivar;
   std::uint32_t offset;

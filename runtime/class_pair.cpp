@@ -1,12 +1,14 @@
 // Classes made at run time (rules 38 and 39).
 
+#include "additions.h"
 #include "class.h"
 #include "class_table.h"
 #include "hierarchy.h"
 #include "initialize.h"
-#include "protocols.h"
 #include "realize.h"
 #include "slots.h"
+
+#include <objc/objc-internal.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -70,15 +72,13 @@ void detach(Class cls) {
   relink(cls, nullptr);
 }
 
-} // namespace
-
-Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_bytes) {
+// Without `own_records`, they are allocated with the state.
+Class begin_pair(Class superclass, const char* name, std::size_t extra_bytes,
+                 std::optional<std::pair<Class, Class>> own_records) {
   const Lock lock(runtime_lock);
-  if (name == nullptr || class_named(name) != nullptr) {
-    return nullptr;
-  }
   const bool is_root = superclass == nullptr;
-  if (!is_root && (is_under_construction(realize(superclass).self) || is_metaclass(superclass))) {
+  if (name == nullptr || class_named(name) != nullptr ||
+      (!is_root && !can_be_superclass(superclass))) {
     return nullptr;
   }
 
@@ -86,13 +86,24 @@ Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_by
   description.flags = is_root ? SENDCHECK_CLASS_ROOT : 0;
   description.instance_start = description.instance_size =
       is_root ? sizeof(id) : description_of(superclass).instance_size;
-  const auto [pair, cls, meta] = allocate(description, name, extra_bytes);
-  *cls = unrealized_record(meta, superclass, &pair.own_description);
+  const Allocation allocation = allocate(description, name, extra_bytes);
+  const auto [cls, meta] = own_records.value_or(std::pair(allocation.cls, allocation.meta));
+  *cls = unrealized_record(meta, superclass, &allocation.pair.own_description);
   *meta = is_root
               ? unrealized_record(meta, cls, &metaclass_description)
               : unrealized_record(superclass->isa->isa, superclass->isa, &metaclass_description);
-  install_state(cls, pair);
+  install_state(cls, allocation.pair);
   return cls;
+}
+
+} // namespace
+
+Class objc_allocateClassPair(Class superclass, const char* name, size_t extra_bytes) {
+  return begin_pair(superclass, name, extra_bytes, {});
+}
+
+Class objc_initializeClassPair(Class superclass, const char* name, Class cls, Class meta) {
+  return cls && meta ? begin_pair(superclass, name, 0, std::pair(cls, meta)) : nullptr;
 }
 
 void objc_registerClassPair(Class cls) {
@@ -131,7 +142,7 @@ Class objc_duplicateClass(Class original, const char* name, size_t extra_bytes) 
   for (const MethodEntry* method : methods) {
     state.methods.add(name_of(*method), *slot_of(*method), method->types ? method->types : "");
   }
-  copy_adoptions(original, cls);
+  copy_additions(original, cls);
   publish_name(cls);
   return cls;
 }
@@ -154,8 +165,8 @@ void objc_disposeClassPair(Class cls) {
   forget_slots(cls);
   forget_slots(meta);
   forget_initialization(cls);
-  forget_adoptions(cls);
-  forget_adoptions(meta);
+  forget_additions(cls);
+  forget_additions(meta);
   remove_pair(cls);
   destroy_pair(cls);
 }

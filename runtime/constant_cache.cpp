@@ -104,6 +104,11 @@ void store_beside_constant_cache(Class cls, SEL selector, Slot slot) {
   ConstantCache& constant = *state_of(cls).cache.constant();
   if (slot == &sendcheck_forward_slot) {
     constant.misses.insert(selector);
+  } else if (Bucket& bucket = probe(constant.table, selector);
+             bucket.selector != nullptr && bucket.slot != slot) {
+    Tables::set_writable(constant.table, true);
+    store_release(bucket.slot, slot);
+    Tables::set_writable(constant.table, false);
   }
   if (cls->cache_table != constant.table.data()) {
     publish(cls, constant.table);

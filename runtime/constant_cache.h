@@ -10,7 +10,8 @@ namespace sendcheck::runtime {
 // Whether the cache holds the methods of `holder`, which is the class or one of its ancestors.
 bool constant_cache_covers(Class cls, Class holder);
 
-// Takes the place of a store: remembers a miss, and lets readers see the table if they do not yet.
+// Takes the place of a store: remembers a miss, follows a method that has moved, and lets readers
+// see the table if they do not yet.
 void store_beside_constant_cache(Class cls, SEL selector, Slot slot);
 
 // Leaves an ordinary cache, which the caller must flush.

@@ -2,6 +2,7 @@
 
 #include "base.h"
 
+#include <bit>
 #include <cstdlib>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace sendcheck::runtime {
 
 // What the `copy...List` calls return: null-terminated, for free(), and null if empty.
 template <class Handle, class Item>
-Handle* copied_list(const std::vector<Item*>& items, unsigned int* count) {
+Handle* copied_list(const std::vector<Item>& items, unsigned int* count) {
   if (count != nullptr) {
     *count = static_cast<unsigned int>(items.size());
   }
@@ -21,7 +22,7 @@ Handle* copied_list(const std::vector<Item*>& items, unsigned int* count) {
     fatal("cannot allocate a list of %zu items", items.size());
   }
   for (std::size_t index = 0; index < items.size(); ++index) {
-    list[index] = reinterpret_cast<Handle>(items[index]);
+    list[index] = std::bit_cast<Handle>(items[index]);
   }
   return list;
 }

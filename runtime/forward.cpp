@@ -4,6 +4,7 @@
 
 #include "class.h"
 #include "lookup.h"
+#include "tagged.h"
 
 extern "C" {
 // The default handlers are in assembly, because they pass every argument on.
@@ -23,7 +24,7 @@ namespace {
 template <class Result>
 Result send_if_implemented(id receiver, const char* hook_name, SEL argument) {
   SEL hook = sel_registerName(hook_name);
-  IMP imp = lookup_imp(load_acquire(receiver->isa), hook, SENDCHECK_LOOKUP_NIL);
+  IMP imp = lookup_imp(class_of(receiver), hook, SENDCHECK_LOOKUP_NIL);
   if (imp == nullptr || imp == sendcheck_forward_slot) {
     return Result();
   }
@@ -33,7 +34,7 @@ Result send_if_implemented(id receiver, const char* hook_name, SEL argument) {
 } // namespace
 
 void abort_unrecognized(id receiver, SEL selector) {
-  Class cls = receiver != nullptr ? load_acquire(receiver->isa) : nullptr;
+  Class cls = class_of(receiver);
   const bool to_class = cls != nullptr && is_metaclass(cls);
   fatal("%c[%s %s]: unrecognized selector sent to %s %p", to_class ? '+' : '-', class_getName(cls),
         sel_getName(selector), to_class ? "class" : "instance", static_cast<void*>(receiver));

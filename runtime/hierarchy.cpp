@@ -24,6 +24,15 @@ void unlink_from_superclass(Class cls) {
   }
 }
 
+// A walk comes back up by the superclass links, and would not end if one led elsewhere.
+Class checked_child(Class parent, Class child) {
+  if (child->superclass != parent) {
+    fatal("corrupt class list: the superclass of %s is no longer %s", name_of(child),
+          name_of(parent));
+  }
+  return child;
+}
+
 } // namespace
 
 void link_to_superclass(Class cls) {
@@ -49,11 +58,11 @@ Class next_in_subtree(Class top, Class cls) {
     return next == top ? state_of(top).next_sibling : next;
   };
   if (Class child = skip_top(state_of(cls).first_subclass)) {
-    return child;
+    return checked_child(cls, child);
   }
   for (; cls != top; cls = cls->superclass) {
     if (Class sibling = skip_top(state_of(cls).next_sibling)) {
-      return sibling;
+      return checked_child(cls->superclass, sibling);
     }
   }
   return nullptr;

@@ -1,10 +1,13 @@
 #include "initialize.h"
 
 #include "class_table.h"
+#include "hooks.h"
 #include "lookup.h"
+#include "realize.h"
 #include "selector.h"
 
 #include <condition_variable>
+#include <forward_list>
 #include <thread>
 #include <vector>
 
@@ -14,12 +17,16 @@ namespace sendcheck::runtime {
 struct Initializer {
   std::thread::id thread;
   std::vector<Class> dependents; // Their +initialize has returned; they finish with this one.
+  Class cls;
 };
 
 namespace {
 
 struct Initialization {
   std::condition_variable finished;
+  std::vector<Initializer*> running;
+  // Copies of those whose threads a fork has left behind. They belong to no thread.
+  std::forward_list<Initializer> interrupted;
 };
 
 bool needs_initializing(Class cls) {
@@ -37,6 +44,7 @@ void finish_one(Class cls, Initializer* awaited) {
 }
 
 void finish(Class cls, Initializer* awaited) {
+  std::erase(global<Initialization>().running, pair_of(cls).initializer);
   for (Class dependent : pair_of(cls).initializer->dependents) {
     finish_one(dependent, awaited);
   }
@@ -44,7 +52,18 @@ void finish(Class cls, Initializer* awaited) {
   global<Initialization>().finished.notify_all();
 }
 
+// No one can tell how far it had come, so only one that does nothing can be taken as done.
+void finish_interrupted(Class cls) {
+  if (*search_hierarchy(cls->isa, builtin_selectors().initialize) != empty_initialize) {
+    fatal("+[%s initialize] may have been in progress in another thread when fork() was called. "
+          "The child can neither finish it nor do without it",
+          name_of(cls));
+  }
+  finish(cls, nullptr);
+}
+
 void send_initialize(Class cls, Lock& lock) {
+  announce_initialization(cls, lock);
   SEL selector = builtin_selectors().initialize;
   // The send would miss and store nothing. All else that it can do is to resolve, or to initialize
   // a superclass that another +initialize has put in.
@@ -68,16 +87,18 @@ void initialize_one(Class cls, Class superclass, Lock& lock) {
     state_of(cls).initialized = state_of(original).initialized;
     return;
   }
-  Initializer own{std::this_thread::get_id(), {}};
+  Initializer own{std::this_thread::get_id(), {}, cls};
   if (const Initializer* earlier = pair_of(cls).initializer) {
-    if (earlier->thread != own.thread) {
+    if (earlier->thread == std::thread::id()) {
+      finish_interrupted(earlier->cls);
+    } else if (earlier->thread != own.thread) {
       global<Initialization>().finished.wait(lock, [cls] { return !needs_initializing(cls); });
     }
     return;
   }
   // If there is one, it is further up this thread's stack.
   Initializer* const awaited = superclass ? pair_of(superclass).initializer : nullptr;
-  pair_of(cls).initializer = &own;
+  pair_of(cls).initializer = global<Initialization>().running.emplace_back(&own);
   try {
     send_initialize(cls, lock);
   } catch (...) {
@@ -108,6 +129,25 @@ void forget_initialization(Class cls) {
   if (Initializer* awaited = pair_of(cls).initializer) {
     std::erase(awaited->dependents, cls);
   }
+}
+
+void abandon_other_initializers() {
+  auto& [finished, running, interrupted] = global<Initialization>();
+  std::construct_at(&finished); // It may count waiters that are gone.
+  for (Initializer*& each : running) {
+    if (each->thread != std::this_thread::get_id()) {
+      each = &interrupted.emplace_front(Initializer{{}, each->dependents, each->cls});
+      pair_of(each->cls).initializer = each;
+      for (Class dependent : each->dependents) {
+        pair_of(dependent).initializer = each;
+      }
+    }
+  }
+}
+
+void reset_initialization() {
+  global<Initialization>().running.clear();
+  global<Initialization>().interrupted.clear();
 }
 
 } // namespace sendcheck::runtime

@@ -14,4 +14,9 @@ void initialize(Class cls, Lock& lock);
 // Drops a class that is about to be freed from the bookkeeping.
 void forget_initialization(Class cls);
 
+// For the child of a fork. Waiting for a +initialize of another thread would never end there.
+void abandon_other_initializers();
+
+void reset_initialization();
+
 } // namespace sendcheck::runtime

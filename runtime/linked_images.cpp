@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <span>
@@ -16,6 +17,7 @@ struct Module {
   std::string_view soname = {};
   std::vector<std::string_view> needed = {};
   const sendcheck_image* image = nullptr;
+  std::uintptr_t start = UINTPTR_MAX, end = 0;
   bool visited = false;
 
   [[nodiscard]] bool answers_to(std::string_view name) const {
@@ -62,7 +64,10 @@ int add_module(dl_phdr_info* info, std::size_t /*size*/, void* modules) {
   Module module{info->dlpi_name};
   for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
     const std::uintptr_t address = info->dlpi_addr + segment.p_vaddr;
-    if (segment.p_type == PT_NOTE) {
+    if (segment.p_type == PT_LOAD) {
+      module.start = std::min(module.start, address);
+      module.end = std::max(module.end, address + segment.p_memsz);
+    } else if (segment.p_type == PT_NOTE) {
       read_notes(module, reinterpret_cast<const char*>(address), segment.p_memsz);
     } else if (segment.p_type == PT_DYNAMIC) {
       read_dependencies(module, reinterpret_cast<const ElfW(Dyn)*>(address), info->dlpi_addr);
@@ -100,6 +105,17 @@ std::vector<const sendcheck_image*> linked_images() {
     visit(module, modules, images);
   }
   return images;
+}
+
+std::span<const char> extent_of_file_at(const void* address) {
+  std::vector<Module> modules;
+  dl_iterate_phdr(add_module, &modules);
+  for (const Module& module : modules) {
+    if (reinterpret_cast<std::uintptr_t>(address) - module.start < module.end - module.start) {
+      return {reinterpret_cast<const char*>(module.start), module.end - module.start};
+    }
+  }
+  return {};
 }
 
 } // namespace sendcheck::runtime

@@ -9,9 +9,7 @@ namespace sendcheck::runtime {
 
 // Held from the start of an image's registration to the end of its +load calls, so it guards the
 // queue. Taken before the runtime lock. Recursive, because +load may load another image.
-inline std::recursive_mutex& load_lock() {
-  return global<std::recursive_mutex>();
-}
+inline constinit RecursiveLock load_lock;
 
 // These require both locks, realize the class, and capture the IMP as it is now.
 void schedule_class_load(Class cls);

@@ -6,7 +6,10 @@
 #include "linked_images.h"
 #include "load_queue.h"
 #include "protocols.h"
+#include "realize.h"
 #include "selector.h"
+
+#include <objc/objc-internal.h>
 
 #include <span>
 #include <unordered_set>
@@ -51,7 +54,9 @@ void add_compiled_class(Class cls) {
   register_method_names(description_of(cls).methods);
   register_method_names(description_of(cls->isa).methods);
   add_unrealized_pair(cls);
-  publish_name(cls);
+  if ((description_of(cls).flags & unlisted_flag) == 0) {
+    publish_name(cls);
+  }
 }
 
 template <class Action>
@@ -74,7 +79,7 @@ void for_each_category(const sendcheck_table& table, Action action) {
 }
 
 // Names become selectors here, not on realization, so that their order is fixed by the images.
-void register_names(const sendcheck_image& image) {
+void register_names(const sendcheck_image& image, Records records) {
   for (void*& reference : entries(image.selector_references)) {
     reference = register_selector(static_cast<const char*>(reference));
   }
@@ -83,24 +88,25 @@ void register_names(const sendcheck_image& image) {
     reference = is_missing(static_cast<Class>(reference)) ? nullptr : reference;
   }
   for (void* protocol : entries(image.protocols)) {
-    register_protocol(static_cast<sendcheck_protocol*>(protocol));
+    register_protocol(static_cast<sendcheck_protocol*>(protocol), records);
   }
   for (void*& reference : entries(image.protocol_references)) {
-    reference = register_protocol(static_cast<sendcheck_protocol*>(reference));
+    reference = register_protocol(static_cast<sendcheck_protocol*>(reference), records);
   }
 }
 
 // Classes come first, as a library's category may extend a class of the executable.
-void register_images(std::span<const sendcheck_image* const> images) {
+void register_images(std::span<const sendcheck_image* const> images, Records records) {
   const Lock lock(runtime_lock);
   for (const sendcheck_image* image : images) {
     if (image == nullptr || image->size < sizeof(sendcheck_image)) {
       fatal("an image's size must be at least %zu", sizeof(sendcheck_image));
     }
-    register_names(*image);
+    register_names(*image, records);
   }
   for (const sendcheck_image* image : images) {
-    for_each_category(image->categories, add_category);
+    for_each_category(image->categories,
+                      [&](const sendcheck_category& category) { add_category(category, records); });
   }
 }
 
@@ -116,13 +122,13 @@ void call_load_methods(const sendcheck_image& image) {
 } // namespace
 
 void sendcheck_load_image(const sendcheck_image* image) {
-  const std::lock_guard loading(load_lock());
-  register_images({&image, 1});
+  const std::lock_guard loading(load_lock);
+  register_images({&image, 1}, Records::as_declared);
   call_load_methods(*image);
 }
 
 void sendcheck_start_image(const sendcheck_image* image) {
-  const std::lock_guard loading(load_lock());
+  const std::lock_guard loading(load_lock);
   LinkedImages& linked = global<LinkedImages>();
   // The dynamic linker relocates a whole launch or dlopen before its first constructor, so that
   // one can register them all (rule 14).
@@ -130,9 +136,19 @@ void sendcheck_start_image(const sendcheck_image* image) {
     std::vector<const sendcheck_image*> images = linked_images();
     images.push_back(image); // In case a linker script has discarded its note.
     std::erase_if(images, [&](const auto* each) { return !linked.registered.insert(each).second; });
-    register_images(images);
+    register_images(images, Records::as_compiled);
   }
   if (linked.started.insert(image).second) {
     call_load_methods(*image);
   }
+}
+
+Class objc_readClassPair(Class cls, const objc_image_info* /*info*/) {
+  const Lock lock(runtime_lock);
+  if (cls->superclass == nullptr ? (description_of(cls).flags & SENDCHECK_CLASS_ROOT) == 0
+                                 : !can_be_superclass(cls->superclass)) {
+    return nullptr;
+  }
+  add_compiled_class(cls);
+  return realize(cls).self;
 }

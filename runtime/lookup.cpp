@@ -53,7 +53,9 @@ Slot lookup_past_cache(Class cls, SEL selector, unsigned flags) {
 
 Slot lookup_through_cache(Class cls, SEL selector, unsigned flags) {
   Slot cached = sendcheck_cache_find(cls, selector);
-  return cached != nullptr ? cached : lookup_past_cache(cls, selector, flags);
+  return cached != nullptr && !is_vacated(load_acquire(*cached))
+             ? cached
+             : lookup_past_cache(cls, selector, flags);
 }
 
 } // namespace
@@ -65,7 +67,7 @@ Slot search_hierarchy(Class cls, SEL selector) {
     const ClassState& state = state_of(cls);
     if (const ConstantCache* constant = state.cache.constant()) {
       if (const Bucket& bucket = probe(constant->table, selector); bucket.selector != nullptr) {
-        return bucket.slot;
+        return current_slot(bucket.slot);
       }
       cls = constant->fallback;
     } else if (const MethodEntry* method = state.methods.find(selector)) {
@@ -77,15 +79,22 @@ Slot search_hierarchy(Class cls, SEL selector) {
       return miss;
     }
     if (Slot cached = sendcheck_cache_find(cls, selector)) {
-      return cached;
+      return current_slot(cached);
     }
   }
 }
 
 IMP lookup_imp(Class cls, SEL selector, unsigned flags) {
   Slot slot = lookup_through_cache(cls, selector, flags & ~resolves_again);
-  // The slot tells a miss from a method whose IMP is _objc_msgForward (rule 28).
-  return slot == miss && (flags & SENDCHECK_LOOKUP_NIL) != 0 ? nullptr : load_acquire(*slot);
+  if (IMP imp = load_acquire(*slot); !is_vacated(imp)) {
+    // The slot tells a miss from a method whose IMP is _objc_msgForward (rule 28).
+    return slot == miss && (flags & SENDCHECK_LOOKUP_NIL) != 0 ? nullptr : imp;
+  }
+  return lookup_imp(cls, selector, flags);
+}
+
+MethodEntry* lookup_cached_method(Class cls, SEL selector) {
+  return method_of(lookup_through_cache(cls, selector, 0));
 }
 
 MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags) {
@@ -93,8 +102,9 @@ MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags) {
 }
 
 IMP sendcheck_lookup_for_send(Class cls, SEL selector) {
-  return load_acquire(
-      *lookup_past_cache(cls, selector, SENDCHECK_LOOKUP_INITIALIZE | SENDCHECK_LOOKUP_RESOLVER));
+  constexpr unsigned flags = SENDCHECK_LOOKUP_INITIALIZE | SENDCHECK_LOOKUP_RESOLVER;
+  IMP imp = load_acquire(*lookup_past_cache(cls, selector, flags));
+  return is_vacated(imp) ? lookup_imp(cls, selector, flags) : imp;
 }
 
 } // namespace sendcheck::runtime

@@ -12,6 +12,9 @@ IMP lookup_imp(Class cls, SEL selector, unsigned flags);
 // Does not read the start class's cache, so a remembered miss is resolved again. Null on a miss.
 MethodEntry* lookup_method(Class cls, SEL selector, unsigned flags);
 
+// Tries the start class's cache first, and neither initializes nor resolves. Null on a miss.
+MethodEntry* lookup_cached_method(Class cls, SEL selector);
+
 // The exception: this needs the lock and a realized class, and runs nothing. The forward slot on a
 // miss.
 Slot search_hierarchy(Class cls, SEL selector);

@@ -6,6 +6,7 @@
 #include "base.h"
 #include "flat_set.h"
 #include "selector.h"
+#include "small_list.h"
 
 #include <algorithm>
 #include <functional>
@@ -27,6 +28,9 @@ struct MethodNames {
 };
 
 MethodEntry* entry_at(MethodList& list, std::size_t index) {
+  if (is_small(list)) {
+    return small_method_at(list, index);
+  }
   return reinterpret_cast<MethodEntry*>(reinterpret_cast<char*>(&list) + sizeof(MethodList) +
                                         index * list.entry_size);
 }
@@ -51,6 +55,9 @@ void register_method_names(MethodList* list) {
   if (list == nullptr) {
     return;
   }
+  if (is_small(*list)) {
+    return register_small_list(*list);
+  }
   if (list->entry_size < sizeof(MethodEntry) || list->entry_size % alignof(MethodEntry) != 0) {
     fatal("method list %p has the unsupported entry size %u", static_cast<void*>(list),
           list->entry_size);
@@ -64,14 +71,14 @@ void register_method_names(MethodList* list) {
 std::vector<SEL> names_in(MethodList& list) {
   std::vector<SEL> names(list.count);
   for (std::size_t index = 0; index < list.count; ++index) {
-    names[index] = name_of(*entry_at(list, index));
+    names[index] = is_small(list) ? small_name_at(list, index) : name_of(*entry_at(list, index));
   }
   return names;
 }
 
 MethodEntry* find_in_list(MethodList& list, SEL selector) {
   if (!is_sortable(list)) {
-    return scan(list, selector);
+    return is_small(list) ? find_in_small_list(list, selector) : scan(list, selector);
   }
   const auto search =
       list.count <= longest_probed ? sendcheck_find_method : sendcheck_find_method_branchless;

@@ -1,4 +1,4 @@
-// The searches of a sorted method list. They are alone in this file so that they stay out-of-line
+// The searches of sorted method lists. They are alone in this file so that they stay out-of-line
 // leaves: the machine code that `sendcheck prove` reads is then the code that dispatch runs.
 
 #include <objc/sendcheck.h>
@@ -41,4 +41,21 @@ sendcheck_find_method_branchless(uintptr_t key, const sendcheck_method* first, u
     first = UNPREDICTABLE(reinterpret_cast<uintptr_t>(middle[-1].name) < key) ? middle : first;
   }
   return reinterpret_cast<uintptr_t>(first->name) == key ? first : nullptr;
+}
+
+__attribute__((noinline)) const sendcheck_small_method*
+sendcheck_find_small_method(uintptr_t key, const sendcheck_small_method* first, uint32_t count) {
+  const auto name_of = [](const sendcheck_small_method* method) {
+    return *reinterpret_cast<const uintptr_t*>(reinterpret_cast<const char*>(method) +
+                                               method->name);
+  };
+  // Every entry before `base` is below the key, and none from `base + rest` on is.
+  const sendcheck_small_method* base = first;
+  for (uint32_t rest = count; rest != 0; rest /= 2) {
+    if (const sendcheck_small_method* probe = base + rest / 2; name_of(probe) < key) {
+      base = probe + 1;
+      --rest;
+    }
+  }
+  return base != first + count && name_of(base) == key ? base : nullptr;
 }

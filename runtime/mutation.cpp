@@ -80,4 +80,31 @@ void flush_class(Class cls) {
   }
 }
 
+std::vector<SEL> add_methods(Class cls, std::span<const MethodEntry> methods, bool replaces) {
+  const Lock lock(runtime_lock);
+  MethodLists& lists = realize(cls).methods;
+  std::vector<SEL> present, names;
+  std::vector<MethodEntry> absent;
+  for (const MethodEntry& method : methods) {
+    if (MethodEntry* existing = lists.find(name_of(method))) {
+      present.push_back(name_of(method));
+      if (replaces) {
+        swap_in(*existing, method.imp);
+      }
+    } else {
+      names.push_back(name_of(method));
+      absent.push_back(method);
+    }
+  }
+  if (!names.empty()) {
+    note_new_methods(cls, names);
+    // Last first: they act as one list, in which the earliest duplicate wins (rule 5).
+    for (; !absent.empty(); absent.pop_back()) {
+      lists.add(name_of(absent.back()), absent.back().imp, absent.back().types);
+    }
+    flush_for_new_methods(cls, names);
+  }
+  return present;
+}
+
 } // namespace sendcheck::runtime

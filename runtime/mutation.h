@@ -4,9 +4,14 @@
 
 #include "method_list.h"
 
+#include <span>
+
 namespace sendcheck::runtime {
 
 bool add_method(Class cls, SEL selector, IMP imp, const char* types);
+
+// Returns the names that the class had already. With `replaces`, those get the new IMPs.
+std::vector<SEL> add_methods(Class cls, std::span<const MethodEntry> methods, bool replaces);
 
 // Both return the old IMP.
 IMP replace_method(Class cls, SEL selector, IMP imp, const char* types);

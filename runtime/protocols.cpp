@@ -1,69 +1,109 @@
 #include "protocols.h"
 
 #include "class_table.h"
-#include "realize.h"
+#include "selector.h"
 
-#include <algorithm>
-#include <cstring>
-#include <span>
+#include <forward_list>
+#include <map>
 #include <string_view>
 #include <unordered_map>
 
 namespace sendcheck::runtime {
 namespace {
 
-using Protocols = std::span<sendcheck_protocol* const>;
-
-struct ProtocolTable {
-  std::unordered_map<std::string_view, sendcheck_protocol*> by_name;
-  std::unordered_map<Class, std::vector<sendcheck_protocol*>> adopted_later;
+struct CompiledProtocol : sendcheck_protocol {
+  const MethodList* method_lists[4]; // In the order of ProtocolContents.
+  const void* instance_properties;
+  std::uint32_t size, flags;
+  const char* const* extended_types; // For all the lists, one after the other.
+  const char* demangled_name;
+  const void* class_properties;
 };
 
-Protocols members(const sendcheck_protocol_list* list) {
-  return list ? Protocols(reinterpret_cast<sendcheck_protocol* const*>(list + 1), list->count)
-              : Protocols();
-}
+struct NamedProtocol {
+  sendcheck_protocol* first;
+  const CompiledProtocol* compiled = nullptr;
+};
 
-sendcheck_protocol* record_of(Protocol* protocol) {
-  return reinterpret_cast<sendcheck_protocol*>(protocol);
-}
+struct ProtocolTable {
+  std::map<std::string_view, NamedProtocol> by_name;
+  // Read only on demand, as that makes selectors.
+  std::unordered_map<const sendcheck_protocol*, ProtocolContents> contents;
+  std::forward_list<sendcheck_protocol> made;
+};
 
-bool any_conforms(Protocols protocols, const char* name) {
-  return std::ranges::any_of(protocols, [name](const sendcheck_protocol* protocol) {
-    return std::strcmp(protocol->name, name) == 0 || any_conforms(members(protocol->adopted), name);
-  });
-}
-
-bool class_conforms(Class cls, const char* name) {
-  const auto& adopted_later = global<ProtocolTable>().adopted_later;
-  const ClassState& state = realize(cls);
-  const auto later = adopted_later.find(cls);
-  return any_conforms(members(state.description->protocols), name) ||
-         (later != adopted_later.end() && any_conforms(later->second, name));
+void read_compiled(const CompiledProtocol& record, ProtocolContents& contents) {
+  const char* const* extended = record.extended_types;
+  for (std::size_t kind = 0; kind < contents.method_lists.size(); ++kind) {
+    const MethodList* list = record.method_lists[kind];
+    for (std::size_t index = 0; list != nullptr && index < list->count; ++index) {
+      const MethodEntry& entry = reinterpret_cast<const MethodEntry*>(list + 1)[index];
+      contents.method_lists[kind].push_back(
+          {{register_selector(static_cast<const char*>(entry.name)),
+            const_cast<char*>(entry.types)},
+           extended != nullptr ? *extended++ : nullptr});
+    }
+  }
+  contents.instance_properties = properties_in(record.instance_properties);
+  if (record.size >= sizeof record) {
+    contents.class_properties = properties_in(record.class_properties);
+  }
 }
 
 } // namespace
 
-sendcheck_protocol* register_protocol(sendcheck_protocol* protocol) {
+sendcheck_protocol* register_protocol(sendcheck_protocol* protocol, Records records) {
+  ProtocolTable& table = global<ProtocolTable>();
   protocol->isa = class_named("Protocol");
-  return global<ProtocolTable>().by_name.emplace(protocol->name, protocol).first->second;
-}
-
-void adopt_protocols(Class cls, const sendcheck_protocol_list* protocols) {
-  for (sendcheck_protocol* protocol : members(protocols)) {
-    global<ProtocolTable>().adopted_later[cls].push_back(protocol);
+  NamedProtocol& named =
+      table.by_name.emplace(protocol->name, NamedProtocol{protocol}).first->second;
+  const auto read = table.contents.find(named.first);
+  if (records == Records::as_compiled && named.compiled == nullptr) {
+    named.compiled = static_cast<CompiledProtocol*>(protocol);
+    if (read != table.contents.end() && read->second.stage == ProtocolContents::Stage::compiled) {
+      table.contents.erase(read);
+    }
   }
+  return named.first;
 }
 
-void copy_adoptions(Class original, Class duplicate) {
-  auto& adopted_later = global<ProtocolTable>().adopted_later;
-  if (const auto found = adopted_later.find(original); found != adopted_later.end()) {
-    adopted_later.emplace(duplicate, found->second);
+sendcheck_protocol* make_protocol(const char* name) {
+  ProtocolTable& table = global<ProtocolTable>();
+  sendcheck_protocol& made =
+      table.made.emplace_front(sendcheck_protocol{class_named("Protocol"), lasting_copy(name), {}});
+  table.contents[&made].stage = ProtocolContents::Stage::under_construction;
+  return &made;
+}
+
+sendcheck_protocol* protocol_named(const char* name) {
+  const auto& by_name = global<ProtocolTable>().by_name;
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second.first;
+}
+
+std::vector<sendcheck_protocol*> named_protocols() {
+  std::vector<sendcheck_protocol*> protocols;
+  for (const auto& [name, named] : global<ProtocolTable>().by_name) {
+    protocols.push_back(named.first);
   }
+  return protocols;
 }
 
-void forget_adoptions(Class cls) {
-  global<ProtocolTable>().adopted_later.erase(cls);
+ProtocolContents& contents_of(const sendcheck_protocol* protocol) {
+  ProtocolTable& table = global<ProtocolTable>();
+  if (const auto read = table.contents.find(protocol); read != table.contents.end()) {
+    return read->second;
+  }
+  const auto named = table.by_name.find(protocol->name);
+  if (named != table.by_name.end() && named->second.first != protocol) {
+    return contents_of(named->second.first);
+  }
+  ProtocolContents& contents = table.contents[protocol];
+  contents.adopted = protocols_in(protocol->adopted);
+  if (named != table.by_name.end() && named->second.compiled != nullptr) {
+    read_compiled(*named->second.compiled, contents);
+  }
+  return contents;
 }
 
 void reset_protocols() {
@@ -71,40 +111,3 @@ void reset_protocols() {
 }
 
 } // namespace sendcheck::runtime
-
-using namespace sendcheck::runtime;
-
-Protocol* objc_getProtocol(const char* name) {
-  const Lock lock(runtime_lock);
-  const auto& by_name = global<ProtocolTable>().by_name;
-  const auto found = name ? by_name.find(name) : by_name.end();
-  return found == by_name.end() ? nullptr : reinterpret_cast<Protocol*>(found->second);
-}
-
-const char* protocol_getName(Protocol* protocol) {
-  return protocol ? record_of(protocol)->name : "nil";
-}
-
-BOOL protocol_isEqual(Protocol* protocol, Protocol* other) {
-  return protocol == other ||
-         (protocol && other && std::strcmp(record_of(protocol)->name, record_of(other)->name) == 0);
-}
-
-BOOL protocol_conformsToProtocol(Protocol* protocol, Protocol* other) {
-  sendcheck_protocol* record = record_of(protocol);
-  return protocol && other && any_conforms({&record, 1}, record_of(other)->name);
-}
-
-BOOL class_conformsToProtocol(Class cls, Protocol* protocol) {
-  const Lock lock(runtime_lock);
-  return cls && protocol && class_conforms(cls, record_of(protocol)->name);
-}
-
-BOOL class_addProtocol(Class cls, Protocol* protocol) {
-  const Lock lock(runtime_lock);
-  if (!cls || !protocol || class_conforms(cls, record_of(protocol)->name)) {
-    return NO;
-  }
-  global<ProtocolTable>().adopted_later[cls].push_back(record_of(protocol));
-  return YES;
-}

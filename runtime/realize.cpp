@@ -10,8 +10,6 @@
 namespace sendcheck::runtime {
 namespace {
 
-void empty_initialize() {}
-
 void attach_base_methods(Class cls) {
   if (MethodList* methods = description_of(cls).methods) {
     state_of(cls).methods.attach(*methods);
@@ -47,6 +45,8 @@ void realize_compiled_pair(Class cls) {
 }
 
 } // namespace
+
+void empty_initialize() {}
 
 void realize_with_superclasses(Class cls) {
   std::vector<Class> unrealized;

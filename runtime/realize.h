@@ -16,6 +16,13 @@ inline ClassState& realize(Class cls) {
   return state_of(cls);
 }
 
+inline bool can_be_superclass(Class cls) {
+  return !is_under_construction(realize(cls).self) && !is_metaclass(cls);
+}
+
+// Rule 17: the +initialize of a root class that has none of its own.
+void empty_initialize();
+
 // Hands an empty state to a class, and to its metaclass unless that has one, as a duplicate's
 // does. The superclasses must be realized.
 void install_state(Class cls, PairState& pair);

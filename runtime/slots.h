@@ -2,8 +2,9 @@
 //
 // A send loads a slot's address and then the slot, and may be held up between the two. If its
 // method is overridden or left behind meanwhile and then gets a new IMP, the send must not see that
-// IMP, which was never its class's. So once that can have happened, a change of IMP leaves the old
-// slot as it is. The method moves to a slot that never changes, and the caches are redirected.
+// IMP, which was never its class's. So once that can have happened, the next change of IMP moves
+// the method to a new slot. The old one holds the miss path for good, which mends each cache when
+// it is next used.
 #pragma once
 
 #include "cache.h"
@@ -23,6 +24,10 @@ struct MovedSlot {
   IMP imp;
 };
 
+inline bool is_vacated(IMP content) {
+  return content == sendcheck_flushed_slot;
+}
+
 // Null for the forward slot. Needs no lock.
 inline MethodEntry* method_of(Slot slot) {
   if (slot == &sendcheck_forward_slot) {
@@ -41,12 +46,17 @@ extern "C" __attribute__((visibility("hidden"))) IMP sendcheck_imp_of(const Meth
 Slot moved_slot_of(const MethodEntry& method);
 
 inline Slot slot_of(const MethodEntry& method) {
-  const Slot slot = name_of(method)->has_moved_method ? moved_slot_of(method) : &method.imp;
+  const Slot slot = is_vacated(method.imp) ? moved_slot_of(method) : &method.imp;
 #ifdef SENDCHECK_THREAD_SANITIZER
   // A reader gets the slot from a bucket in assembly, where the sanitizer cannot see it acquired.
   __tsan_release(const_cast<IMP*>(slot));
 #endif
   return slot;
+}
+
+// For a slot from a cache, which its method may have left.
+inline Slot current_slot(Slot cached) {
+  return is_vacated(*cached) ? slot_of(*method_of(cached)) : cached;
 }
 
 void change_imp(MethodEntry& method, IMP imp);

@@ -32,3 +32,13 @@ configure_file(with-tsan.in ${PROJECT_BINARY_DIR}/tsan/with-tsan @ONLY)
 add_custom_target(sendcheck_thread_tools)
 add_dependencies(sendcheck_thread_tools
   sendcheck-soak tsan-runtime tsan-racy sendcheck_objc_tsan mutant-add-flushes-only-its-class)
+
+if(SENDCHECK_TESTS)
+  find_package(rapidcheck REQUIRED)
+  add_library(lifetimes OBJECT ${PROJECT_SOURCE_DIR}/runtime/tests/lifetimes_test.cpp)
+  target_link_libraries(lifetimes PUBLIC sendcheck_objc_headers rapidcheck GTest::gtest_main)
+  target_compile_options(lifetimes PRIVATE -O0)
+  sendcheck_test(lifetimes_test LINK lifetimes sendcheck_objc)
+  sendcheck_test(lifetimes_under_tsan LINK lifetimes sendcheck_objc_tsan)
+  target_link_options(lifetimes_under_tsan PRIVATE -fsanitize=thread)
+endif()

@@ -65,12 +65,41 @@
         ret
 .endm
 
-.macro RETURN_IMP miss
-        ADDRESS x9, sendcheck_flushed_slot
+// Loads the slot in x17, and jumps to `miss` if it holds the miss path. Otherwise x17 = the IMP.
+.macro LOAD_IMP miss
+        ldar    x17, [x17]
+        ADDRESS x9, sendcheck_send_miss
         cmp     x17, x9
         b.eq    \miss
-        ldar    x0, [x17]
+.endm
+
+.macro RETURN_IMP miss
+        LOAD_IMP \miss
+        mov     x0, x17
         ret
+.endm
+
+// x15 = the class of x0; or else jumps to `unusual`, for nil and for a tagged pointer.
+.macro LOAD_CLASS unusual
+        cmp     x0, #0
+        b.le    \unusual
+        ldr     x15, [x0, #OBJECT_ISA]
+.endm
+
+// Jumps to `then` with x15 = the class of the tagged pointer x0, unless that is nil.
+.macro LOAD_TAGGED_CLASS then
+        cbz     x0, .Lnil\@
+        and     x9, x0, #AARCH64_TAG_SLOT_MASK  // x9 = the slot's index
+        cmp     x9, #AARCH64_TAG_SLOT_MASK
+        b.ne    .Lindexed\@
+        lsr     x9, x0, #AARCH64_TAG_EXTENDED_SHIFT
+        and     x9, x9, #TAG_EXTENDED_SLOTS - 1
+        add     x9, x9, #TAG_BASIC_SLOTS
+.Lindexed\@:
+        ADDRESS x10, sendcheck_tag_classes
+        ldr     x15, [x10, x9, lsl #3]
+        b       \then
+.Lnil\@:
 .endm
 
         .text
@@ -79,10 +108,13 @@
 // left as it is.
 FUNCTION objc_msgSend
 .Lsend:
-        cbz     x0, .Lreturn_zero
-        ldr     x15, [x0, #OBJECT_ISA]
+        LOAD_CLASS .Lsend_unusual
+.Lsend_in_class:
         PROBE   send, JUMP_TO_IMP, sendcheck_send_miss
+.Lsend_unusual:
+        LOAD_TAGGED_CLASS .Lsend_in_class
 .Lreturn_zero:
+        LANDING_PAD                             // A lookup gives this as the IMP for nil.
         mov     x0, #0
         mov     x1, #0
         .irp    n, 0, 1, 2, 3
@@ -90,6 +122,10 @@ FUNCTION objc_msgSend
         .endr
         ret
 END objc_msgSend
+
+// What an image's own objc_msgSend falls back on: see image/near_send.h.
+        .globl  sendcheck_send_layout_1
+        .set    sendcheck_send_layout_1, objc_msgSend
 
 // x0 = objc_super, which is replaced by its receiver; x1 = selector.
 FUNCTION objc_msgSendSuper
@@ -107,25 +143,23 @@ END objc_msgSendSuper2
 
 // x0 = receiver; x1 = method, which is replaced by its selector.
 FUNCTION method_invoke
-        ldr     x9, [x1, #METHOD_NAME]
-        ldrb    w10, [x9, #SELECTOR_HAS_MOVED_METHOD]
-        cbnz    w10, sendcheck_invoke_moved
         add     x17, x1, #METHOD_IMP
-        mov     x1, x9
-        JUMP_TO_IMP
+        LOAD_IMP sendcheck_invoke_moved
+        ldr     x1, [x1, #METHOD_NAME]
+        br      x17
 END method_invoke
 
 // The lookups are ordinary C functions: x0 = receiver or objc_super, x1 = selector; they return
 // the IMP in x0.
 FUNCTION objc_msgLookup
-        cbz     x0, .Llookup_nil
-        ldr     x15, [x0, #OBJECT_ISA]
+        LOAD_CLASS .Llookup_unusual
 .Llookup_in_class:                              // x15 = start class
         PROBE   lookup, RETURN_IMP, .Llookup_miss
 .Llookup_miss:
         mov     x0, x15
         b       sendcheck_lookup_for_send
-.Llookup_nil:
+.Llookup_unusual:
+        LOAD_TAGGED_CLASS .Llookup_in_class
         adr     x0, .Lreturn_zero
         ret
 END objc_msgLookup
@@ -200,7 +234,7 @@ INTERNAL_FUNCTION sendcheck_send_miss
         br      x17
 END sendcheck_send_miss
 
-// method_invoke, for a method whose IMP may be elsewhere (slots.h). x1 = method.
+// method_invoke, for a method whose IMP is elsewhere (slots.h). x1 = method.
 INTERNAL_FUNCTION sendcheck_invoke_moved
         SAVE_ARGUMENTS
         mov     x0, x1
@@ -221,6 +255,14 @@ INTERNAL_FUNCTION sendcheck_default_forward
         b       .Lsend
 END sendcheck_default_forward
 
+// The receiver takes the selector's place, and the block the receiver's.
+TRAMPOLINE sendcheck_block_trampoline
+        mov     x1, x0
+        ldr     x0, .Lsendcheck_block_trampoline + TRAMPOLINE_DISTANCE
+        ldr     x17, [x0, #BLOCK_INVOKE]
+        br      x17
+        .balign TRAMPOLINE_SIZE, 0
+
         CACHE_CONSTANTS
 
-        .section .note.GNU-stack, "", @progbits
+        NOTES   0xc0000000, 1                   // AARCH64_FEATURE_1_AND: BTI

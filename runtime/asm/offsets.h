@@ -7,6 +7,7 @@
  *   a hit              the `imp` field of the method, METHOD_IMP bytes into it, or see slots.h
  *   a remembered miss  the runtime's one forward slot, which holds _objc_msgForward
  *   flushed            the runtime's one flushed slot, which holds the miss path
+ * A slot that its method has left holds the miss path too.
  *
  * A probe starts at byte offset (selector & mask), and steps by one bucket, wrapping around, until
  * it meets the selector or an empty bucket. A table always has an empty bucket. */
@@ -23,13 +24,27 @@
 #define BUCKET_SLOT 8
 #define BUCKET_SIZE 16
 
-#define SELECTOR_HAS_MOVED_METHOD 13
+/* The classes of tagged pointers: the basic tags' slots, and then the extended ones'. The low bits
+ * of a pointer choose a basic slot. If all of them are set, eight others choose an extended one. */
+#define TAG_BASIC_SLOTS 16
+#define TAG_EXTENDED_SLOTS 256
+#define X86_64_TAG_BIT 0
+#define X86_64_TAG_SLOT_MASK 15
+#define X86_64_TAG_EXTENDED_SHIFT 4
+#define AARCH64_TAG_BIT 63
+#define AARCH64_TAG_SLOT_MASK 7
+#define AARCH64_TAG_EXTENDED_SHIFT 55
 
 #define METHOD_NAME 0
 #define METHOD_IMP 16
 
 #define SUPER_RECEIVER 0
 #define SUPER_CLASS 8
+
+/* A block's function. The trampoline of a block IMP finds its block this far ahead of itself. */
+#define BLOCK_INVOKE 16
+#define TRAMPOLINE_SIZE 32
+#define TRAMPOLINE_DISTANCE 65536
 
 /* Bits of XCR0 and XINUSE: the upper halves of ymm0-15 and of zmm0-15. */
 #define VECTOR_STATE_YMM 0x04

@@ -7,6 +7,34 @@
 #include "offsets.h"
 #include "symbols.inc"
 
+// r10 = the class of `receiver`; or else jumps to `unusual`, for nil and for a tagged pointer.
+// One shift tests both: it carries the tag bit out, and leaves zero of nil.
+.macro LOAD_CLASS receiver, unusual
+        mov     \receiver, %r10
+        shr     %r10
+        jbe     \unusual
+        mov     OBJECT_ISA(\receiver), %r10
+.endm
+
+// Jumps to `then` with r10 = the class of the tagged pointer `receiver`, unless that is nil.
+.macro LOAD_TAGGED_CLASS receiver, then
+        test    \receiver, \receiver
+        jz      .Lnil\@
+        mov     \receiver, %r11
+        and     $X86_64_TAG_SLOT_MASK, %r11d    // r11 = the slot's index
+        cmp     $X86_64_TAG_SLOT_MASK, %r11d
+        jne     .Lindexed\@
+        mov     \receiver, %r11
+        shr     $X86_64_TAG_EXTENDED_SHIFT, %r11
+        and     $TAG_EXTENDED_SLOTS - 1, %r11d
+        add     $TAG_BASIC_SLOTS, %r11
+.Lindexed\@:
+        lea     sendcheck_tag_classes(%rip), %r10
+        mov     (%r10, %r11, 8), %r10
+        jmp     \then
+.Lnil\@:
+.endm
+
 // The cache probe. `hit` names a macro that does not fall through; `miss` is a label.
 //   in    r10 = class, `selector` = the register that holds it (not null); both are kept
 //   loop  r11 = the bucket under test
@@ -66,10 +94,9 @@
 .endm
 
 .macro RETURN_IMP miss
-        lea     sendcheck_flushed_slot(%rip), %rax
-        cmp     %rax, %r11
-        je      \miss
         mov     (%r11), %rax
+        cmp     sendcheck_flushed_slot(%rip), %rax
+        je      \miss
         ret
 .endm
 
@@ -78,11 +105,13 @@
 // rdi = receiver, rsi = selector.
 FUNCTION objc_msgSend
 .Lsend:
-        test    %rdi, %rdi
-        jz      .Lreturn_zero
-        mov     OBJECT_ISA(%rdi), %r10
+        LOAD_CLASS %rdi, .Lsend_unusual
+.Lsend_in_class:
         PROBE   send, %rsi, JUMP_TO_IMP, sendcheck_send_miss
+.Lsend_unusual:
+        LOAD_TAGGED_CLASS %rdi, .Lsend_in_class
 .Lreturn_zero:
+        LANDING_PAD                             // A lookup gives this as the IMP for nil.
         xor     %eax, %eax
         xor     %edx, %edx
         // A vector result may fill ymm0 or zmm0.
@@ -103,6 +132,7 @@ FUNCTION objc_msgSend_fpret
         test    %rdi, %rdi
         jnz     .Lsend
 .Lreturn_zero_fpret:
+        LANDING_PAD
         fldz
         jmp     .Lreturn_zero
 END objc_msgSend_fpret
@@ -111,6 +141,7 @@ FUNCTION objc_msgSend_fp2ret
         test    %rdi, %rdi
         jnz     .Lsend
 .Lreturn_zero_fp2ret:
+        LANDING_PAD
         fldz
         jmp     .Lreturn_zero_fpret
 END objc_msgSend_fp2ret
@@ -119,11 +150,13 @@ END objc_msgSend_fp2ret
 // knows, is left as it is.
 FUNCTION objc_msgSend_stret
 .Lsend_stret:
-        test    %rsi, %rsi
-        jz      .Lreturn_result_address
-        mov     OBJECT_ISA(%rsi), %r10
+        LOAD_CLASS %rsi, .Lsend_stret_unusual
+.Lsend_stret_in_class:
         PROBE   send_stret, %rdx, JUMP_TO_STRET_IMP, sendcheck_send_miss_stret
+.Lsend_stret_unusual:
+        LOAD_TAGGED_CLASS %rsi, .Lsend_stret_in_class
 .Lreturn_result_address:
+        LANDING_PAD
         mov     %rdi, %rax
         ret
 END objc_msgSend_stret
@@ -158,21 +191,19 @@ END objc_msgSendSuper2_stret
 
 // rdi = receiver; rsi = method, which is replaced by its selector.
 FUNCTION method_invoke
-        mov     METHOD_NAME(%rsi), %r10
-        cmpb    $0, SELECTOR_HAS_MOVED_METHOD(%r10)
-        jne     sendcheck_invoke_moved
         mov     METHOD_IMP(%rsi), %r11
-        mov     %r10, %rsi
+        cmp     sendcheck_flushed_slot(%rip), %r11
+        je      sendcheck_invoke_moved
+        mov     METHOD_NAME(%rsi), %rsi
         jmp     *%r11
 END method_invoke
 
 // rdi = result; rsi = receiver; rdx = method, which is replaced by its selector.
 FUNCTION method_invoke_stret
-        mov     METHOD_NAME(%rdx), %r10
-        cmpb    $0, SELECTOR_HAS_MOVED_METHOD(%r10)
-        jne     sendcheck_invoke_moved_stret
         mov     METHOD_IMP(%rdx), %r11
-        mov     %r10, %rdx
+        cmp     sendcheck_flushed_slot(%rip), %r11
+        je      sendcheck_invoke_moved_stret
+        mov     METHOD_NAME(%rdx), %rdx
         JUMP_TO_STRET_METHOD
 END method_invoke_stret
 
@@ -181,15 +212,14 @@ END method_invoke_stret
 FUNCTION objc_msgLookup
         lea     .Lreturn_zero(%rip), %rax
 .Llookup_unless_nil:                            // rax = the IMP for nil
-        test    %rdi, %rdi
-        jz      .Llookup_nil
-        mov     OBJECT_ISA(%rdi), %r10
+        LOAD_CLASS %rdi, .Llookup_unusual
 .Llookup_in_class:                              // r10 = start class
         PROBE   lookup, %rsi, RETURN_IMP, .Llookup_miss
 .Llookup_miss:
         mov     %r10, %rdi
         jmp     sendcheck_lookup_for_send
-.Llookup_nil:
+.Llookup_unusual:
+        LOAD_TAGGED_CLASS %rdi, .Llookup_in_class
         ret
 END objc_msgLookup
 
@@ -217,7 +247,7 @@ END objc_msgLookupSuper2
         call    \lookup
         add     $8, %rsp
         .cfi_adjust_cfa_offset -8
-        lea     .Lforward_stret(%rip), %rdx
+        mov     sendcheck_forward_stret_slot(%rip), %rdx
         cmp     sendcheck_forward_slot(%rip), %rax
         cmove   %rdx, %rax
         ret
@@ -245,8 +275,9 @@ FUNCTION _objc_msgForward
         jmp     *sendcheck_forward_handler(%rip)
 END _objc_msgForward
 
-FUNCTION _objc_msgForward_stret
+        .p2align 6
 .Lforward_stret:
+FUNCTION _objc_msgForward_stret
         jmp     *sendcheck_forward_stret_handler(%rip)
 END _objc_msgForward_stret
 
@@ -373,7 +404,7 @@ INTERNAL_FUNCTION sendcheck_send_miss_stret
         JUMP_TO_STRET_METHOD
 END sendcheck_send_miss_stret
 
-// method_invoke, for a method whose IMP may be elsewhere (slots.h). rsi = method.
+// method_invoke, for a method whose IMP is elsewhere (slots.h). rsi = method.
 INTERNAL_FUNCTION sendcheck_invoke_moved
         SAVE_ARGUMENTS
         mov     %rsi, %rdi
@@ -417,6 +448,24 @@ INTERNAL_FUNCTION sendcheck_default_forward_stret
         jmp     .Lsend_stret
 END sendcheck_default_forward_stret
 
+// The receiver takes the selector's place, and the block the receiver's.
+.macro BLOCK_TRAMPOLINE name, receiver, selector
+TRAMPOLINE \name
+        mov     \receiver, \selector
+        mov     .L\name + TRAMPOLINE_DISTANCE(%rip), \receiver
+        jmp     *BLOCK_INVOKE(\receiver)
+        .balign TRAMPOLINE_SIZE, 0xcc
+.endm
+
+        BLOCK_TRAMPOLINE sendcheck_block_trampoline, %rdi, %rsi
+        BLOCK_TRAMPOLINE sendcheck_block_trampoline_stret, %rsi, %rdx
+
         CACHE_CONSTANTS
 
-        .section .note.GNU-stack, "", @progbits
+// The address that the rest of the program knows the function by.
+        .section .data.rel.ro, "aw", @progbits
+        .hidden sendcheck_forward_stret_slot
+OBJECT sendcheck_forward_stret_slot, 8
+        .quad   _objc_msgForward_stret
+
+        NOTES   0xc0000002, 3                   // X86_FEATURE_1_AND: IBT and SHSTK

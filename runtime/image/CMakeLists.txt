@@ -4,6 +4,7 @@ add_library(sendcheck_registration OBJECT registration.c)
 target_link_libraries(sendcheck_registration PRIVATE sendcheck_objc_headers)
 set_target_properties(sendcheck_registration PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(sendcheck_registration PRIVATE -fno-lto -fno-sanitize=all)
+sendcheck_protect_branches(sendcheck_registration)
 
 set(object ${PROJECT_BINARY_DIR}/lib/sendcheck-objc-image.o)
 add_custom_command(OUTPUT ${object}
@@ -25,5 +26,7 @@ endif()
 set(pc_file ${PROJECT_BINARY_DIR}/lib/pkgconfig/sendcheck-objc.pc)
 configure_file(sendcheck-objc.pc.in ${pc_file} @ONLY)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/sendcheck)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/objc
-  ${PROJECT_BINARY_DIR}/include/sendcheck/objc SYMBOLIC)
+foreach(header IN ITEMS objc Block.h)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include/${header}
+    ${PROJECT_BINARY_DIR}/include/sendcheck/${header} SYMBOLIC)
+endforeach()

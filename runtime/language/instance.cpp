@@ -2,10 +2,12 @@
 
 #include "../class.h"
 #include "../initialize.h"
+#include "../lookup.h"
 #include "../realize.h"
-#include "../selector.h"
-#include "../slots.h"
-#include "retain_counts.h"
+#include "../tagged.h"
+#include "counts.h"
+#include "ivar_access.h"
+#include "object_tables.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,56 +17,70 @@ using namespace sendcheck::runtime;
 
 namespace {
 
-// Clang gives a class with C++ ivars two methods that construct and destroy only its own.
-void run_structor(id object, Class cls, const char* name) {
-  if ((description_of(cls).flags & SENDCHECK_CLASS_HAS_STRUCTORS) == 0) {
-    return;
-  }
-  Lock lock(runtime_lock);
-  SEL selector = register_selector(name);
-  if (const MethodEntry* method = realize(cls).methods.find(selector)) {
-    IMP imp = *slot_of(*method);
-    lock.unlock();
-    reinterpret_cast<void (*)(id, SEL)>(imp)(object, selector);
+bool has_structors(Class cls) {
+  return (description_of(cls).flags & SENDCHECK_CLASS_HAS_STRUCTORS) != 0;
+}
+
+// Clang gives a class with C++ or ARC ivars methods that construct and destroy only its own. It may
+// have just one of the two, and must not then run the other of its superclass.
+void run_structor(id object, Class cls, SEL selector) {
+  const MethodEntry* method = lookup_cached_method(cls, selector);
+  Class superclass = load_acquire(cls->superclass);
+  if (method != nullptr &&
+      (superclass == nullptr || method != lookup_cached_method(superclass, selector))) {
+    reinterpret_cast<void (*)(id, SEL)>(sendcheck_imp_of(method))(object, selector);
   }
 }
 
 void destruct(id object, Class cls) {
-  for (; cls != nullptr; cls = class_getSuperclass(cls)) {
-    run_structor(object, cls, ".cxx_destruct");
+  for (; cls != nullptr; cls = load_acquire(cls->superclass)) {
+    if (has_structors(cls)) {
+      run_structor(object, cls, selector_named<".cxx_destruct">());
+    }
   }
 }
 
 void construct(id object, Class cls) {
-  Class superclass = class_getSuperclass(cls);
-  if (superclass != nullptr) {
-    construct(object, superclass);
+  constexpr std::uint32_t has_only_destructor = 0x100;
+  while (cls != nullptr &&
+         (!has_structors(cls) || (description_of(cls).flags & has_only_destructor) != 0)) {
+    cls = load_acquire(cls->superclass);
   }
+  if (cls == nullptr) {
+    return;
+  }
+  Class superclass = load_acquire(cls->superclass);
+  construct(object, superclass);
   try {
-    run_structor(object, cls, ".cxx_construct");
+    run_structor(object, cls, selector_named<".cxx_construct">());
   } catch (...) {
     destruct(object, superclass);
     throw;
   }
 }
 
-using Bytes = std::unique_ptr<void, decltype([](void* bytes) { std::free(bytes); })>;
+using Instance = std::unique_ptr<objc_object, decltype([](void* bytes) { std::free(bytes); })>;
 
-Bytes allocate(Class cls, std::size_t extra_bytes) {
+// Not calloc, which passes over the allocator's per-thread cache.
+Instance allocate(Class cls, std::size_t extra_bytes) {
   const std::size_t size = std::max(class_getInstanceSize(cls), sizeof(objc_object)) + extra_bytes;
-  return Bytes(size < extra_bytes ? nullptr : std::calloc(1, size));
-}
-
-void* field(id object, Ivar ivar) {
-  return reinterpret_cast<char*>(object) + ivar_getOffset(ivar);
+  Instance object(size < extra_bytes ? nullptr : static_cast<id>(std::malloc(size)));
+  if (object) {
+    object->isa = cls;
+    std::memset(object.get() + 1, 0, size - sizeof(objc_object));
+    clear_count(object.get());
+  }
+  return object;
 }
 
 } // namespace
 
 id class_createInstance(Class cls, size_t extra_bytes) {
-  Bytes bytes = cls ? allocate(cls, extra_bytes) : nullptr;
-  objc_constructInstance(cls, bytes.get());
-  return static_cast<id>(bytes.release());
+  Instance object = cls ? allocate(cls, extra_bytes) : nullptr;
+  if (object) {
+    construct(object.get(), cls);
+  }
+  return object.release();
 }
 
 id objc_constructInstance(Class cls, void* bytes) {
@@ -74,37 +90,50 @@ id objc_constructInstance(Class cls, void* bytes) {
   class_getInstanceSize(cls); // Ivar offsets are final only once the class is realized.
   id object = static_cast<id>(bytes);
   object->isa = cls;
+  clear_count(object);
   construct(object, cls);
   return object;
 }
 
 void* objc_destructInstance(id object) {
-  if (object != nullptr) {
+  if (!_objc_isTaggedPointerOrNil(object)) {
     destruct(object, object->isa);
-    forget_retains(object);
+    if ((read_count(object) & has_associations) != 0) {
+      release_associations(object);
+    }
+    if ((read_count(object) & has_weak_references) != 0) {
+      clear_weak_references(object);
+    }
+    clear_count(object);
   }
   return object;
 }
 
 id object_dispose(id object) {
-  std::free(objc_destructInstance(object));
+  if (!_objc_isTaggedPointer(object)) {
+    std::free(objc_destructInstance(object));
+  }
   return nullptr;
 }
 
 id object_copy(id object, size_t extra_bytes) {
-  Bytes bytes = object ? allocate(object->isa, extra_bytes) : nullptr;
-  if (bytes) {
-    std::memcpy(bytes.get(), object, class_getInstanceSize(object->isa) + extra_bytes);
+  if (_objc_isTaggedPointerOrNil(object)) {
+    return object;
   }
-  return static_cast<id>(bytes.release());
+  Instance copy = allocate(object->isa, extra_bytes);
+  if (copy) {
+    std::memcpy(copy.get(), object, class_getInstanceSize(object->isa) + extra_bytes);
+    adopt_copied_ivars(copy.get(), object);
+  }
+  return copy.release();
 }
 
 Class object_getClass(id object) {
-  return object ? load_acquire(object->isa) : nullptr;
+  return class_of(object);
 }
 
 Class object_setClass(id object, Class cls) {
-  if (!object || !cls) {
+  if (_objc_isTaggedPointerOrNil(object) || !cls) {
     return nullptr;
   }
   Lock lock(runtime_lock);
@@ -123,33 +152,7 @@ const char* object_getClassName(id object) {
 }
 
 void* object_getIndexedIvars(id object) {
-  return object ? reinterpret_cast<char*>(object) + class_getInstanceSize(object->isa) : nullptr;
-}
-
-id object_getIvar(id object, Ivar ivar) {
-  id value = nullptr;
-  if (object && ivar) {
-    std::memcpy(&value, field(object, ivar), sizeof(id));
-  }
-  return value;
-}
-
-void object_setIvar(id object, Ivar ivar, id value) {
-  if (object && ivar) {
-    std::memcpy(field(object, ivar), &value, sizeof(id));
-  }
-}
-
-Ivar object_getInstanceVariable(id object, const char* name, void** value) {
-  Ivar ivar = class_getInstanceVariable(object_getClass(object), name);
-  if (value != nullptr) {
-    *value = object_getIvar(object, ivar);
-  }
-  return ivar;
-}
-
-Ivar object_setInstanceVariable(id object, const char* name, void* value) {
-  Ivar ivar = class_getInstanceVariable(object_getClass(object), name);
-  object_setIvar(object, ivar, static_cast<id>(value));
-  return ivar;
+  return _objc_isTaggedPointerOrNil(object)
+             ? nullptr
+             : reinterpret_cast<char*>(object) + class_getInstanceSize(object->isa);
 }

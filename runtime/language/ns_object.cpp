@@ -1,21 +1,14 @@
-// NSObject and Protocol. Their records are written out here, so that the runtime needs no
-// Objective-C compiler, and are loaded like any other image's.
+// NSObject and Protocol.
 
 #include "../forward.h"
-#include "autorelease.h"
-#include "retain_counts.h"
+#include "../realize.h"
+#include "builtin_class.h"
 #include "send.h"
 
-#include <objc/NSObject.h>
-#include <objc/runtime.h>
-#include <objc/sendcheck.h>
-
-#include <array>
-#include <cstdint>
+#include <objc/objc-internal.h>
 
 using namespace sendcheck::runtime;
 
-// Hidden names for the exported records keep two copies of this library off each other's.
 extern "C" {
 sendcheck_class sendcheck_object_class, sendcheck_object_meta;
 sendcheck_class sendcheck_protocol_class, sendcheck_protocol_meta;
@@ -41,16 +34,6 @@ Class stated_class(id self) {
 
 Class as_class(id self) {
   return reinterpret_cast<Class>(self);
-}
-
-id identity(id self, SEL) {
-  return self;
-}
-
-void do_nothing(id, SEL) {}
-
-BOOL say_no(id, SEL) {
-  return NO;
 }
 
 template <StartOf Start>
@@ -105,17 +88,12 @@ id perform_selector(id self, SEL, SEL selector, Objects... objects) {
   return perform(self, selector, objects...);
 }
 
-template <class Function>
-sendcheck_method method(const char* name, const char* types, Function* function) {
-  return {name, types, reinterpret_cast<IMP>(reinterpret_cast<void*>(function))};
-}
-
 // Classes get their own copies, so that a category's instance method leaves them as they are.
 template <StartOf Start>
 auto methods_of_both_sides() {
   return std::array{
       method("self", "@16@0:8", identity),
-      method("isProxy", "c16@0:8", say_no),
+      method("isProxy", "c16@0:8", say<NO>),
       method("hash", "Q16@0:8", identity),
       method(
           "isEqual:", "c24@0:8@16", +[](id self, SEL, id other) -> BOOL { return self == other; }),
@@ -135,27 +113,10 @@ auto methods_of_both_sides() {
   };
 }
 
-id retain(id self, SEL) {
-  add_retain(self);
-  return self;
-}
-
-void release(id self, SEL) {
-  if (!drop_retain(self)) {
-    send<"dealloc", void>(self);
-  }
-}
-
-id autorelease(id self, SEL) {
-  add_to_pool(self);
-  return self;
-}
-
 auto instance_methods() {
   return std::array{
       method("init", "@16@0:8", identity),
-      method(
-          "dealloc", "v16@0:8", +[](id self, SEL) { object_dispose(self); }),
+      method("dealloc", "v16@0:8", _objc_rootDealloc),
       method(
           "class", "#16@0:8", +[](id self, SEL) { return object_getClass(self); }),
       method("superclass", "#16@0:8", superclass<stated_class>),
@@ -165,37 +126,39 @@ auto instance_methods() {
       method(
           "mutableCopy", "@16@0:8",
           +[](id self, SEL) { return send<"mutableCopyWithZone:">(self, nullptr); }),
-      method("retain", "@16@0:8", retain),
-      method("release", "Vv16@0:8", release),
-      method("autorelease", "@16@0:8", autorelease),
+      method("retain", "@16@0:8", _objc_rootRetain),
+      method("release", "Vv16@0:8", _objc_rootRelease),
+      method("autorelease", "@16@0:8", _objc_rootAutorelease),
+      method("retainCount", "Q16@0:8", _objc_rootRetainCount),
+      method("_tryRetain", "c16@0:8", _objc_rootTryRetain),
+      method("_isDeallocating", "c16@0:8", _objc_rootIsDeallocating),
       method(
-          "retainCount", "Q16@0:8", +[](id self, SEL) { return retain_count(self); }),
+          "retainWeakReference", "c16@0:8",
+          +[](id self, SEL) { return send<"_tryRetain", BOOL>(self); }),
+      method(
+          "allowsWeakReference", "c16@0:8",
+          +[](id self, SEL) -> BOOL { return !send<"_isDeallocating", BOOL>(self); }),
   };
 }
 
-// Classes and protocols are never freed.
-auto methods_of_immortals() {
+// A class or a protocol is its own copy.
+auto methods_of_unique_objects() {
   return std::array{
-      method("retain", "@16@0:8", identity),
-      method("release", "Vv16@0:8", do_nothing),
-      method("autorelease", "@16@0:8", identity),
-      method(
-          "retainCount", "Q16@0:8", +[](id, SEL) { return ~NSUInteger{0}; }),
-      method("dealloc", "v16@0:8", do_nothing),
       method("copy", "@16@0:8", identity),
       method("mutableCopy", "@16@0:8", identity),
+      method("copyWithZone:", "@24@0:8^{_NSZone=}16", identity),
+      method("mutableCopyWithZone:", "@24@0:8^{_NSZone=}16", identity),
   };
 }
 
 auto class_methods() {
   return std::array{
       method("load", "v16@0:8", do_nothing),
-      method("initialize", "v16@0:8", do_nothing),
-      method(
-          "alloc", "@16@0:8", +[](Class self, SEL) { return objc_allocWithZone(self); }),
+      method("initialize", "v16@0:8", empty_initialize),
+      method("alloc", "@16@0:8", _objc_rootAlloc),
       method(
           "allocWithZone:", "@24@0:8^{_NSZone=}16",
-          +[](Class self, SEL, NSZone*) { return class_createInstance(self, 0); }),
+          +[](Class self, SEL, void* zone) { return _objc_rootAllocWithZone(self, zone); }),
       method(
           "new", "@16@0:8", +[](Class self, SEL) { return objc_alloc_init(self); }),
       method("class", "#16@0:8", identity),
@@ -204,38 +167,16 @@ auto class_methods() {
       method("conformsToProtocol:", "c24@0:8@16", conforms_to<as_class>),
       method("instancesRespondToSelector:", "c24@0:8:16", responds_to<as_class>),
       method("instanceMethodForSelector:", "^?24@0:8:16", method_for<as_class>),
-      method("resolveClassMethod:", "c24@0:8:16", say_no),
-      method("resolveInstanceMethod:", "c24@0:8:16", say_no),
+      method("resolveClassMethod:", "c24@0:8:16", say<NO>),
+      method("resolveInstanceMethod:", "c24@0:8:16", say<NO>),
   };
-}
-
-template <std::size_t... Sizes>
-struct JoinedList {
-  explicit JoinedList(const std::array<sendcheck_method, Sizes>&... parts) {
-    sendcheck_method* end = methods;
-    ((end = std::copy(parts.begin(), parts.end(), end)), ...);
-  }
-  sendcheck_method_list header{sizeof(sendcheck_method), (Sizes + ...)};
-  sendcheck_method methods[(Sizes + ...)];
-};
-
-void define(sendcheck_class& record, sendcheck_class_description& description, sendcheck_class& isa,
-            sendcheck_class* parent) {
-  record = {reinterpret_cast<Class>(&isa), reinterpret_cast<Class>(parent), &_objc_empty_cache,
-            nullptr, &description};
-}
-
-sendcheck_class_description describe(const char* name, std::uint32_t flags, std::uint32_t size,
-                                     sendcheck_method_list* methods) {
-  const std::uint32_t start = flags == SENDCHECK_CLASS_ROOT ? 0 : size;
-  return {flags, start, size, nullptr, name, methods, nullptr, nullptr, nullptr, nullptr};
 }
 
 __attribute__((constructor(101))) void load_ns_object() {
   static JoinedList instance_side(instance_methods(), methods_of_both_sides<stated_class>());
-  static JoinedList class_side(class_methods(), methods_of_immortals(),
+  static JoinedList class_side(class_methods(), methods_of_immortals(), methods_of_unique_objects(),
                                methods_of_both_sides<object_getClass>());
-  static JoinedList protocol_side(methods_of_immortals());
+  static JoinedList protocol_side(methods_of_immortals(), methods_of_unique_objects());
 
   static sendcheck_protocol protocol{nullptr, "NSObject", nullptr};
   static struct {
@@ -248,22 +189,14 @@ __attribute__((constructor(101))) void load_ns_object() {
     sendcheck_ivar isa{&isa_offset, "isa", "#", 3, sizeof(Class)};
   } ivars;
 
-  constexpr std::uint32_t root = SENDCHECK_CLASS_ROOT;
-  constexpr std::uint32_t meta = SENDCHECK_CLASS_META;
-  static std::array descriptions{
-      describe("NSObject", root, sizeof(objc_object), &instance_side.header),
-      describe("NSObject", root | meta, sizeof(sendcheck_class), &class_side.header),
-      describe("Protocol", 0, sizeof(objc_object), &protocol_side.header),
-      describe("Protocol", meta, sizeof(sendcheck_class), nullptr)};
-  descriptions[0].protocols = descriptions[1].protocols = &protocols.header;
-  descriptions[0].ivars = &ivars.header;
-
+  static BuiltinClass root, protocol_class;
   sendcheck_class& object = sendcheck_object_class;
-  sendcheck_class& object_meta = sendcheck_object_meta;
-  define(object, descriptions[0], object_meta, nullptr);
-  define(object_meta, descriptions[1], object_meta, &object);
-  define(sendcheck_protocol_class, descriptions[2], sendcheck_protocol_meta, &object);
-  define(sendcheck_protocol_meta, descriptions[3], object_meta, &object_meta);
+  root.define(object, sendcheck_object_meta, nullptr, "NSObject", &instance_side.header);
+  root.meta_description.methods = &class_side.header;
+  root.description.protocols = root.meta_description.protocols = &protocols.header;
+  root.description.ivars = &ivars.header;
+  protocol_class.define(sendcheck_protocol_class, sendcheck_protocol_meta, &object, "Protocol",
+                        &protocol_side.header);
 
   void* classes[] = {&object, &sendcheck_protocol_class};
   void* protocol_table[] = {&protocol};
@@ -272,6 +205,7 @@ __attribute__((constructor(101))) void load_ns_object() {
   image.classes = {std::begin(classes), std::end(classes)};
   image.protocols = {std::begin(protocol_table), std::end(protocol_table)};
   sendcheck_load_image(&image);
+  load_block_classes();
 }
 
 } // namespace

@@ -70,9 +70,9 @@ TEST_F(Runtime, WarmSendNeverEntersCxxAndColdSendDoes) {
     IMP entry;
     void* first_argument;
     std::size_t instructions;
-  } sends[] = {{objc_msgSend, &object, 10},
-               {objc_msgSendSuper, &from_base, 9},
-               {objc_msgSendSuper2, &above_derived, 10}};
+  } sends[] = {{objc_msgSend, &object, 12},
+               {objc_msgSendSuper, &from_base, 10},
+               {objc_msgSendSuper2, &above_derived, 11}};
 
   for (const auto& [entry, first_argument, instructions] : sends) {
     _objc_flush_caches(nullptr);
@@ -101,16 +101,16 @@ TEST_F(Runtime, WarmSendThatCollidesAndWrapsStaysInAssembly) {
   }
   const auto warm = trace(objc_msgSend, &object, colliding[1]);
   EXPECT_TRUE(std::ranges::all_of(warm, in_fast_path));
-  EXPECT_GT(warm.size(), 10U);
+  EXPECT_GT(warm.size(), 12U);
 }
 
 // So what is proved of the library's first probe holds for an image's.
 TEST_F(Runtime, ImagesSendIsTheLibrarysUpToItsBranches) {
-  constexpr std::size_t length = 31;
+  constexpr std::size_t length = 38;
   const auto* library = reinterpret_cast<const std::uint8_t*>(objc_msgSend);
   const auto* image = reinterpret_cast<const std::uint8_t*>(near_send);
   std::vector<std::uint8_t> expected(library, library + length);
-  for (const std::size_t displacement : {4U, 23U}) {
+  for (const std::size_t displacement : {11U, 30U}) {
     expected[displacement] = static_cast<std::uint8_t>(length - displacement - 1);
   }
   expected.insert(expected.end(), {0xff, 0x25}); // Both go to a jump through a pointer.

@@ -27,7 +27,9 @@ EntryContract::EntryContract(const Library& library, const Entry& entry, Case wh
   }
   before_.registers.resize(register_count);
   before_[image_base] = Bits::in_library(0);
-  readable_ = {address_of(symbol::flushed_slot), address_of(symbol::forward_slot)};
+  for (const char* constant : static_slots_of(library)) {
+    readable_.push_back(address_of(constant));
+  }
   if (convention_.has_wide_vectors) {
     readable_.push_back(address_of(symbol::vector_state));
   }
@@ -43,7 +45,9 @@ EntryContract::EntryContract(const Library& library, const Entry& entry, Case wh
     return word_at(record + offset);
   };
   receiver_ = class_ = before_[argument(0)];
-  if (entry.start == Entry::Start::object) {
+  if (may_be_tagged()) {
+    class_ = {"start_class"};
+  } else if (entry.start == Entry::Start::object) {
     class_ = field(receiver_, OBJECT_ISA);
   } else if (entry.start != Entry::Start::cls) {
     class_ = field(receiver_, SUPER_CLASS);
@@ -66,6 +70,7 @@ Bits EntryContract::address_of(const char* symbol) const {
 std::string EntryContract::preamble() const {
   std::string text = table_definitions() + declare_bits("entry", first_temporary);
   if (case_ == Case::receiver) {
+    text += may_be_tagged() ? "(declare-const start_class Word)\n" : "";
     text += fmt::format("(assert (and valid (= table (word {})) (= mask (word {}))))\n",
                         (class_ + CLASS_CACHE_TABLE).text(), (class_ + CLASS_CACHE_MASK).text());
     if (entry_.tries_home_first) {
@@ -81,14 +86,44 @@ std::string EntryContract::preamble() const {
   return text;
 }
 
+bool EntryContract::may_be_tagged() const {
+  return case_ == Case::receiver && entry_.start == Entry::Start::object &&
+         !is_first_release(library_);
+}
+
+// Such a read is taken to give the class, and must then be shown to be of the word that holds it.
+bool EntryContract::is_meant_for_class(const Bits& address) const {
+  return may_be_tagged() &&
+         (address == receiver_ + OBJECT_ISA ||
+          address.term.find(address_of(symbol::tag_classes).text()) != std::string::npos);
+}
+
+std::string EntryContract::holds_class(const Bits& address) const {
+  const auto [bit, slot_mask, extended_shift] = convention_.tags;
+  const auto field = [&](unsigned shift, std::uint64_t mask) {
+    return BitVectors::bit_and(BitVectors::shift_right(receiver_, shift),
+                               BitVectors::constant(mask), 64);
+  };
+  const Bits basic = field(0, slot_mask);
+  const Bits index = choose(equals(basic, BitVectors::constant(slot_mask)),
+                            field(extended_shift, TAG_EXTENDED_SLOTS - 1) + TAG_BASIC_SLOTS, basic);
+  const Bits in_table = address_of(symbol::tag_classes) +
+                        BitVectors::multiply(index, BitVectors::constant(sizeof(std::uint64_t)));
+  return fmt::format("(ite {} {} {})", equals(field(bit, 1), {}),
+                     equals(address, receiver_ + OBJECT_ISA), equals(address, in_table));
+}
+
 Bits EntryContract::word_at(const Bits& address) const {
+  if (is_meant_for_class(address)) {
+    return class_;
+  }
   if (!class_.is_constant() && address == class_ + CLASS_CACHE_TABLE) {
     return {"table"};
   }
   if (!class_.is_constant() && address == class_ + CLASS_CACHE_MASK) {
     return {"mask"};
   }
-  for (const char* constant : {symbol::flushed_slot, symbol::forward_slot}) {
+  for (const char* constant : static_slots_of(library_)) {
     if (address == address_of(constant)) {
       return before_[image_base] + library_.pointer_in(constant);
     }
@@ -102,7 +137,9 @@ Bits EntryContract::slot() const {
 
 Demand EntryContract::may_read(const Bits& address) const {
   Demand demand{EntryClaim::reads, "false", "the read may be of something else"};
-  if (std::ranges::find(readable_, address) != readable_.end()) {
+  if (is_meant_for_class(address)) {
+    demand.formula = holds_class(address);
+  } else if (std::ranges::find(readable_, address) != readable_.end()) {
     demand.formula = "true";
   } else if (case_ == Case::receiver && address.term.starts_with("(word ") && address.offset == 0) {
     // The next two cases ask for one part of the last, which costs the solver far less.
@@ -135,7 +172,10 @@ Bits EntryContract::for_this_return_type(const Bits& imp) const {
 }
 
 std::string EntryContract::is_flushed() const {
-  return equals(slot(), address_of(symbol::flushed_slot));
+  // A vacated slot holds the miss path as the flushed one does, and no lookup may return that.
+  return entry_.use == Entry::Use::lookup && !is_first_release(library_)
+             ? equals(word_at(slot()), address_of(symbol::send_miss))
+             : equals(slot(), address_of(symbol::flushed_slot));
 }
 
 Demand EntryContract::holds(EntryClaim claim, const State<Bits>& now, Register reg,

@@ -13,8 +13,8 @@ inline constexpr std::array claim_texts = {
     "a selector that is present is never missed, and gives the IMP in its bucket's slot",
     "a selector that is absent or flushed goes to the slow path, with its class",
     "the loop visits the buckets in order from home, and ends at the selector or an empty one",
-    "reads stay inside the table, or are of the fields that lead to it and from it; nothing is "
-    "written",
+    "reads stay inside the table, or are of the fields that lead to it and from it; a tagged "
+    "pointer's class is that of its tag; nothing is written",
     "argument registers reach the IMP unchanged; callee-saved registers and the stack are kept",
     "nil gives zeros, or from a lookup an IMP that does"};
 
@@ -62,6 +62,9 @@ private:
   [[nodiscard]] Bits slot() const;
   [[nodiscard]] Bits for_this_return_type(const Bits& imp) const;
   [[nodiscard]] std::string is_flushed() const;
+  [[nodiscard]] bool may_be_tagged() const;
+  [[nodiscard]] bool is_meant_for_class(const Bits& address) const;
+  [[nodiscard]] std::string holds_class(const Bits& address) const;
   [[nodiscard]] Demand holds(EntryClaim claim, const State<Bits>& now, Register reg,
                              const Bits& value) const;
   [[nodiscard]] std::vector<Demand> gives_zeros(const State<Bits>& now) const;

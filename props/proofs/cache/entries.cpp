@@ -1,6 +1,7 @@
 #include "props/proofs/cache/entries.h"
 
 #include "props/proofs/report/undecided.h"
+#include "runtime/asm/offsets.h"
 
 #include <algorithm>
 #include <elf.h>
@@ -38,11 +39,25 @@ const char* Entry::miss_path() const {
   return is_stret ? symbol::send_miss_stret : symbol::send_miss;
 }
 
+bool is_first_release(const Library& library) {
+  return !library.exports.contains("objc_debug_taggedpointer_classes") &&
+         !library.exports.contains("_objc_registerTaggedPointerClass");
+}
+
+std::vector<const char*> static_slots_of(const Library& library) {
+  std::vector<const char*> slots = {symbol::flushed_slot, symbol::forward_slot};
+  if (library.machine == EM_X86_64 && !is_first_release(library)) {
+    slots.push_back(symbol::forward_stret_slot);
+  }
+  return slots;
+}
+
 Library read_runtime(const std::filesystem::path& file) {
   Library library = read_library(file);
   const std::filesystem::path image = file.parent_path() / image_object;
   library.symbols.erase(symbol::image_send);
-  if (library.machine == EM_X86_64 && std::filesystem::exists(image)) {
+  if (std::filesystem::exists(image) &&
+      (library.machine == EM_X86_64 || !is_first_release(library))) {
     library.symbols[symbol::image_send] = link_function(library, image, "objc_msgSend");
   }
   return library;
@@ -74,15 +89,18 @@ const SendConvention& convention_of(const Library& library) {
       .cursor_is_address = true,
       .results = {Register{0}, Register{2}},
       .result_vector_count = 2,
-      .has_wide_vectors = true};
-  static const SendConvention aarch64{.entries = common_entries_and({}),
-                                      .kept_by_sends = all_but(32, 9, 17),
-                                      .start_class = Register{15},
-                                      .cursor = Register{12},
-                                      .cursor_is_address = false,
-                                      .results = {Register{0}, Register{1}},
-                                      .result_vector_count = 4,
-                                      .has_wide_vectors = false};
+      .has_wide_vectors = true,
+      .tags = {X86_64_TAG_BIT, X86_64_TAG_SLOT_MASK, X86_64_TAG_EXTENDED_SHIFT}};
+  static const SendConvention aarch64{
+      .entries = common_entries_and({}),
+      .kept_by_sends = all_but(32, 9, 17),
+      .start_class = Register{15},
+      .cursor = Register{12},
+      .cursor_is_address = false,
+      .results = {Register{0}, Register{1}},
+      .result_vector_count = 4,
+      .has_wide_vectors = false,
+      .tags = {AARCH64_TAG_BIT, AARCH64_TAG_SLOT_MASK, AARCH64_TAG_EXTENDED_SHIFT}};
   const SendConvention& convention = library.machine == EM_X86_64 ? x86_64 : aarch64;
   const auto require_known = [&](const std::string& name) {
     if ((name.starts_with("objc_msgSend") || name.starts_with("objc_msgLookup")) &&

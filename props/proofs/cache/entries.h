@@ -35,6 +35,11 @@ struct SendConvention {
   std::vector<Register> results; ///< The general ones.
   std::size_t result_vector_count;
   bool has_wide_vectors; ///< If `symbol::vector_state` says so.
+  struct Tags {
+    unsigned bit;
+    std::uint64_t slot_mask;
+    unsigned extended_shift;
+  } tags;
 };
 
 inline constexpr const char* image_object = "sendcheck-objc-image.o";
@@ -43,6 +48,11 @@ inline constexpr const char* image_object = "sendcheck-objc-image.o";
 Library read_runtime(const std::filesystem::path& file);
 /// The convention's entries, and that objc_msgSend.
 std::vector<Entry> entries_of(const Library& library);
+
+/// The first release has no tagged pointers, and never vacates a slot.
+bool is_first_release(const Library& library);
+/// The runtime's static slots, which hold the miss path and the forwarders.
+std::vector<const char*> static_slots_of(const Library& library);
 
 /// Throws Undecided if the library has a send or lookup entry that is not known here.
 const SendConvention& convention_of(const Library& library);
@@ -57,6 +67,8 @@ inline constexpr const char* forward = "_objc_msgForward";
 inline constexpr const char* forward_stret = "_objc_msgForward_stret";
 inline constexpr const char* flushed_slot = "sendcheck_flushed_slot";
 inline constexpr const char* forward_slot = "sendcheck_forward_slot";
+inline constexpr const char* forward_stret_slot = "sendcheck_forward_stret_slot";
+inline constexpr const char* tag_classes = "sendcheck_tag_classes";
 inline constexpr const char* vector_state = "sendcheck_vector_state_enabled";
 
 /// The routines at which a send is out of the proof's hands.

@@ -28,7 +28,7 @@ bool ImageBorder::depends_on_its_place(const Instruction& instruction) const {
     });
   };
   const auto shares_bytes = [&](const auto& import) {
-    return instruction.address < import.first + Library::import_jump_size &&
+    return instruction.address < import.first + library_.import_jump_size() &&
            import.first < instruction.address + instruction.size;
   };
   const Library::Segment* segment = library_.segment_at(instruction.address);

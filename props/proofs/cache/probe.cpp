@@ -98,18 +98,20 @@ std::vector<Assumption> assumptions(const Library& library) {
       {"some bucket is empty", cache_property},
       {"a selector is in one bucket at most, with no empty bucket between its home and there",
        cache_property},
-      {"a bucket's slot is readable and holds the IMP that the rules give, or is the flushed slot",
+      {"a bucket's slot is readable and holds the IMP that the rules give, or the miss path",
        "tested by the properties `cache-invariants` and `runtime-against-model`"},
       {"the slow path finds the method, and follows the calling convention",
        "tested by the property `runtime-against-model`, and by convention_test"},
       {"the selector is not null; the receiver or objc_super, and its classes, are readable",
        "trusted: the sender's duty"},
-      {"an object's first word is its class, with no tag or other bits in either pointer",
+      {is_first_release(library)
+           ? "an object's first word is its class, with no tag or other bits in either pointer"
+           : "unless a receiver is tagged, its first word is its class, with no other bits",
        "tested by the property `runtime-against-model`"},
       {"no other thread changes the cache during the probe",
        "trusted: the comments in runtime/asm argue that a change causes at worst a miss"},
       {"the loader puts the library at a multiple of 4096 and applies its relocations, packed ones "
-       "too; nothing writes to the flushed slot or the forward slot after that",
+       "too; nothing writes to the flushed slot or a forward slot after that",
        "trusted"}};
   if (library.machine == EM_X86_64) {
     all.push_back(
@@ -117,18 +119,21 @@ std::vector<Assumption> assumptions(const Library& library) {
          "tested by convention_test, on the processor that runs it"});
     all.push_back({"the x87 stack has room for the result of a send to nil",
                    "trusted: the convention leaves it empty at a call"});
-    all.push_back(
-        library.symbols.contains(symbol::image_send)
-            ? Assumption{fmt::format("images are linked with the {} beside the library, and "
-                                     "its jump is bound to this library",
-                                     image_object),
-                         "trusted"}
-            : Assumption{
-                  "an image's own objc_msgSend is right",
-                  fmt::format("NOT PROVED: there is no {} beside the library", image_object)});
   } else {
     all.push_back({"a slot's address is a multiple of 8, or the load with acquire traps",
                    "trusted: a slot is a pointer that the compiler aligns"});
+  }
+  if (!is_first_release(library)) {
+    all.push_back({"a tagged receiver's tag has a class", "trusted: the sender's duty"});
+  }
+  if (library.symbols.contains(symbol::image_send)) {
+    all.push_back({fmt::format("images are linked with the {} beside the library, and its jump is "
+                               "bound to this library",
+                               image_object),
+                   "trusted"});
+  } else if (library.machine == EM_X86_64 || !is_first_release(library)) {
+    all.push_back({"an image's own objc_msgSend is right",
+                   fmt::format("NOT PROVED: there is no {} beside the library", image_object)});
   }
   std::ranges::move(platform_assumptions(library.machine), std::back_inserter(all));
   return all;

@@ -25,14 +25,15 @@ constexpr std::uint64_t largest_capacity = 256;
 /// Not mapped, so a run stops there.
 constexpr std::uint64_t method_imp = 0x123'0000'9000, other_imp = 0x123'0000'a000;
 
-enum class Content : std::uint8_t { method, forward, flushed, absent };
+enum class Content : std::uint8_t { method, forward, flushed, absent, vacated };
 
 struct Cache {
   std::uint64_t capacity, home, steps; ///< The probe ends `steps` buckets after `home`.
   Content content;
 
   [[nodiscard]] std::string text() const {
-    constexpr std::array words = {"its method", "a remembered miss", "a flushed entry", "nothing"};
+    constexpr std::array words = {"its method", "a remembered miss", "a flushed entry", "nothing",
+                                  "a vacated slot"};
     return fmt::format("{} buckets, the selector's home in bucket {} and {} in bucket {}", capacity,
                        home, words[static_cast<std::size_t>(content)], (home + steps) % capacity);
   }
@@ -78,8 +79,8 @@ public:
         exits_.insert(at(exit));
       }
     }
-    // The loader leaves these two for good, and a processor without AVX leaves the third at zero.
-    for (const char* slot : {symbol::flushed_slot, symbol::forward_slot}) {
+    // The loader leaves the slots for good, and a processor without AVX leaves the state at zero.
+    for (const char* slot : static_slots_of(library)) {
       static_cast<void>(library.pointer_in(slot));
       constants_.insert(at(slot));
     }
@@ -91,7 +92,10 @@ public:
             is_x86 ? "\x48\x8d\x04\x77\xc3"sv : "\x00\x04\x01\x8b\xc0\x03\x5f\xd6"sv);
     emulator_.map(image_.bytes(), PROT_READ | PROT_EXEC);
     emulator_.watch(image_.bytes(), [this](std::uint64_t address, unsigned size) {
-      if (!constants_.contains(address) && !library_.is_settled(address - base_, size)) {
+      const bool is_of_tags = tag_place_ != 0 && address - at(symbol::tag_classes) <
+                                                     size * (TAG_BASIC_SLOTS + TAG_EXTENDED_SLOTS);
+      if (!is_of_tags && !constants_.contains(address) &&
+          !library_.is_settled(address - base_, size)) {
         doubt_ = fmt::format("reads {:#x}, whose value is known only at run time", address - base_);
       }
     });
@@ -102,10 +106,30 @@ public:
     put(super_ + SUPER_RECEIVER, object_);
     put(method_slot_, method_imp);
     put(other_slot_, other_imp);
+    put(vacated_slot_, at(symbol::send_miss));
   }
 
   /// Why the runs since the last call may not show what the loaded library does, or nothing.
   std::string take_doubt() { return std::exchange(doubt_, ""); }
+
+  /// Until the next call, the receiver is tagged for this slot of the table, or else is ordinary.
+  void choose_receiver(std::optional<std::uint64_t> tag_slot) {
+    if (tag_place_ != 0) {
+      put(std::exchange(tag_place_, 0), 0);
+    }
+    receiver_ = object_;
+    if (tag_slot) {
+      const auto [bit, slot_mask, shift] = convention_.tags;
+      const std::uint64_t extension = std::uint64_t{TAG_EXTENDED_SLOTS - 1} << shift;
+      receiver_ = random_() | std::uint64_t{1} << bit;
+      receiver_ = *tag_slot < TAG_BASIC_SLOTS ? (receiver_ & ~slot_mask) | *tag_slot
+                                              : (receiver_ & ~extension) | slot_mask |
+                                                    (*tag_slot - TAG_BASIC_SLOTS) << shift;
+      tag_place_ = at(symbol::tag_classes) + *tag_slot * sizeof class_;
+      put(tag_place_, class_);
+    }
+    put(super_ + SUPER_RECEIVER, receiver_);
+  }
 
   /// These give what went wrong, or nothing.
   std::string run(const Entry& entry, const Cache& cache) {
@@ -113,13 +137,13 @@ public:
     put(super_ + SUPER_CLASS, entry.start == Entry::Start::super ? class_ : subclass_);
     scramble();
     const std::size_t first = index_of(architecture_.arguments[entry.receiver_index()]);
-    before_[first] = entry.start == Entry::Start::object ? object_
+    before_[first] = entry.start == Entry::Start::object ? receiver_
                      : entry.start == Entry::Start::cls  ? class_
                                                          : super_;
     before_[index_of(architecture_.arguments[entry.receiver_index() + 1])] = selector;
     const std::uint64_t end = call(at(entry.name));
 
-    const bool misses = cache.content == Content::flushed || cache.content == Content::absent;
+    const bool misses = cache.content >= Content::flushed;
     const std::uint64_t imp = cache.content == Content::method
                                   ? method_imp
                                   : at(entry.is_stret ? symbol::forward_stret : symbol::forward);
@@ -139,7 +163,7 @@ public:
     if (misses && after_[index_of(convention_.start_class)] != class_) {
       return "misses without the class";
     }
-    before_[first] = object_;
+    before_[first] = receiver_;
     return changed(convention_.kept_by_sends, true) +
            (emulator_.x87_depth() == 0 ? "" : "pushes on the x87 stack");
   }
@@ -185,8 +209,9 @@ private:
   }
 
   [[nodiscard]] std::uint64_t slot_of(Content content) const {
-    return content == Content::method
-               ? method_slot_
+    return content == Content::method ? method_slot_
+           : content == Content::vacated
+               ? vacated_slot_
                : at(content == Content::forward ? symbol::forward_slot : symbol::flushed_slot);
   }
 
@@ -280,7 +305,9 @@ private:
   GuardedPages table_{largest_capacity * BUCKET_SIZE};
   const std::uint64_t object_ = address_in(records_), super_ = object_ + 0x100,
                       class_ = object_ + 0x200, subclass_ = object_ + 0x300,
-                      method_slot_ = object_ + 0x400, other_slot_ = object_ + 0x500;
+                      method_slot_ = object_ + 0x400, other_slot_ = object_ + 0x500,
+                      vacated_slot_ = object_ + 0x580;
+  std::uint64_t receiver_ = object_, tag_place_ = 0;
   Emulator emulator_{library_.machine};
   std::mt19937_64 random_;
   Registers before_{}, after_{};
@@ -303,6 +330,21 @@ std::optional<std::string> find_failing_run(const Library& library,
       if (const std::string wrong = bench.run(entry, cache); fails(entry, wrong)) {
         return fmt::format("emulated with {}, {} {}", cache.text(), entry.name, wrong);
       }
+    }
+    if (!is_first_release(library) && entry.use != Entry::Use::find) {
+      const Cache vacated{4, 1, 1, Content::vacated};
+      if (const std::string wrong = bench.run(entry, vacated); fails(entry, wrong)) {
+        return fmt::format("emulated with {}, {} {}", vacated.text(), entry.name, wrong);
+      }
+      for (const int slot : {1, 5, TAG_BASIC_SLOTS, TAG_BASIC_SLOTS + 0xa5}) {
+        bench.choose_receiver(slot);
+        if (const std::string wrong = bench.run(entry, {4, 1, 0, Content::method});
+            fails(entry, wrong)) {
+          return fmt::format("emulated with a pointer tagged for slot {}, {} {}", slot, entry.name,
+                             wrong);
+        }
+      }
+      bench.choose_receiver({});
     }
     if (entry.start == Entry::Start::object) {
       if (const std::string wrong = bench.run_nil(entry); fails(entry, wrong)) {

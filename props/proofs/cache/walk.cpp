@@ -155,6 +155,9 @@ private:
       [[fallthrough]];
     case Flow::jump:
       next_ = instruction.destination;
+      if (border_.imported_by(instruction)) {
+        pass_through_plt();
+      }
       break;
     case Flow::computed_jump:
       if (const Bits code = state_[instruction.computed_destination] - state_[image_base];
@@ -167,6 +170,18 @@ private:
       return leave();
     case Flow::computed_call:
       throw std::logic_error("a computed call was not refused");
+    }
+  }
+
+  /// x18 is among what it may change, but no caller keeps anything there.
+  void pass_through_plt() {
+    for (const Register reg : pass_.architecture.binding_scratch) {
+      if (std::ranges::count(pass_.convention.kept_by_sends, reg) == 0) {
+        state_[reg] = path_.arbitrary(64);
+      }
+    }
+    for (const Register flag : {carry, zero, sign, signed_less}) {
+      state_[flag] = path_.arbitrary(1);
     }
   }
 

@@ -44,6 +44,7 @@ private:
           (patch + 1 != patches.end() && patch->overlaps(patch[1]))) {
         patch->target.reset();
         patch->bound_to.reset();
+        patch->address_of.reset();
       }
       written_up_to = std::max(written_up_to, patch->start + patch->size);
     }
@@ -159,10 +160,12 @@ private:
                                 symbols(ELF64_R_SYM(relocation.r_info), 1)[0].st_size}};
     if (is_relative(file_.machine(), relocation)) {
       patch.target = relocation.r_addend;
-    } else if (fills_offset_table(file_.machine(), relocation)) {
+    } else if (const bool is_entry = fills_offset_table(file_.machine(), relocation);
+               is_entry || is_plain_pointer(file_.machine(), relocation)) {
       const Elf64_Sym entry = symbols(ELF64_R_SYM(relocation.r_info), 1)[0];
       const std::string_view names = table({value(DT_STRTAB), value(DT_STRSZ)}, "DT_STRTAB");
-      patch.bound_to = {entry, file_.string_at(names, entry.st_name)};
+      (is_entry ? patch.bound_to : patch.address_of) = {entry,
+                                                        file_.string_at(names, entry.st_name)};
     }
     result_.patches.push_back(patch);
   }

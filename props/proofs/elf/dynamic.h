@@ -11,6 +11,7 @@ namespace sendcheck::proofs::elf {
 struct Patch : Range {
   std::optional<std::uint64_t> target = {}; ///< If they become a pointer into the file itself.
   std::optional<Symbol> bound_to = {};      ///< If they are an entry of the global offset table.
+  std::optional<Symbol> address_of = {};    ///< If they are any other plain pointer to a symbol.
 };
 
 struct Loading {

@@ -109,21 +109,43 @@ void add_symbols(const LinkedFile& linked, Library& library) {
 
 void add_patches(const std::vector<elf::Patch>& patches, Library& library) {
   for (const elf::Patch& patch : patches) {
+    const std::optional<elf::Symbol>& named = patch.address_of;
     if (patch.target) {
       library.pointers[patch.start] = *patch.target;
+    } else if (named && named->type() == STT_FUNC && named->st_shndx != SHN_UNDEF &&
+               named->st_shndx < SHN_LORESERVE) {
+      library.pointers[patch.start] = named->st_value; // A call reaches the file's definition.
     } else {
       library.unresolved.emplace(patch.start, patch.size);
     }
   }
 }
 
-/// `jmp *symbol@GOTPCREL(%rip)`, whose opcode starts at `jump`.
-bool is_import_jump(const elf::UnlinkedFunction& function, const Elf64_Rela& relocation,
-                    std::uint64_t jump) {
+/// `jmp *symbol@GOTPCREL(%rip)` or `b symbol`, which starts at `jump`.
+bool is_import_jump(const Library& library, const elf::UnlinkedFunction& function,
+                    const Elf64_Rela& relocation, std::uint64_t jump) {
   const auto type = ELF64_R_TYPE(relocation.r_info);
-  return (type == R_X86_64_GOTPCREL || type == R_X86_64_GOTPCRELX) && relocation.r_addend == -4 &&
-         elf::fits(jump, Library::import_jump_size, function.bytes.size()) &&
-         function.bytes.substr(jump, 2) == "\xff\x25";
+  if (!elf::fits(jump, library.import_jump_size(), function.bytes.size())) {
+    return false;
+  }
+  return library.machine == EM_X86_64
+             ? (type == R_X86_64_GOTPCREL || type == R_X86_64_GOTPCRELX) &&
+                   relocation.r_addend == -4 && function.bytes.substr(jump, 2) == "\xff\x25"
+             : type == R_AARCH64_JUMP26 && relocation.r_addend == 0 && jump % 4 == 0 &&
+                   (function.bytes[jump + 3] & 0xfc) == 0x14;
+}
+
+/// The last four bytes of such a jump, which ends at `end`.
+std::uint32_t linked_field(const Library& library, std::uint64_t end, std::uint64_t cell) {
+  if (library.machine == EM_X86_64) {
+    return static_cast<std::uint32_t>(cell - end);
+  }
+  constexpr std::uint64_t reach = 1 << 27;
+  const std::uint64_t distance = library.pointers.at(cell) - (end - 4);
+  if (distance + reach >= 2 * reach || distance % 4 != 0) {
+    throw Undecided("an image's jump cannot be placed within reach of the library's code");
+  }
+  return 0x14000000 | (static_cast<std::uint32_t>(distance >> 2) & 0x3ffffff);
 }
 
 } // namespace
@@ -145,21 +167,21 @@ Library read_library(const std::filesystem::path& file) {
 std::uint64_t link_function(Library& library, const std::filesystem::path& object,
                             const std::string& symbol) {
   const elf::File opened(object);
-  opened.require(opened.header().e_type == ET_REL && opened.machine() == EM_X86_64 &&
-                     library.machine == EM_X86_64,
+  opened.require(opened.header().e_type == ET_REL && opened.machine() == library.machine,
                  "it is not an object file for the library");
   const elf::UnlinkedFunction function = elf::unlinked_function(opened, symbol);
   const std::vector<elf::Symbol> symbols = elf::static_symbols(opened);
   // The gap keeps the library's last instruction from running on into the function.
-  const std::uint64_t start = library.end() + pointer_size;
+  const std::uint64_t start = (library.end() / pointer_size + 2) * pointer_size;
+  const std::uint64_t jump_size = library.import_jump_size();
   const std::uint64_t cells = start + function.bytes.size();
   std::vector<std::uint8_t> bytes(function.bytes.begin(), function.bytes.end());
   std::uint64_t cell = cells;
   for (const Elf64_Rela& relocation : function.relocations) {
-    const std::uint64_t field = relocation.r_offset - function.offset, jump = field - 2;
-    const auto next = library.imports.lower_bound(start + jump - (Library::import_jump_size - 1));
-    if (!is_import_jump(function, relocation, jump) ||
-        (next != library.imports.end() && next->first < start + jump + Library::import_jump_size)) {
+    const std::uint64_t field = relocation.r_offset - function.offset, jump = field + 4 - jump_size;
+    const auto next = library.imports.lower_bound(start + jump - (jump_size - 1));
+    if (!is_import_jump(library, function, relocation, jump) ||
+        (next != library.imports.end() && next->first < start + jump + jump_size)) {
       refuse_patch("linker", relocation.r_offset);
     }
     const std::uint64_t index = ELF64_R_SYM(relocation.r_info);
@@ -171,9 +193,8 @@ std::uint64_t link_function(Library& library, const std::filesystem::path& objec
     }
     library.imports[start + jump] = cell;
     library.pointers[cell] = library.address_of(name);
-    const auto distance =
-        static_cast<std::uint32_t>(cell - (start + jump + Library::import_jump_size));
-    std::memcpy(&bytes[field], &distance, sizeof distance);
+    const std::uint32_t linked = linked_field(library, start + jump + jump_size, cell);
+    std::memcpy(&bytes[field], &linked, sizeof linked);
     cell += pointer_size;
   }
   library.segments[start] = {.size = cell - start,

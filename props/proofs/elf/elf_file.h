@@ -31,7 +31,7 @@ struct Library {
   std::multimap<std::uint64_t, std::uint64_t> unresolved = {};
   /// The place of each pointer that `link_function` added, by the address of the jump through it.
   std::map<std::uint64_t, std::uint64_t> imports = {};
-  static constexpr std::uint64_t import_jump_size = 6;
+  [[nodiscard]] std::uint64_t import_jump_size() const;
 
   // These throw Undecided if there is none.
   [[nodiscard]] std::uint64_t address_of(const std::string& symbol) const;
@@ -52,8 +52,8 @@ struct Library {
 /// those in the file.
 Library read_library(const std::filesystem::path& file);
 
-/// Appends a function of an x86-64 object file, and gives its address. It may jump to what the
-/// library exports through the global offset table, and refer to nothing else. Throws as
+/// Appends a function of an object file, and gives its address. It may jump to what the library
+/// exports, on x86-64 through the global offset table, and refer to nothing else. Throws as
 /// `read_library` does.
 std::uint64_t link_function(Library& library, const std::filesystem::path& object,
                             const std::string& symbol);

@@ -19,7 +19,7 @@ std::uint64_t Library::address_of(const std::string& symbol) const {
 
 std::uint64_t Library::pointer_in(const std::string& symbol) const {
   if (!pointers.contains(address_of(symbol))) {
-    throw Undecided("no relative relocation alone says what " + symbol + " holds");
+    throw Undecided("no relocation alone says what " + symbol + " holds");
   }
   return pointers.at(address_of(symbol));
 }
@@ -51,6 +51,10 @@ bool Library::is_settled(std::uint64_t address, std::uint64_t size) const {
   const Segment* segment = segment_at(address);
   return std::ranges::none_of(unresolved, is_changed) &&
          (segment == nullptr || !segment->is_writable);
+}
+
+std::uint64_t Library::import_jump_size() const {
+  return machine == EM_X86_64 ? 6 : 4;
 }
 
 std::uint64_t Library::start() const {

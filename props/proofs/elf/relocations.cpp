@@ -137,6 +137,12 @@ bool fills_offset_table(unsigned machine, const Elf64_Rela& relocation) {
                                     relocation.r_addend == 0;
 }
 
+bool is_plain_pointer(unsigned machine, const Elf64_Rela& relocation) {
+  return ELF64_R_TYPE(relocation.r_info) ==
+             (machine == EM_X86_64 ? R_X86_64_64 : R_AARCH64_ABS64) &&
+         relocation.r_addend == 0;
+}
+
 // libelf gives only the words. An even one is an address, and an odd one is a bitmap of the 63
 // words that come next.
 std::vector<std::uint64_t> unpack_relative(const File& file, std::string_view table) {

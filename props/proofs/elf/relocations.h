@@ -22,6 +22,7 @@ bool is_relative(unsigned machine, const Elf64_Rela& relocation);
 
 /// Whether the loader stores its symbol's address, and nothing else.
 bool fills_offset_table(unsigned machine, const Elf64_Rela& relocation);
+bool is_plain_pointer(unsigned machine, const Elf64_Rela& relocation);
 
 /// The addresses of the words that a table of packed relative relocations (RELR) names.
 std::vector<std::uint64_t> unpack_relative(const File& file, std::string_view table);

@@ -1,8 +1,10 @@
 #include "props/proofs/report/prove.h"
 
+#include "props/proofs/elf/elf_file.h"
 #include "props/proofs/refute/lookalike.h"
 #include "props/proofs/report/assumptions.h"
 #include "props/proofs/report/contract_text.h"
+#include "props/proofs/report/undecided.h"
 #include "props/proofs/search/choose_contract.h"
 #include "props/proofs/search/judge.h"
 #include "props/proofs/types/names.h"
@@ -31,15 +33,31 @@ void add_hints(const Program& program, const Contract& broken, const ContractFla
   }
 }
 
+// A file that cannot be read gets its verdict from each proof.
+bool surely_lacks(const std::filesystem::path& file, const std::string& symbol) try {
+  const Library library = read_library(file);
+  return !library.symbols.contains(symbol) && !library.unusable.contains(symbol);
+} catch (const Undecided&) {
+  return false;
+}
+
 } // namespace
 
 std::vector<SearchTarget> shipped_searches(const std::filesystem::path& runtime_library) {
-  const Contract contract{.stride = 24};
-  const ContractFlags flags{contract.stride, contract.key_offset, contract.parameters,
-                            contract.key,    contract.finds,      contract.returns};
   std::vector<SearchTarget> targets;
+  const auto add = [&](const char* symbol, const Contract& contract, const char* sorted_by) {
+    targets.push_back({runtime_library,
+                       symbol,
+                       {contract.stride, contract.key_offset, contract.parameters, contract.key,
+                        contract.finds, contract.returns},
+                       sorted_by});
+  };
   for (const char* symbol : {"sendcheck_find_method", "sendcheck_find_method_branchless"}) {
-    targets.push_back({runtime_library, symbol, flags, "tested by the property `sort-stability`"});
+    add(symbol, {.stride = 24}, "tested by the property `sort-stability`");
+  }
+  // The first release has no small lists.
+  if (const char* small = "sendcheck_find_small_method"; !surely_lacks(runtime_library, small)) {
+    add(small, {.stride = 12, .key = parse_key("relative-indirect")}, "tested by runtime_test");
   }
   return targets;
 }

@@ -25,7 +25,6 @@
 namespace sendcheck::proofs {
 namespace {
 
-constexpr std::uint32_t stride = 24;
 constexpr std::uint64_t longest_short_list = 12;
 
 enum class Fate : std::uint8_t { rejected, harmless, false_proof };
@@ -33,13 +32,18 @@ enum class Fate : std::uint8_t { rejected, harmless, false_proof };
 /// A list whose keys are zero up to `tail`, so that a huge one needs little memory.
 class List {
 public:
-  List(std::uint64_t count, const std::vector<std::uint64_t>& tail, bool guard_at_end)
-      : count_(count), pages_(count * stride),
+  List(const Contract& contract, std::uint64_t count, const std::vector<std::uint64_t>& tail,
+       bool guard_at_end)
+      : stride_(contract.stride), count_(count), pages_(count * stride_),
         first_(pages_.bytes().data() +
-               (guard_at_end ? pages_.bytes().size() - count * stride : 0)) {
+               (guard_at_end ? pages_.bytes().size() - count * stride_ : 0)) {
     for (std::size_t index = 0; index < tail.size(); ++index) {
-      std::memcpy(first_ + (count - tail.size() + index) * stride, &tail[index],
-                  sizeof tail[index]);
+      std::uint8_t* entry = first_ + (count - tail.size() + index) * stride_;
+      if (contract.key.is_indirect()) {
+        *entry = 4;
+        entry += 4; // The rest of a small entry serves as its selector reference.
+      }
+      std::memcpy(entry, &tail[index], sizeof tail[index]);
     }
   }
 
@@ -67,17 +71,17 @@ public:
       };
       return !function.call(after) && std::ranges::all_of(architecture.preserved, is_kept) &&
              after[index_of(architecture.result)] ==
-                 (match < tail.size() ? first + (count_ - tail.size() + match) * stride : 0);
+                 (match < tail.size() ? first + (count_ - tail.size() + match) * stride_ : 0);
     });
   }
 
 private:
-  std::uint64_t count_;
+  std::uint64_t stride_, count_;
   GuardedPages pages_;
   std::uint8_t* first_;
 };
 
-bool search_runs_correctly(const MachineCode& code) {
+bool search_runs_correctly(const MachineCode& code, const Contract& contract) {
   const auto run_all = [&] {
     constexpr rlimit seconds{10, 10};
     setrlimit(RLIMIT_CPU, &seconds);
@@ -94,7 +98,7 @@ bool search_runs_correctly(const MachineCode& code) {
       std::ranges::sort(tail);
       // A new one for each list, since the emulator is slow to unmap a huge one.
       RealFunction function(code);
-      if (!List(count, tail, random() % 2 == 0)
+      if (!List(contract, count, tail, random() % 2 == 0)
                .is_searched_by(function, architecture_of(code.machine), tail, random)) {
         return 1;
       }
@@ -104,8 +108,8 @@ bool search_runs_correctly(const MachineCode& code) {
   return Child(run_all).wait().succeeded();
 }
 
-Fate judge_search(const MachineCode& code) {
-  const Search search(lift(code.alone()), {.stride = stride});
+Fate judge_search(const MachineCode& code, const Contract& contract) {
+  const Search search(lift(code.alone()), contract);
   Solver solver;
   solver.stop_after(5);
   // Most flips break the search, so it would be a waste to try richer drafts on them.
@@ -113,8 +117,8 @@ Fate judge_search(const MachineCode& code) {
   const Inference inference =
       infer_certificate(search, sample_inputs(search.program, search.contract), solver, is_final);
   return !check_certificate(search, inference.certificate, solver).failures.empty() ? Fate::rejected
-         : search_runs_correctly(code)                                              ? Fate::harmless
-                                       : Fate::false_proof;
+         : search_runs_correctly(code, contract)                                    ? Fate::harmless
+                                                 : Fate::false_proof;
 }
 
 Fate judge_entries(const Library& library, const std::vector<Entry>& entries, Solver& solver) {
@@ -181,13 +185,16 @@ void require(bool holds, const char* otherwise) {
 
 bool flip_search(const SearchTarget& target, Flipper& flipper) {
   MachineCode code = read_function(target.binary, target.symbol);
-  require(judge_search(code) == Fate::harmless, "the intact search does not prove and run");
+  const Contract contract{.stride = target.flags.stride.value_or(24),
+                          .key = target.flags.key.value_or(Contract().key)};
+  require(judge_search(code, contract) == Fate::harmless,
+          "the intact search does not prove and run");
   MachineCode broken = code;
   std::ranges::fill(broken.bytes, 0);
-  require(!search_runs_correctly(broken), "a search made of zeros runs correctly");
+  require(!search_runs_correctly(broken, contract), "a search made of zeros runs correctly");
   for (std::size_t index = 0; index < code.bytes.size(); ++index) {
     flipper.flip_each_bit(code.bytes[index], code.address + index,
-                          [&] { return judge_search(code); });
+                          [&] { return judge_search(code, contract); });
   }
   return flipper.report(target.symbol.c_str());
 }

@@ -2,6 +2,7 @@
 #include "props/proofs/cache/probe.h"
 #include "props/proofs/cache/runs.h"
 #include "props/proofs/check/categories.h"
+#include "props/proofs/report/prove.h"
 #include "props/proofs/report/undecided.h"
 #include "support/child.h"
 #include "support/errors.h"
@@ -85,8 +86,13 @@ TEST_F(Planted, FaultsInX86AssemblyAreRejected) {
         "jmp .Lreturn_zero"},
        {"objc_msgSendSuper2", EntryClaim::reads, "mov     CLASS_SUPERCLASS(%r10), %r10", ""},
        {"objc_msgSend_stret", EntryClaim::hit, "je      .Lforward_stret", ""},
-       {"objc_msgLookup", EntryClaim::miss, "je      \\miss\n        mov     (%r11), %rax",
-        "mov (%r11), %rax"},
+       {"objc_msgLookup", EntryClaim::miss, "%rax\n        je      \\miss", "%rax"},
+       // This tells only the flushed slot from a method, and not one that was vacated.
+       {"objc_msgLookup", EntryClaim::miss, "cmp     sendcheck_flushed_slot(%rip), %rax",
+        "lea sendcheck_flushed_slot(%rip), %rdx; cmp %rdx, %r11"},
+       {"objc_msgSend", EntryClaim::reads, "jbe     \\unusual", "jz \\unusual"},
+       {"objc_msgSend_stret", EntryClaim::reads, "add     $TAG_BASIC_SLOTS, %r11", ""},
+       {"objc_msgLookup", EntryClaim::reads, "$TAG_EXTENDED_SLOTS - 1", "$127"},
        // These need a table of over 4 GiB, a processor with AVX, and a slow path that uses its
        // stack.
        {"objc_msgSend", EntryClaim::order, "and     CLASS_CACHE_MASK(%r10), %r11",
@@ -109,19 +115,26 @@ TEST_F(Planted, FaultsInAArch64AssemblyAreRejected) {
        {"objc_msgSend", EntryClaim::nil, "n, 0, 1, 2, 3", "n, 0, 1, 2"},
        {"objc_msgSendSuper", EntryClaim::registers, "ldr     x0, [x0, #SUPER_RECEIVER]", ""},
        {"objc_msgLookup", EntryClaim::miss, "mov     x0, x15", ""},
-       {"objc_msgLookup", EntryClaim::registers, "ldar    x0, [x17]",
-        "ldar x19, [x17]; mov x0, x19"},
+       {"objc_msgLookup", EntryClaim::registers, "LOAD_IMP \\miss", "LOAD_IMP \\miss; mov x19, x0"},
+       {"objc_msgSend", EntryClaim::reads, "b.le    \\unusual", "b.eq \\unusual"},
+       {"objc_msgSend", EntryClaim::reads, "x9, lsl #3]", "x9]"},
+       {"objc_msgLookup", EntryClaim::reads, "#AARCH64_TAG_EXTENDED_SHIFT", "#54"},
        // This needs a table of over 4 GiB.
        {"objc_msgSend", EntryClaim::order, "add     x12, x12", "add w12, w12", false}});
 }
 
-TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {
-  const std::filesystem::path file = build("x86_64", "", "");
-  const auto is_proved = [&](const std::string& before, const std::string& after) {
+class PlantedInImage : public Planted {
+protected:
+  void start(const std::string& architecture) {
+    target = "--target=" + architecture + "-linux-gnu";
+    file = build(architecture, "", "");
+  }
+
+  bool is_proved(const std::string& before, const std::string& after) {
     std::string source = read_file(SOURCE_DIR "/runtime/image/near_send.h");
     write_file(folder.path() / "image.c",
                source.replace(source.find(before), before.size(), after));
-    const Command compile{{CLANG, "-c", "-I", std::string(SOURCE_DIR "/runtime/image"),
+    const Command compile{{CLANG, target, "-c", "-I", std::string(SOURCE_DIR "/runtime/image"),
                            folder.path() / "image.c", "-o",
                            folder.path() / "sendcheck-objc-image.o"}};
     EXPECT_TRUE(Child(compile).wait().succeeded());
@@ -131,10 +144,27 @@ TEST_F(Planted, FaultsInAnImagesOwnSendAreRejected) {
     } catch (const Undecided&) {
       return false;
     }
-  };
+  }
+
+  std::string target;
+  std::filesystem::path file;
+};
+
+TEST_F(PlantedInImage, FaultsOnAArch64AreRejected) {
+  start("aarch64");
+  ASSERT_TRUE(is_proved("", ""));
+  EXPECT_FALSE(is_proved("b.le 1f", "b.eq 1f"));
+  EXPECT_FALSE(is_proved("cbnz x14", "cbnz w14"));
+  EXPECT_FALSE(is_proved("br x17", "mov x8, x17; br x8"));
+  EXPECT_FALSE(is_proved("b sendcheck_send_layout_1", "b objc_msgSendSuper"));
+  EXPECT_FALSE(is_proved("b sendcheck_send_layout_1", "b sendcheck_send_layout_1 + 4"));
+}
+
+TEST_F(PlantedInImage, FaultsOnX86AreRejected) {
+  start("x86_64");
   ASSERT_TRUE(is_proved("", ""));
   const Library library = read_runtime(file);
-  EXPECT_FALSE(is_proved("jz 1f", ""));
+  EXPECT_FALSE(is_proved("jbe 1f", "jz 1f"));
   EXPECT_FALSE(is_proved("jne 1f", "ja 1f"));
   EXPECT_FALSE(is_proved("and %rsi, %r11", "or %rsi, %r11"));
   EXPECT_FALSE(is_proved("*sendcheck_send_layout_1", "*objc_msgSendSuper"));
@@ -158,7 +188,7 @@ TEST_F(Planted, TheVerdictSaysWhatIsWrong) {
     EXPECT_NE(report.summary.find(words), std::string::npos) << render(report);
   };
   expect(Verdict::refuted, "objc_msgSend changes x8", "br      x17", "mov x8, x17; br x8");
-  expect(Verdict::undecided, "unsupported instruction", "ldar    x0", "ldxr x0");
+  expect(Verdict::undecided, "unsupported instruction", "ldar    x17", "ldxr x17");
   expect(Verdict::undecided, "objc_msgSend_fast", "FUNCTION method_invoke",
          "objc_msgSend_fast: FUNCTION method_invoke");
   expect(Verdict::undecided, "objc_msgSend_chosen", "FUNCTION method_invoke",
@@ -180,13 +210,35 @@ TEST_F(Planted, ARunThatTheEmulatorCannotJudgeRefutesNothing) {
 TEST_F(Planted, TheAssumptionsAreThoseOfTheArchitecture) {
   const std::string x86 = render(prove_cache_probe(build("x86_64", "", "")));
   const std::string arm = render(prove_cache_probe(build("aarch64", "", "")));
-  for (const char* words : {"has AVX", "x87 stack", "endbr64", "NOT PROVED: there is no"}) {
+  for (const char* words : {"has AVX", "x87 stack", "endbr64"}) {
     EXPECT_NE(x86.find(words), std::string::npos) << words;
     EXPECT_EQ(arm.find(words), std::string::npos) << words;
   }
+  EXPECT_NE(arm.find("NOT PROVED: there is no"), std::string::npos);
   for (const char* words : {"multiple of 8", "multiple of 16", "bti"}) {
     EXPECT_NE(arm.find(words), std::string::npos) << words;
     EXPECT_EQ(x86.find(words), std::string::npos) << words;
+  }
+}
+
+TEST_F(Planted, FaultsInTheSearchOfSmallListsAreRefuted) {
+  SearchTarget search = shipped_searches(RUNTIME_LIBRARY).at(2);
+  search.binary = folder.path() / "search.o";
+  const auto verdict = [&](const char* target, const std::string& before, const char* after) {
+    std::string source = read_file(SOURCE_DIR "/runtime/method_search.cpp");
+    write_file(folder.path() / "search.cpp",
+               source.replace(source.rfind(before), before.size(), after));
+    const Command compile{{CLANG, target, "-O2", "-c", "-I",
+                           std::string(SOURCE_DIR "/runtime/include"), folder.path() / "search.cpp",
+                           "-o", search.binary}};
+    EXPECT_TRUE(Child(compile).wait().succeeded());
+    return prove_search(search).verdict;
+  };
+  for (const char* target : {"--target=x86_64-linux-gnu", "--target=aarch64-linux-gnu"}) {
+    EXPECT_EQ(verdict(target, "", ""), Verdict::proved);
+    EXPECT_EQ(verdict(target, "name_of(probe) < key", "name_of(probe) <= key"), Verdict::refuted);
+    EXPECT_EQ(verdict(target, "base != first + count && ", ""), Verdict::refuted);
+    EXPECT_EQ(verdict(target, "method->name", "uint32_t(method->name)"), Verdict::refuted);
   }
 }
 

@@ -34,8 +34,12 @@ TEST_F(Relinked, TheSolverIsAskedTheSameInEveryLayout) {
 }
 
 TEST_F(Relinked, WhatOnlyTheLoaderKnowsRefutesNothing) {
-  // Without -Bsymbolic-functions, another library may define what the forward slot holds.
-  const Report unbound = prove_cache_probe(link("lld", "-O1"));
+  // Without -Bsymbolic-functions, the forward slot is filled by name. It is then taken to be the
+  // library's own function, as every call is.
+  EXPECT_EQ(prove_cache_probe(link("lld", "-O1")).verdict, Verdict::proved);
+  Image foreign{read_file(RUNTIME_LIBRARY)};
+  foreign.symbol(".dynsym", "_objc_msgForward").st_shndx = SHN_UNDEF;
+  const Report unbound = prove_cache_probe(saved(foreign));
   EXPECT_EQ(unbound.verdict, Verdict::undecided) << render(unbound);
   EXPECT_NE(unbound.summary.find("sendcheck_forward_slot"), std::string::npos) << render(unbound);
 

@@ -1,11 +1,10 @@
-/* The root class, with manual reference counting. */
+/* The root class. */
 #ifndef SENDCHECK_OBJC_NSOBJECT_H
 #define SENDCHECK_OBJC_NSOBJECT_H
 
+#include <objc/NSObjCRuntime.h>
 #include <objc/objc.h>
 
-typedef long NSInteger;
-typedef unsigned long NSUInteger;
 typedef struct _NSZone NSZone;
 
 #ifdef __OBJC__
@@ -56,6 +55,11 @@ __attribute__((objc_root_class, visibility("default")))
 /* These send copyWithZone: and mutableCopyWithZone:, which a subclass has to implement. */
 - (id)copy;
 - (id)mutableCopy;
+
+/* The runtime asks these before it forms or loads a weak reference. A subclass that keeps its own
+ * count overrides them, or the _isDeallocating and _tryRetain that they send. */
+- (BOOL)allowsWeakReference;
+- (BOOL)retainWeakReference;
 
 + (Class)class;
 + (Class)superclass;

@@ -6,7 +6,7 @@
 #include <objc/runtime.h>
 
 struct objc_super {
-  id receiver;
+  OBJC_UNRETAINED id receiver;
   Class super_class;
 };
 

@@ -2,14 +2,10 @@
 #ifndef SENDCHECK_OBJC_OBJC_H
 #define SENDCHECK_OBJC_OBJC_H
 
+#include <objc/objc-api.h>
+
 #include <stdbool.h>
 #include <stddef.h>
-
-#ifdef __cplusplus
-#define OBJC_EXPORT extern "C" __attribute__((visibility("default")))
-#else
-#define OBJC_EXPORT extern __attribute__((visibility("default")))
-#endif
 
 typedef struct objc_class* Class;
 
@@ -49,14 +45,5 @@ OBJC_EXPORT const char* object_getClassName(id object);
 
 /* The extra bytes that the instance was created with. */
 OBJC_EXPORT void* object_getIndexedIvars(id object);
-
-/* The optimizer can remove every ARC call that the runtime lacks, so ask for one it cannot. */
-#ifdef __has_feature
-#if __has_feature(objc_arc)
-OBJC_EXPORT const char sendcheck_objc_does_not_support_arc;
-__attribute__((used, retain)) static const void* const sendcheck_refuse_arc =
-    &sendcheck_objc_does_not_support_arc;
-#endif
-#endif
 
 #endif

@@ -25,6 +25,17 @@ struct sendcheck_method_list {
   uint32_t count;
 };
 
+/* With this bit in its `entry_size`, a list has small methods, and may be read-only. */
+#define SENDCHECK_LIST_SMALL 0x80000000U
+
+/* Each field is the distance from itself to its target. The target of `name` is a writable pointer
+ * that starts as a C string, or is a selector already. A zero `types` or `imp` means null. */
+struct sendcheck_small_method {
+  int32_t name;
+  int32_t types;
+  int32_t imp;
+};
+
 /* On x86-64 the offset variable has 64 bits, of which the runtime uses the low half. */
 struct sendcheck_ivar {
   uint32_t* offset;
@@ -45,14 +56,20 @@ struct sendcheck_protocol_list {
   uintptr_t count;
 };
 
-/* The start of a protocol's record. The runtime reads no more of it. */
+/* The start of a protocol's record. The runtime reads the rest only in a linked image. */
 struct sendcheck_protocol {
   Class isa;
   const char* name;
   const struct sendcheck_protocol_list* adopted;
 };
 
-enum { SENDCHECK_CLASS_META = 1, SENDCHECK_CLASS_ROOT = 2, SENDCHECK_CLASS_HAS_STRUCTORS = 4 };
+enum {
+  SENDCHECK_CLASS_META = 1,
+  SENDCHECK_CLASS_ROOT = 2,
+  SENDCHECK_CLASS_HAS_STRUCTORS = 4,
+  SENDCHECK_CLASS_ARC = 0x80,
+  SENDCHECK_CLASS_WEAK_WITHOUT_ARC = 0x200
+};
 
 struct sendcheck_class_description {
   uint32_t flags;
@@ -112,8 +129,8 @@ OBJC_EXPORT void sendcheck_load_image(const struct sendcheck_image* image);
 OBJC_EXPORT void sendcheck_start_image(const struct sendcheck_image* image);
 
 /* Forgets every class, category, protocol and selector, NSObject's too, and frees what it
- * allocated for them. Restores the default forward handler and logger. Selectors get the same
- * addresses after every reset. No other thread may be using the runtime. */
+ * allocated for them. Restores the default forward handler, logger and hooks. Selectors get the
+ * same addresses after every reset. No other thread may be using the runtime. */
 OBJC_EXPORT void sendcheck_reset(void);
 
 enum {
@@ -145,7 +162,13 @@ OBJC_EXPORT const struct sendcheck_method*
 sendcheck_find_method_branchless(uintptr_t key, const struct sendcheck_method* first,
                                  uint32_t count);
 
-/* Calls that clang emits. Those that stand for a message send it. */
+/* The same for small methods, whose references must hold selectors. */
+OBJC_EXPORT const struct sendcheck_small_method*
+sendcheck_find_small_method(uintptr_t key, const struct sendcheck_small_method* first,
+                            uint32_t count);
+
+/* Calls that clang emits. objc/objc-internal.h has the rest. Those that stand for a message send
+ * it. */
 OBJC_EXPORT void* objc_autoreleasePoolPush(void);
 OBJC_EXPORT void objc_autoreleasePoolPop(void* pool);
 OBJC_EXPORT id objc_alloc(Class cls);

@@ -59,14 +59,16 @@ TEST_F(LinkedFile, APackedRelocationInTheCodeIsNotOverlooked) {
 TEST_F(LinkedFile, PackedRelocationsGiveTheSamePointers) {
   for (const std::string& target : targets) {
     for (const char* packing : {"-Wl,--pack-dyn-relocs=none", "-Wl,--pack-dyn-relocs=relr"}) {
-      const Library library = read_library(saved(link({packing}, target)));
+      const Library library =
+          read_library(saved(link({packing}, target, ".data\n.quad absent, twin + 1")));
       const std::uint64_t first = library.address_of("pointers");
       std::map<std::uint64_t, std::uint64_t> expected;
       for (std::uint64_t index = 0; index < pointer_count; ++index) {
         expected[first + 16 * index] = first + index;
       }
+      expected[first + 16 * pointer_count] = library.address_of("twin");
       EXPECT_EQ(library.pointers, expected) << packing;
-      EXPECT_EQ(library.unresolved.count(first + 16 * pointer_count), 1U);
+      EXPECT_EQ(library.unresolved.size(), 2U);
     }
   }
 }
