@@ -12,4 +12,7 @@ add_dependencies(sendcheck-bench sendcheck)
 if(SENDCHECK_TESTS)
   add_test(NAME benchmarks_give_right_results COMMAND sendcheck-bench
     --benchmark_repetitions=1 "--benchmark_filter=^(dispatch|constant|search)")
+  add_test(NAME language_benchmarks_give_right_results COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/language)
+  set_tests_properties(language_benchmarks_give_right_results PROPERTIES
+    ENVIRONMENT BUILD=${PROJECT_BINARY_DIR})
 endif()

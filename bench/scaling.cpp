@@ -63,6 +63,36 @@ double added_methods(Program& program, std::size_t count) {
   });
 }
 
+enum class Contest : bool { override, reparent };
+
+/// The time of a swizzle, with a new IMP each time, among `count` classes that it does not affect.
+double swizzle_among(Program& program, std::size_t count, Contest contest) {
+  constexpr std::size_t swizzles = 10'000;
+  const std::vector<SelectorRef> selectors = program.register_selectors(2);
+  ClassRef root = program.add_root(std::span(selectors).first(1));
+  for (const std::string& name : class_names(count)) {
+    Object unrelated{program.add_class(name, root)};
+    require(program.repeat({&unrelated, selectors[0]}, 1) == 0);
+  }
+  Object upper{program.add_class("Upper", root, selectors)};
+  Object lower{program.add_class("Lower", upper.isa)};
+  require(program.repeat({&lower, selectors[1]}, 1) == 1);
+  if (contest == Contest::override) {
+    program.add(lower.isa, selectors[1], method(2));
+  } else {
+    ClassRef (*set_superclass)(ClassRef, ClassRef) = program.library()["class_setSuperclass"];
+    set_superclass(lower.isa, root);
+  }
+  const double time = nanoseconds([&] {
+    for (std::uintptr_t round = 1; round < swizzles; ++round) {
+      program.replace(upper.isa, selectors[1], reinterpret_cast<Method>(16 * round));
+    }
+    program.replace(upper.isa, selectors[1], method(3));
+  });
+  require(program.repeat({&upper, selectors[1]}, 1) == 3);
+  return time / swizzles;
+}
+
 /// `sendcheck replay` on a root class followed by `count` items, in which {0} is the item's number.
 double replay(const fuzz::RuntimeChoice& runtime, const char* item, std::size_t count) {
   const TemporaryFolder folder;
@@ -127,6 +157,17 @@ Rows scaling_rows(const fuzz::RuntimeChoice& ours) {
   add_runtime("selectors", selectors);
   add_runtime("categories on one class", categories);
   add_runtime("methods added one by one", added_methods);
+  for (const auto& [name, contest] :
+       {std::pair{"an override", Contest::override}, {"a reparent", Contest::reparent}}) {
+    const auto among = [&, own = contest](std::size_t count) {
+      return Contender{std::to_string(count), [=] {
+                         Program program(ours);
+                         return swizzle_among(program, count, own);
+                       }};
+    };
+    rows.push_back(
+        {fmt::format("scaling: swizzle after {}", name), "ns", among(100'000), {among(1'000)}});
+  }
   add_replay("classes", "class C{0} : Root -n=g\nsend C{0} -m => f\n");
   add_replay("selectors", "send Leaf -s{0} => forward\n");
   add_replay("categories on one class",
