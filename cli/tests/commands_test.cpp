@@ -40,7 +40,7 @@ TEST_F(Commands, CheckPasses) {
 
 TEST_F(Commands, ProveWritesItsQueries) {
   const Result result = sendcheck({"prove", "--smt2", path("queries")});
-  ASSERT_TRUE(ends(result, 0, "4 passed"));
+  ASSERT_TRUE(ends(result, 0, "5 passed"));
 #ifdef __x86_64__
   EXPECT_TRUE(ends(result, 0, "an image's objc_msgSend"));
 #endif

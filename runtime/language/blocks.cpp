@@ -11,11 +11,13 @@
 #include <cstdlib>
 #include <cstring>
 
-// Plain memory, and found through the dynamic linker: an executable may hold its own copy of
-// these, and a framework may define them itself.
-void* _NSConcreteStackBlock[32];
-void* _NSConcreteGlobalBlock[32];
-void* _NSConcreteMallocBlock[32];
+// These are found through the dynamic linker, and become classes only if they still have this
+// mark. An executable's copy of one has it. A framework's own definition does not, and neither does
+// one that another copy of this library has loaded.
+#define UNDEFINED_CLASS reinterpret_cast<void*>(1)
+void* _NSConcreteStackBlock[32] = {UNDEFINED_CLASS};
+void* _NSConcreteGlobalBlock[32] = {UNDEFINED_CLASS};
+void* _NSConcreteMallocBlock[32] = {UNDEFINED_CLASS};
 
 namespace sendcheck::runtime {
 namespace {
@@ -125,7 +127,7 @@ void load_block_classes() {
                {_NSConcreteGlobalBlock, "__NSGlobalBlock__", &global.header},
                {_NSConcreteMallocBlock, "__NSMallocBlock__", &heap.header}};
   for (auto& [record, name, methods, meta, builtin] : kinds) {
-    if (record[0] == nullptr) { // Or else another copy of this library has defined it.
+    if (record[0] == UNDEFINED_CLASS) {
       builtin.define(*reinterpret_cast<sendcheck_class*>(record), meta, &sendcheck_object_class,
                      name, methods);
       builtin.description.flags |= unlisted_flag;

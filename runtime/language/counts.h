@@ -53,8 +53,9 @@ CountWord* count_word(const void* object) {
 
 // Replaces the word by `changed(word)` at one stroke, and returns the old one.
 template <class Change>
-CountWord change_word(CountWord& place, CountWord old, Change changed) {
-  const std::atomic_ref word(place);
+CountWord change_count(const void* object, Change changed) {
+  const std::atomic_ref word(*count_word(object));
+  CountWord old = word.load(std::memory_order_relaxed);
   if (is_only_thread()) {
     word.store(changed(old), std::memory_order_relaxed);
     return old;
@@ -63,12 +64,6 @@ CountWord change_word(CountWord& place, CountWord old, Change changed) {
                                      std::memory_order_relaxed)) {
   }
   return old;
-}
-
-template <class Change>
-CountWord change_count(const void* object, Change changed) {
-  CountWord& word = *count_word(object);
-  return change_word(word, std::atomic_ref(word).load(std::memory_order_relaxed), changed);
 }
 
 inline CountWord read_count(const void* object) {
@@ -105,14 +100,7 @@ inline bool try_retain(const void* object) {
 
 // True for the one caller that gives up the last reference.
 inline bool drop_retain(const void* object) {
-  CountWord& place = *count_word(object);
-  const CountWord seen = load_acquire(place);
-  // With one reference and no weak one, no other thread can get at the word.
-  if (seen == 0) {
-    store_release(place, is_deallocating);
-    return true;
-  }
-  const CountWord old = change_word(place, seen, [](CountWord word) {
+  const CountWord old = change_count(object, [](CountWord word) {
     return word < one_retain ? word | is_deallocating : word >= pinned ? word : word - one_retain;
   });
   return old < one_retain && (old & is_deallocating) == 0;

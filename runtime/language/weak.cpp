@@ -70,9 +70,12 @@ public:
 
   void prepare() { imp_ = class_getMethodImplementation(class_, selector_); }
 
+  [[nodiscard]] bool is_understood() const {
+    return imp_ != sendcheck_forward_slot && imp_ != nullptr;
+  }
+
   bool ask(id object) const {
-    return imp_ != sendcheck_forward_slot && imp_ != nullptr &&
-           reinterpret_cast<BOOL (*)(id, SEL)>(imp_)(object, selector_) != NO;
+    return is_understood() && reinterpret_cast<BOOL (*)(id, SEL)>(imp_)(object, selector_) != NO;
   }
 
 private:
@@ -102,7 +105,7 @@ id store_weak(id* location, id object, IfRefused policy) {
       set_flag(object, has_weak_references);
       if (allows.ask(object)) {
         add_referrer(object, location);
-      } else if (policy == IfRefused::store_nil) {
+      } else if (policy == IfRefused::store_nil || !allows.is_understood()) {
         object = nullptr;
       } else {
         fatal("Cannot form weak reference to instance (%p) of class %s. It is being deallocated, "

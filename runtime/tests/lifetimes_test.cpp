@@ -161,6 +161,28 @@ TEST(Lifetimes, AgreeWithTheModel) {
   EXPECT_FALSE(agrees_with_model(true));
 }
 
+// As a cache does that holds its objects without a reference.
+TEST(Lifetimes, TheLastReleaseAndATryRetainDoNotBothWin) {
+  std::vector<objc_object> objects(20'000, {objc_getClass("NSObject")});
+  std::atomic<std::size_t> current = 0, last_releases = 0;
+  std::jthread trier([&] {
+    for (std::size_t index = 0; (index = current) < objects.size();) {
+      if (_objc_rootTryRetain(&objects[index])) {
+        last_releases += _objc_rootReleaseWasZero(&objects[index]) ? 1 : 0;
+      }
+    }
+  });
+  for (; current < objects.size(); ++current) {
+    last_releases += _objc_rootReleaseWasZero(&objects[current]) ? 1 : 0;
+  }
+  trier.join();
+  EXPECT_EQ(last_releases, objects.size());
+  for (objc_object& object : objects) {
+    EXPECT_EQ(_objc_rootRetainCount(&object), 1U);
+    objc_destructInstance(&object);
+  }
+}
+
 TEST(Lifetimes, EachObjectGoesOnceAmongThreads) {
   constexpr int threads = 4, rounds = 3000;
   const int before = deallocations;

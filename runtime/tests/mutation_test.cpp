@@ -6,6 +6,8 @@
 
 #include <malloc.h>
 
+#include <functional>
+
 namespace {
 
 class Family : public Runtime {
