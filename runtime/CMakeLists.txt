@@ -26,7 +26,15 @@ function(sendcheck_add_runtime name type)
   set_target_properties(${name} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   sendcheck_protect_branches(${name})
-  if(type STREQUAL "SHARED")
+  if(type STREQUAL "OBJECT")
+    # The instrumented copies compile much faster in two units. A test replaces mutation.cpp,
+    # and exceptions.cpp declares functions of the C++ runtime in its own way.
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    list(FILTER sources EXCLUDE REGEX "/(mutation|exceptions|method_search)\\.cpp$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP dispatch)
+    list(FILTER sources INCLUDE REGEX "/language/[^/]*$")
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP language)
+  elseif(type STREQUAL "SHARED")
     # -Bsymbolic-functions keeps two copies in one process from calling each other. An executable
     # that is not position-independent has its own addresses for the forwarders and block classes.
     # Classes point into the library for good, so it is never unloaded.

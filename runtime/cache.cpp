@@ -9,7 +9,6 @@
 namespace sendcheck::runtime {
 namespace {
 
-constexpr Slot miss = &sendcheck_forward_slot;
 constexpr Slot flushed = &sendcheck_flushed_slot;
 
 // A larger table keeps lists of its answers, so that a flush costs no more than the stores did.

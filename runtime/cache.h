@@ -26,6 +26,8 @@ __attribute__((visibility("hidden"))) extern const IMP sendcheck_flushed_slot;
 __attribute__((visibility("hidden"))) Slot sendcheck_cache_find(Class cls, SEL selector);
 }
 
+constexpr Slot miss = &sendcheck_forward_slot;
+
 // A read-only table of every method from a class up to, but without, `fallback`.
 struct ConstantCache {
   Table table;

@@ -10,8 +10,6 @@
 namespace sendcheck::runtime {
 namespace {
 
-constexpr Slot miss = &sendcheck_forward_slot;
-
 // Besides the public flags: a remembered miss does not count.
 constexpr unsigned resolves_again = 1U << 31;
 

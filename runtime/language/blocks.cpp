@@ -14,7 +14,7 @@
 // These are found through the dynamic linker, and become classes only if they still have this
 // mark. An executable's copy of one has it. A framework's own definition does not, and neither does
 // one that another copy of this library has loaded.
-#define UNDEFINED_CLASS reinterpret_cast<void*>(1)
+#define UNDEFINED_CLASS (reinterpret_cast<void*>(1))
 void* _NSConcreteStackBlock[32] = {UNDEFINED_CLASS};
 void* _NSConcreteGlobalBlock[32] = {UNDEFINED_CLASS};
 void* _NSConcreteMallocBlock[32] = {UNDEFINED_CLASS};

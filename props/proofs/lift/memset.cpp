@@ -22,8 +22,8 @@ std::vector<Step> memset_steps(const Architecture& architecture, const Frame& fr
     done += size;
   }
   steps.push_back({Op::copy, 64, architecture.result, {start}});
-  for (std::uint16_t index = 0; index <= index_of(signed_less); ++index) {
-    const Register reg{index};
+  for (std::size_t index = 0; index <= index_of(signed_less); ++index) {
+    const auto reg = static_cast<Register>(index);
     if (reg != architecture.result && std::ranges::count(architecture.preserved, reg) == 0) {
       steps.push_back({Op::arbitrary, architecture.registers[index].width, reg});
     }
