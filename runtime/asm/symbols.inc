@@ -28,7 +28,8 @@
         .size   \name, . - \name
 .endm
 
-.macro OBJECT name, size, alignment=8
+// Aligned as a compiler takes any array to be.
+.macro OBJECT name, size, alignment=16
         .globl  \name
         .type   \name, @object
         .size   \name, \size
@@ -48,7 +49,7 @@ OBJECT sendcheck_flushed_slot, 8
 
 // An executable may hold its own copy of this, so nothing compares its address.
         .section .rodata
-OBJECT _objc_empty_cache, BUCKET_SIZE, BUCKET_SIZE
+OBJECT _objc_empty_cache, BUCKET_SIZE
         .zero   BUCKET_SIZE
 
         .bss
