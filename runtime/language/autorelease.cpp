@@ -4,7 +4,7 @@
 // also the pool's token, and holds its own depth and a serial number. So a token whose pool has
 // gone does not match what is at its depth.
 
-#include "../base.h"
+#include "counts.h"
 
 #include <objc/objc-internal.h>
 
@@ -71,6 +71,11 @@ __attribute__((cold)) void grow_pools() {
   }
 }
 
+// What is being deallocated would be gone before a pool could release it.
+bool can_wait(id object) {
+  return !_objc_isTaggedPointerOrNil(object) && (read_count(object) & is_deallocating) == 0;
+}
+
 void make_room() {
   settle_offer();
   if (pools.depth == pools.capacity) [[unlikely]] {
@@ -99,7 +104,7 @@ std::uintptr_t reach_of_claim(const char* code) {
 
 id offer(id object, const void* return_address) {
   const std::uintptr_t reach = reach_of_claim(static_cast<const char*>(return_address));
-  if (_objc_isTaggedPointerOrNil(object) || reach == 0) {
+  if (reach == 0 || !can_wait(object)) {
     return objc_autorelease(object);
   }
   make_room(); // Now the thread's end settles the offer, if nothing else does.
@@ -125,7 +130,7 @@ bool claim(id object, const void* return_address) {
 using namespace sendcheck::runtime;
 
 id _objc_rootAutorelease(id object) {
-  if (!_objc_isTaggedPointerOrNil(object)) {
+  if (can_wait(object)) {
     make_room();
     pools.stack[pools.depth++] = reinterpret_cast<std::uintptr_t>(object);
   }

@@ -136,8 +136,11 @@ bool _objc_rootIsDeallocating(id object) {
 }
 
 uintptr_t _objc_rootRetainCount(id object) {
-  return _objc_isTaggedPointer(object) ? reinterpret_cast<uintptr_t>(object)
-                                       : 1 + read_count(object) / one_retain;
+  if (_objc_isTaggedPointer(object)) {
+    return reinterpret_cast<uintptr_t>(object);
+  }
+  const CountWord word = read_count(object);
+  return (word & is_deallocating) != 0 ? 0 : 1 + word / one_retain;
 }
 
 id _objc_rootAlloc(Class cls) {
@@ -163,4 +166,12 @@ void _objc_rootDealloc(id object) {
 
 uintptr_t _objc_rootHash(id object) {
   return reinterpret_cast<uintptr_t>(object);
+}
+
+void* _objc_rootZone(id /*object*/) {
+  return nullptr;
+}
+
+void _objc_rootFinalize(id /*object*/) {
+  fatal("_objc_rootFinalize was called, but there is no garbage collector");
 }

@@ -178,7 +178,7 @@ TEST(Lifetimes, TheLastReleaseAndATryRetainDoNotBothWin) {
   trier.join();
   EXPECT_EQ(last_releases, objects.size());
   for (objc_object& object : objects) {
-    EXPECT_EQ(_objc_rootRetainCount(&object), 1U);
+    EXPECT_TRUE(_objc_rootIsDeallocating(&object));
     objc_destructInstance(&object);
   }
 }

@@ -74,6 +74,10 @@ OBJC_EXPORT id _objc_rootAutorelease(id object);
 OBJC_EXPORT uintptr_t _objc_rootRetainCount(id object);
 OBJC_EXPORT uintptr_t _objc_rootHash(id object);
 
+/* There are no zones and no garbage collector, so the first gives null and the second aborts. */
+OBJC_EXPORT void* _objc_rootZone(id object);
+OBJC_EXPORT void _objc_rootFinalize(id object);
+
 /* A release that leaves it to the caller to send dealloc. */
 OBJC_EXPORT bool _objc_rootReleaseWasZero(id object);
 

@@ -35,6 +35,8 @@ static Thing* make(char letter) {
 }
 - (void)dealloc {
   [[self retain] release];
+  [[self retain] autorelease];
+  CHECK([self retainCount] == 0);
   note(letter);
   self.kept = nil;
   self.copied = nil;
@@ -78,7 +80,7 @@ static void test_unclaimed_result(void) {
     objc_release(objc_retainAutoreleasedReturnValue(counted));
     CHECK(strchr(journal, 'c') == NULL);
   }
-  CHECK_JOURNAL("Ac");
+  CHECK_JOURNAL("AAc");
 }
 
 static void test_blocks(void) {
