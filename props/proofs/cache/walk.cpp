@@ -130,7 +130,8 @@ private:
       return demand({EntryClaim::reads, "false", "memory is written"});
     }
     const auto load = [&](const Bits& address, unsigned width) {
-      if (const auto target = border_.imported_by(instruction)) {
+      if (const auto target = border_.imported_by(instruction);
+          target && address == Bits::in_library(pass_.library.imports.at(instruction.address))) {
         return std::optional(Bits::in_library(*target));
       }
       demand(contract_.may_read(address));

@@ -16,6 +16,7 @@
 #include "support/files.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <fmt/format.h>
 #include <random>
@@ -27,7 +28,7 @@ namespace {
 
 constexpr std::uint64_t longest_short_list = 12;
 
-enum class Fate : std::uint8_t { rejected, harmless, false_proof };
+enum class Fate : std::uint8_t { rejected, harmless, too_slow, false_proof };
 
 /// A list whose keys are zero up to `tail`, so that a huge one needs little memory.
 class List {
@@ -81,15 +82,12 @@ private:
   std::uint8_t* first_;
 };
 
-bool search_runs_correctly(const MachineCode& code, const Contract& contract) {
+Ending run_search(const MachineCode& code, const Contract& contract,
+                  const std::vector<std::uint64_t>& counts) {
   const auto run_all = [&] {
-    constexpr rlimit seconds{10, 10};
+    constexpr rlimit seconds{10, 11};
     setrlimit(RLIMIT_CPU, &seconds);
     std::mt19937_64 random;
-    std::vector<std::uint64_t> counts = {300, std::uint64_t{1} << 31, UINT32_MAX};
-    for (std::uint64_t count = 0; count <= longest_short_list; ++count) {
-      counts.insert(counts.end(), 8, count);
-    }
     for (const std::uint64_t count : counts) {
       std::vector<std::uint64_t> tail;
       while (tail.size() < std::min<std::uint64_t>(count, 300)) {
@@ -105,7 +103,22 @@ bool search_runs_correctly(const MachineCode& code, const Contract& contract) {
     }
     return 0;
   };
-  return Child(run_all).wait().succeeded();
+  return Child(run_all).wait();
+}
+
+Fate fate_in_runs(const MachineCode& code, const Contract& contract) {
+  std::vector<std::uint64_t> counts = {300};
+  for (std::uint64_t count = 0; count <= longest_short_list; ++count) {
+    counts.insert(counts.end(), 8, count);
+  }
+  if (!run_search(code, contract, counts).succeeded()) {
+    return Fate::false_proof;
+  }
+  // A flip can make the search linear. The proof claims that it ends, but not that it ends soon.
+  const Ending huge = run_search(code, contract, {std::uint64_t{1} << 31, UINT32_MAX});
+  return huge.succeeded()         ? Fate::harmless
+         : huge.signal == SIGXCPU ? Fate::too_slow
+                                  : Fate::false_proof;
 }
 
 Fate judge_search(const MachineCode& code, const Contract& contract) {
@@ -116,9 +129,9 @@ Fate judge_search(const MachineCode& code, const Contract& contract) {
   const auto is_final = [](const Failure& failure) { return failure.claim < Claim::roles; };
   const Inference inference =
       infer_certificate(search, sample_inputs(search.program, search.contract), solver, is_final);
-  return !check_certificate(search, inference.certificate, solver).failures.empty() ? Fate::rejected
-         : search_runs_correctly(code, contract)                                    ? Fate::harmless
-                                                 : Fate::false_proof;
+  return check_certificate(search, inference.certificate, solver).failures.empty()
+             ? fate_in_runs(code, contract)
+             : Fate::rejected;
 }
 
 Fate judge_entries(const Library& library, const std::vector<Entry>& entries, Solver& solver) {
@@ -158,6 +171,10 @@ public:
       ++counts_[fate];
       if (fate == Fate::false_proof) {
         fmt::print("FALSE PROOF with bit {} of the byte at {:#x} flipped\n", bit, address);
+      } else if (fate == Fate::too_slow) {
+        fmt::print("NOT CHECKED on huge lists, being too slow, with bit {} of the byte at {:#x} "
+                   "flipped\n",
+                   bit, address);
       }
     }
   }
@@ -168,7 +185,7 @@ public:
     fmt::print("{}: {} flips rejected, {} proved and ran correctly, {} proved and ran wrongly\n",
                subject, counts[Fate::rejected], counts[Fate::harmless], counts[Fate::false_proof]);
     std::fflush(stdout);
-    return counts[Fate::false_proof] == 0 && counts[Fate::rejected] > 0;
+    return counts[Fate::false_proof] + counts[Fate::too_slow] == 0 && counts[Fate::rejected] > 0;
   }
 
 private:
@@ -191,7 +208,8 @@ bool flip_search(const SearchTarget& target, Flipper& flipper) {
           "the intact search does not prove and run");
   MachineCode broken = code;
   std::ranges::fill(broken.bytes, 0);
-  require(!search_runs_correctly(broken, contract), "a search made of zeros runs correctly");
+  require(fate_in_runs(broken, contract) == Fate::false_proof,
+          "a search made of zeros runs correctly");
   for (std::size_t index = 0; index < code.bytes.size(); ++index) {
     flipper.flip_each_bit(code.bytes[index], code.address + index,
                           [&] { return judge_search(code, contract); });

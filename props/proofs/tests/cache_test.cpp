@@ -169,6 +169,11 @@ TEST_F(PlantedInImage, FaultsOnX86AreRejected) {
   EXPECT_FALSE(is_proved("and %rsi, %r11", "or %rsi, %r11"));
   EXPECT_FALSE(is_proved("*sendcheck_send_layout_1", "*objc_msgSendSuper"));
 
+  // The linked jump is judged by its bytes, like any other.
+  Library damaged = library;
+  damaged.code_at(damaged.imports.begin()->first + 2) ^= 8;
+  EXPECT_FALSE(prove_entry(damaged, entries_of(damaged).back(), solver).holds());
+
   // A jump that no linker fills in, to where the library happens to lie during the proof.
   const auto distance = static_cast<std::int64_t>(library.address_of("objc_msgSend") -
                                                   library.imports.begin()->first);
