@@ -33,19 +33,27 @@ std::vector<std::uint32_t> likely_stops(std::span<const std::uint32_t> visits, V
 
 // A race's window often holds a loop or a helper, whose visits are renumbered by each step that is
 // dropped. An instruction that runs seldom is a better landmark, so those nearby come first.
-std::vector<std::uint32_t> landmarks_near(std::uint32_t stop, std::span<const std::uint32_t> path) {
-  constexpr std::size_t most_tried = 48;
+// The others follow, since hashed addresses can renumber the instructions from one run to the next.
+std::vector<std::uint32_t> stops_near(std::uint32_t stop, std::span<const std::uint32_t> path) {
+  constexpr std::size_t most_landmarks = 48, farthest_drift = 128;
   std::unordered_map<std::uint32_t, std::size_t> visits;
   for (const std::uint32_t offset : path) {
     ++visits[offset];
   }
-  std::vector<std::uint32_t> stops = every_stop(path);
-  std::erase_if(stops, [&](std::uint32_t other) { return visits[path[other - 1]] > 2; });
-  std::ranges::sort(stops, {}, [&](std::uint32_t other) {
-    return std::pair(std::max(other, stop) - std::min(other, stop), other);
-  });
-  stops.resize(std::min(stops.size(), most_tried));
-  return stops;
+  const auto distance = [&](std::uint32_t other) {
+    return std::max(other, stop) - std::min(other, stop);
+  };
+  std::vector<std::uint32_t> by_distance = every_stop(path), landmarks, others;
+  std::ranges::sort(by_distance, {}, [&](auto other) { return std::pair(distance(other), other); });
+  for (const std::uint32_t other : by_distance) {
+    if (visits[path[other - 1]] <= 2 && landmarks.size() < most_landmarks) {
+      landmarks.push_back(other);
+    } else if (distance(other) <= farthest_drift) {
+      others.push_back(other);
+    }
+  }
+  landmarks.insert(landmarks.end(), others.begin(), others.end());
+  return landmarks;
 }
 
 std::vector<std::uint32_t> path_of(const Scenario& open, Runner& runner) {
@@ -104,7 +112,7 @@ std::optional<Minimized> shrink_around(const Minimized& failing, const Scenario&
   std::vector<std::uint32_t> path;
   const Verdict nearby = check_for(is_same, runner, open, [&](auto surveyed) {
     path.assign(surveyed.begin(), surveyed.end());
-    return landmarks_near(stop, path);
+    return stops_near(stop, path);
   });
   if (nearby.same_failure(failing.verdict) && nearby.stop != no_stop) {
     stop = nearby.stop;
