@@ -57,10 +57,21 @@ std::vector<std::vector<Action>> equivalents_of(const Action& action) {
   return {{Add{target, entry}}, {Replace{target, entry}}, {LoadCategory{target, {entry}}}};
 }
 
+// A root's instance methods also answer for its class side, hooks included.
+Scenario with_instance_entries(Scenario scenario) {
+  for_each_step(scenario, [](Step& step) {
+    if (!entries_of(step.action).empty()) {
+      for_each_part(step.action, [](Method& method) { method.side = Side::instance; });
+    }
+  });
+  return scenario;
+}
+
 /// The likeliest to show another form come first.
 std::vector<Scenario> neighbours_of(const Scenario& scenario, std::size_t failing) {
   std::vector<Scenario> variants = rewordings(scenario, failing);
   variants.push_back(with_root_unfolded(scenario));
+  variants.push_back(with_instance_entries(scenario));
   for (std::size_t index = scenario.steps.size(); index-- > 0;) {
     for (const std::vector<Action>& actions : equivalents_of(scenario.steps[index].action)) {
       std::vector<Step>& steps = variants.emplace_back(scenario).steps;
@@ -90,8 +101,10 @@ void add_neighbouring_forms(Bench& bench, Recognizer& recognizer, Finding& findi
                            is_shared_place(other.place, first.departure.place);
   };
   const Wanted is_unlisted = [&](const Departure& other) {
+    // A root's method can stand in for a superclass's, and then outlasts the shrinking.
+    const bool may_need_more = (other.history & ~first.departure.history & root_method) != 0;
     return is_related(other) && (core & first.departure.history & ~other.history) == 0 &&
-           !recognizer.is_resembled(other);
+           (may_need_more || !recognizer.is_resembled(other));
   };
   for (const Form& form : finding.record.forms) {
     recognizer.add(form, found_now);
