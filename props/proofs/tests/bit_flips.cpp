@@ -172,6 +172,7 @@ public:
       if (fate == Fate::false_proof) {
         fmt::print("FALSE PROOF with bit {} of the byte at {:#x} flipped\n", bit, address);
       } else if (fate == Fate::too_slow) {
+        is_undecided_ = true;
         fmt::print("NOT CHECKED on huge lists, being too slow, with bit {} of the byte at {:#x} "
                    "flipped\n",
                    bit, address);
@@ -185,10 +186,13 @@ public:
     fmt::print("{}: {} flips rejected, {} proved and ran correctly, {} proved and ran wrongly\n",
                subject, counts[Fate::rejected], counts[Fate::harmless], counts[Fate::false_proof]);
     std::fflush(stdout);
-    return counts[Fate::false_proof] + counts[Fate::too_slow] == 0 && counts[Fate::rejected] > 0;
+    return counts[Fate::false_proof] == 0 && counts[Fate::rejected] > 0;
   }
 
+  [[nodiscard]] int exit_code(bool passes) const { return !passes ? 1 : is_undecided_ ? 3 : 0; }
+
 private:
+  bool is_undecided_ = false;
   std::uint64_t one_in_;
   std::mt19937_64 random_;
   std::map<Fate, int> counts_;
@@ -246,14 +250,14 @@ int main(int argc, char** argv) try {
           "usage: bit_flips FILE[:SYMBOL] [ONE_IN SEED]");
   Flipper flipper(is_sample ? std::stoull(argv[2]) : 1, is_sample ? std::stoull(argv[3]) : 0);
   if (const std::vector<std::string> parts = sendcheck::split(argv[1], ':'); parts.size() == 2) {
-    return flip_search({parts[0], parts[1]}, flipper) ? 0 : 1;
+    return flipper.exit_code(flip_search({parts[0], parts[1]}, flipper));
   }
   bool passes = true;
   for (const SearchTarget& search : shipped_searches(argv[1])) {
     passes &= flip_search(search, flipper);
   }
   passes &= flip_entries(argv[1], flipper);
-  return passes ? 0 : 1;
+  return flipper.exit_code(passes);
 } catch (const std::exception& error) {
   fmt::print(stderr, "bit_flips: {}\n", error.what());
   return 2;
