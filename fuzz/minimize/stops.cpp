@@ -35,7 +35,7 @@ std::vector<std::uint32_t> likely_stops(std::span<const std::uint32_t> visits, V
 // dropped. An instruction that runs seldom is a better landmark, so those nearby come first.
 // The others follow, since hashed addresses can renumber the instructions from one run to the next.
 std::vector<std::uint32_t> stops_near(std::uint32_t stop, std::span<const std::uint32_t> path) {
-  constexpr std::size_t most_landmarks = 48, farthest_drift = 128;
+  constexpr std::size_t most_landmarks = 48, farthest_drift = 512;
   std::unordered_map<std::uint32_t, std::size_t> visits;
   for (const std::uint32_t offset : path) {
     ++visits[offset];
