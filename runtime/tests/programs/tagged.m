@@ -45,10 +45,13 @@ static void test_tag(objc_tag_index_t tag, Class cls, long wanted) {
 }
 
 int main(int count, char** arguments) {
-  for (objc_tag_index_t tag = 0; tag <= OBJC_TAG_Last52BitPayload; ++tag) {
+  Class plain = [Number class];
+  Class doubling = [Twice class];
+  for (int index = 0; index <= OBJC_TAG_Last52BitPayload; ++index) {
+    objc_tag_index_t tag = (objc_tag_index_t)index;
     if (tag != OBJC_TAG_RESERVED_7) {
       CHECK(object_getClass(_objc_makeTaggedPointer(tag, 1)) == Nil);
-      test_tag(tag, tag % 3 ? [Number class] : [Twice class], tag % 3 ? -21 : -42);
+      test_tag(tag, tag % 3 ? plain : doubling, tag % 3 ? -21 : -42);
     }
   }
   if (count > 1) {
