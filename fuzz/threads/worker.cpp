@@ -55,7 +55,8 @@ void Worker::hand_back() {
 }
 
 void Worker::on_interrupt(int /*signal*/) {
-  if (current != nullptr && current->has_turn_) {
+  // A second signal waits until the first one's handler returns, which is in the next turn.
+  if (current != nullptr && current->has_turn_ && current->is_interrupted_) {
     const int saved_errno = errno;
     current->hand_back();
     current->await_turn();
@@ -64,6 +65,7 @@ void Worker::on_interrupt(int /*signal*/) {
 }
 
 void Worker::give_turn() {
+  is_interrupted_ = false;
   sem_post(&turn_);
 }
 
@@ -72,7 +74,8 @@ bool Worker::has_handed_back(std::chrono::nanoseconds wait) {
   return sem_timedwait(&handed_back_, &deadline) == 0;
 }
 
-void Worker::interrupt() const {
+void Worker::interrupt() {
+  is_interrupted_ = true;
   pthread_kill(thread_, interrupt_signal);
 }
 

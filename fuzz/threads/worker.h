@@ -35,7 +35,7 @@ public:
   void give_turn();
   bool has_handed_back(std::chrono::nanoseconds wait);
   /// Makes the thread hand back and await another turn, wherever it is.
-  void interrupt() const;
+  void interrupt();
   void release();
   bool join(std::chrono::nanoseconds wait);
   [[nodiscard]] bool is_released() const { return is_released_; }
@@ -48,7 +48,7 @@ private:
 
   std::function<void(Worker&)> work_;
   sem_t turn_{}, handed_back_{};
-  std::atomic<bool> has_turn_ = false, is_released_ = false;
+  std::atomic<bool> has_turn_ = false, is_interrupted_ = false, is_released_ = false;
   std::atomic<pid_t> id_ = 0;
   pthread_t thread_{};
   bool is_joined_ = false;
