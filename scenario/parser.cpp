@@ -94,20 +94,24 @@ private:
     past_first_step_ = true;
   }
 
-  // thread N [stop N | stop any]: STEP
+  // thread N [stop N | stop near N | stop any]: STEP
   Step concurrent_step(Position start) {
     const std::uint32_t thread = ordinal("a thread's number", limits::threads);
     std::uint32_t stop = no_stop;
+    std::uint32_t likely_stop = no_stop;
     if (accept_keyword("stop")) {
-      stop = accept_keyword("any") ? any_stop : ordinal("an instruction's number", limits::stop);
+      const bool is_near = accept_keyword("near");
+      stop = !is_near && accept_keyword("any") ? any_stop
+                                               : ordinal("an instruction's number", limits::stop);
+      likely_stop = is_near ? std::exchange(stop, any_stop) : no_stop;
     }
     if (stop == any_stop && std::exchange(explores_, true)) {
-      in_.fail(start, "only one step of a scenario can have 'stop any'");
+      in_.fail(start, "only one step of a scenario can have 'stop any' or 'stop near'");
     } else if (!in_.accept(":")) {
       in_.fail_expecting("':' and the thread's step");
     }
     const Position where = in_.position();
-    return {action(in_.word(), where), {}, start, thread, stop};
+    return {action(in_.word(), where), {}, start, thread, stop, likely_stop};
   }
 
   std::uint32_t ordinal(const std::string& what, std::size_t most) {

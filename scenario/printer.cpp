@@ -33,7 +33,9 @@ void append(std::string& text, const Names& names, const Action& action) {
 void append(std::string& text, const Names& names, const Step& step) {
   if (step.thread != 0) {
     text += "thread " + std::to_string(step.thread);
-    if (step.stop != no_stop) {
+    if (step.stop == any_stop && step.likely_stop != no_stop) {
+      text += " stop near " + std::to_string(step.likely_stop);
+    } else if (step.stop != no_stop) {
       text += " stop " + (step.stop == any_stop ? "any" : std::to_string(step.stop));
     }
     text += ": ";

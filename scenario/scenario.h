@@ -33,7 +33,9 @@ struct Step {
   std::uint32_t thread = 0;
   /// The thread stops before this instruction of the runtime's, counted from 1.
   std::uint32_t stop = no_stop;
-  /// Where a step was written is no part of its meaning.
+  /// With `any_stop`, the stop to try first: the K of `stop near K`.
+  std::uint32_t likely_stop = no_stop;
+  /// Where a step was written is no part of its meaning, and neither is the order of its stops.
   bool operator==(const Step& other) const {
     return action == other.action && expected == other.expected && thread == other.thread &&
            stop == other.stop;

@@ -95,7 +95,7 @@ TEST_F(Threads, AFindingKeepsItsScheduleAndReplays) {
                               "--seed", "1", "--stop-at-first", "--out", path("out")}),
                    1, "-threads"));
   const std::filesystem::path minimal = findings(path("out")).at(0);
-  EXPECT_NE(read_file(minimal).find("thread 1 stop "), std::string::npos);
+  EXPECT_NE(read_file(minimal).find("thread 1 stop near "), std::string::npos);
   EXPECT_LE(lines(read_file(minimal)), 6) << read_file(minimal);
   EXPECT_NE(read_file(minimal.parent_path() / "summary.txt").find("no standalone reproducer"),
             std::string::npos);
@@ -103,6 +103,28 @@ TEST_F(Threads, AFindingKeepsItsScheduleAndReplays) {
   EXPECT_TRUE(ends(sendcheck({"replay", minimal}), 0, "1 passed"));
   EXPECT_TRUE(
       ends(sendcheck({"export", "--objc", minimal}), 2, "concurrent block cannot be exported"));
+}
+
+TEST_F(Threads, AStopNearAPlaceStartsThereAndGoesOn) {
+  const auto stopping = [&](const std::string& stop) {
+    return sendcheck(
+        {"replay", "--runtime", mutant("race-initialize-does-not-wait"),
+         file("a.scn", "imp f { send A -m }\nclass A +initialize=f -m=g\nthread 1 stop " + stop +
+                           ": send A -m\nthread 2: send A -m\n")});
+  };
+  const auto failing_stop = [](const Result& result) {
+    const std::string label = "schedule: stop ";
+    return std::stoi(result.output.substr(result.output.find(label) + label.size()));
+  };
+  EXPECT_TRUE(ends(stopping("1"), 0, "1 passed"));
+  const Result far = stopping("near 1");
+  ASSERT_TRUE(ends(far, 1, "schedule: stop "));
+  // The window is wider than one instruction.
+  const int next = failing_stop(far) + 1;
+  const Result near = stopping("near " + std::to_string(next));
+  ASSERT_TRUE(ends(near, 1, "schedule: stop "));
+  EXPECT_NEAR(failing_stop(near), next, 50);
+  EXPECT_TRUE(ends(stopping("near any"), 2, "an instruction's number"));
 }
 
 TEST_F(Threads, AFaultThatNeedsNoThreadsLosesThem) {

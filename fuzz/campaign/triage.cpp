@@ -69,6 +69,8 @@ Triaged Triage::conclude(Examination examination) {
   }
   Finding finding = distill(bench_, examiner_.recognizer(), *examination.novel);
   finding.flaky = !rerun(finding);
+  // In another program or build, an exact stop could miss the race and so pass.
+  finding.minimal = with_any_stop(std::move(finding.minimal));
   return {std::move(examination), std::move(finding)};
 }
 
@@ -106,13 +108,12 @@ std::optional<Failure> Triage::rerun(Finding& finding) {
 void Triage::confirm(Finding& finding) try {
   // Waiting out a hang is slow, and its examination has done that already.
   const bool hangs = finding.verdict.symptom == Symptom::hang;
-  for (int repeat = 0; repeat < 3 && !hangs && !finding.flaky; ++repeat) {
-    finding.flaky = !fails_in_new_process(finding.minimal);
-  }
-  if (const Scenario open = with_any_stop(finding.minimal);
-      finding.flaky && open != finding.minimal && fails_in_new_process(open)) {
-    finding.minimal = open;
-    finding.flaky = false;
+  if (finding.flaky && explored_step(finding.minimal) != nullptr) {
+    finding.flaky = !fails_in_new_process(finding.minimal); // Only its exact stop has been tried.
+  } else {
+    for (int repeat = 0; repeat < 3 && !hangs && !finding.flaky; ++repeat) {
+      finding.flaky = !fails_in_new_process(finding.minimal);
+    }
   }
   if (!finding.flaky && finding.verdict.step < finding.minimal.steps.size()) {
     const Failure failure = Failure::of(finding.minimal, finding.verdict, profile(), true);

@@ -3,12 +3,29 @@
 #include "scenario/threads.h"
 
 #include <bit>
+#include <map>
 #include <numeric>
 #include <unordered_set>
+#include <utility>
 
 namespace sendcheck::fuzz {
 
 using namespace scenario;
+
+static std::vector<std::uint32_t> likely_first(std::vector<std::uint32_t> stops,
+                                               const Scenario& scenario) {
+  if (const Step* step = explored_step(scenario); step != nullptr && step->likely_stop != no_stop) {
+    const auto distance = [likely = step->likely_stop](std::uint32_t stop) {
+      return std::min(std::max(stop, likely) - std::min(stop, likely), farthest_drift);
+    };
+    std::multimap<std::uint32_t, std::uint32_t> by_distance; // Equal keys keep their order.
+    for (const std::uint32_t stop : stops) {
+      by_distance.emplace(distance(stop), stop);
+    }
+    std::ranges::transform(by_distance, stops.begin(), [](auto entry) { return entry.second; });
+  }
+  return stops;
+}
 
 std::vector<std::uint32_t> every_stop(std::span<const std::uint32_t> path) {
   std::vector<std::uint32_t> stops(path.size());
@@ -45,9 +62,9 @@ std::vector<std::uint32_t> every_instruction_first(std::span<const std::uint32_t
 
 Scenario with_any_stop(Scenario scenario) {
   if (is_scheduled(scenario) && explored_step(scenario) == nullptr) {
-    std::find_if(scenario.steps.rbegin(), scenario.steps.rend(), [](const Step& step) {
-      return step.stop != no_stop;
-    })->stop = any_stop;
+    Step& last = *std::find_if(scenario.steps.rbegin(), scenario.steps.rend(),
+                               [](const Step& step) { return step.stop != no_stop; });
+    last.likely_stop = std::exchange(last.stop, any_stop);
   }
   return scenario;
 }
@@ -71,7 +88,7 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
       return run;
     }
   }
-  for (const std::uint32_t stop : exploration.choose(first.path)) {
+  for (const std::uint32_t stop : likely_first(exploration.choose(first.path), scenario)) {
     const auto before = std::span(first.path).first(stop);
     const auto visit = static_cast<std::uint32_t>(std::ranges::count(before, before.back()));
     Run run = runner.run_once(scenario, prediction, {.waypoint = {{before.back(), visit}}});

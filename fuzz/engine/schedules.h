@@ -18,8 +18,11 @@ std::vector<std::uint32_t> each_instruction_once(std::span<const std::uint32_t> 
 /// Those stops, and then all others.
 std::vector<std::uint32_t> every_instruction_first(std::span<const std::uint32_t> path);
 
+/// How far the same place in the runtime is looked for, when its instructions were renumbered.
+constexpr std::uint32_t farthest_drift = 512;
+
 /// A stop counts the instructions of one build, and of one process if the runtime hashes addresses.
-/// This puts `stop any` in place of the last stop, unless the scenario has one.
+/// This turns the last `stop K` into `stop near K`, unless the scenario explores a step already.
 scenario::Scenario with_any_stop(scenario::Scenario scenario);
 
 struct Exploration {

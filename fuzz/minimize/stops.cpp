@@ -35,7 +35,7 @@ std::vector<std::uint32_t> likely_stops(std::span<const std::uint32_t> visits, V
 // dropped. An instruction that runs seldom is a better landmark, so those nearby come first.
 // The others follow, since hashed addresses can renumber the instructions from one run to the next.
 std::vector<std::uint32_t> stops_near(std::uint32_t stop, std::span<const std::uint32_t> path) {
-  constexpr std::size_t most_landmarks = 48, farthest_drift = 512;
+  constexpr std::size_t most_landmarks = 48;
   std::unordered_map<std::uint32_t, std::size_t> visits;
   for (const std::uint32_t offset : path) {
     ++visits[offset];
@@ -178,6 +178,7 @@ Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Runner&
     const std::vector<std::size_t> stopped = stopped_steps(open);
     Step& step = open.steps[stopped[std::min(round, stopped.size() - 1)]];
     const std::uint32_t stop = std::exchange(step.stop, any_stop);
+    step.likely_stop = no_stop; // Shrinking orders the stops itself.
     result = shrink_around(result, open, stop, runner, is_same).value_or(result);
     pin(result);
   }
