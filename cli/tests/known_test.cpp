@@ -107,6 +107,15 @@ TEST_F(Known, AKeptFindingExcusesItsDefectInAnotherRun) {
   EXPECT_EQ(again.output.find("lack a record"), std::string::npos);
 }
 
+TEST_F(Known, AFindingCoversWhatItsDefectLeavesBehindUnseen) {
+  const std::string runtime = faulty_plugin({"INIT_SKIPS_SUPER"});
+  ASSERT_EQ(fuzz_briefly(runtime, {"--stop-at-first"}).exit_code, 1);
+  ASSERT_EQ(sendcheck({"corpus", "keep", path("out/findings"), path("kept")}).exit_code, 0);
+  const char* late = "class A\nclass B : A\nsend B -m\nadd A +initialize=f\nsend A -m\n";
+  EXPECT_TRUE(ends(replay(late, {"INIT_SKIPS_SUPER"}, path("kept")), 0, "1 excused"));
+  EXPECT_TRUE(ends(replay(stale, {"INIT_SKIPS_SUPER", "STALE_CACHE"}, path("kept")), 1, "1 new"));
+}
+
 TEST_F(Known, EveryReportSaysWhatAnEntryExcused) {
   (void)file("in/a.scn", stale);
   (void)file("in/b.scn", "class A -m=f\nsend A -m\n");

@@ -67,11 +67,31 @@ Scenario with_instance_entries(Scenario scenario) {
   return scenario;
 }
 
+// Without its method, the failing message may go wrong unseen. What that leaves behind shows once
+// the method is added and its class is messaged.
+std::vector<Scenario> with_late_methods(const Scenario& scenario, std::size_t failing) {
+  std::vector<Scenario> variants;
+  const auto* message = std::get_if<Send>(&scenario.steps[failing].action);
+  for (std::size_t index = 0; message != nullptr && index < failing; ++index) {
+    const auto* loaded = std::get_if<LoadClass>(&scenario.steps[index].action);
+    if (loaded == nullptr || loaded->entries.size() != 1) {
+      continue;
+    }
+    Scenario& late = variants.emplace_back(first_steps(scenario, failing + 1));
+    late.steps[index] = {LoadClass{loaded->target, loaded->superclass}};
+    late.steps[failing].expected.reset();
+    late.steps.push_back({Add{loaded->target, loaded->entries.front()}});
+    late.steps.push_back({Send{loaded->target, message->method}});
+  }
+  return variants;
+}
+
 /// The likeliest to show another form come first.
 std::vector<Scenario> neighbours_of(const Scenario& scenario, std::size_t failing) {
   std::vector<Scenario> variants = rewordings(scenario, failing);
   variants.push_back(with_root_unfolded(scenario));
   variants.push_back(with_instance_entries(scenario));
+  std::ranges::move(with_late_methods(scenario, failing), std::back_inserter(variants));
   for (std::size_t index = scenario.steps.size(); index-- > 0;) {
     for (const std::vector<Action>& actions : equivalents_of(scenario.steps[index].action)) {
       std::vector<Step>& steps = variants.emplace_back(scenario).steps;

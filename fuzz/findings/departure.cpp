@@ -114,6 +114,7 @@ private:
   struct Frame {
     std::string_view keyword;
     Node* start = nullptr; ///< Of the lookup that the step asks for.
+    ClassId target = no_class;
     SelectorId selector = no_selector;
     bool finds = false;
   };
@@ -123,6 +124,7 @@ private:
     Class& target = **std::find_if(classes_.rbegin(), classes_.rend(), is_it);
     frame.start =
         is<Send>(action) ? start_of(target, std::get<Send>(action)) : &target.side(method.side);
+    frame.target = target.name;
     frame.selector = method.selector;
     frame.finds = answer_of(*frame.start, method.selector) != no_imp;
     note_lookup(*frame.start, method.selector);
@@ -213,7 +215,10 @@ private:
   const char* compare_calls(const Frame& asked) {
     const bool is_same_call = expected_.kind == actual_.kind && expected_.imp == actual_.imp;
     const bool is_knowable = actual_.self.kind != Receiver::Kind::unknown;
-    if (expected_.selector == initialize_selector && asked.selector != initialize_selector &&
+    // A step may send +initialize itself, but only to its own target.
+    const bool is_asked_for =
+        asked.selector == initialize_selector && asked.target == expected_.self.of;
+    if (expected_.selector == initialize_selector && !is_asked_for &&
         (is_knowable || !is_same_call)) {
       mark_hook(asked, initialize_selector);
       return "skips-initialize";
@@ -327,6 +332,8 @@ Departure read_departure(const Scenario& scenario, const Verdict& verdict,
     const ScenarioTraits traits = traits_of(scenario, profile);
     departure.history =
         verdict.step < traits.by_step.size() ? traits.by_step[verdict.step] : traits.all;
+    // The traits come from the model's run, which lacks this call.
+    departure.history |= departure.how == "extra-initialize" ? initialize : Traits{};
   } else {
     departure = read_race(scenario, verdict, profile);
   }

@@ -61,6 +61,20 @@ TEST(Identity, DependsOnNoName) {
       runs("class X -go=old|class Y : X|send Y -go|replace X -go=new|send Y -go", "old")));
 }
 
+TEST(Identity, ASkippedInitializeIsTheSameWhateverMessageCausedIt) {
+  const auto skips_superclass = [](const std::string& message) {
+    return failure_of("class A +initialize=f|class B : A +initialize=g|send B " + message,
+                      [](Event&, const Names&, fuzz::Run& run) {
+                        run.trace.erase(std::ranges::find_if(run.trace, &Event::is_entry));
+                      });
+  };
+  for (const char* message : {"+m", "+initialize"}) {
+    const Departure departure = skips_superclass(message).departure;
+    EXPECT_EQ(departure.how, "skips-initialize") << message;
+    EXPECT_EQ(departure.marks, Words{"of-superclass"}) << message;
+  }
+}
+
 TEST(Identity, AnotherOutcomeOfTheSameScenarioIsAnotherDefect) {
   const Failure kept = runs(stale, "f");
   EXPECT_FALSE(is_same_defect(kept, runs(stale, "forward")));
