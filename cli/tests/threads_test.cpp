@@ -105,6 +105,17 @@ TEST_F(Threads, AFindingKeepsItsScheduleAndReplays) {
       ends(sendcheck({"export", "--objc", minimal}), 2, "concurrent block cannot be exported"));
 }
 
+// With this seed, the first failure is between two threads that wait for the stopped one.
+TEST_F(Threads, ARaceThatLuckShowedIsStoredWithAStopThatRepeatsIt) {
+  const std::string runtime = mutant("race-initialize-does-not-wait");
+  const Result run = sendcheck({"fuzz", "--runtime", runtime, "--threads", "only", "--runs", "300",
+                                "--seed", "3", "--stop-at-first", "--out", path("out")});
+  ASSERT_TRUE(ends(run, 1, "-threads"));
+  EXPECT_EQ(run.output.find("flaky:"), std::string::npos) << run.output;
+  EXPECT_TRUE(ends(sendcheck({"replay", "--runtime", runtime, findings(path("out")).at(0)}), 1,
+                   "history:"));
+}
+
 TEST_F(Threads, AStopNearAPlaceStartsThereAndGoesOn) {
   const auto stopping = [&](const std::string& stop) {
     return sendcheck(

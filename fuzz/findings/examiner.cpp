@@ -245,9 +245,30 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
     note(*entry, result);
     return true;
   }
+  result.novel = was_shrunk ? minimal : repeatable_kin(failure).value_or(minimal);
   result.seen = std::move(failure);
-  result.novel = std::move(minimal);
   return false;
+}
+
+// Threads that wait for the stopped one go on together, and may then race each other by luck.
+// Stopping one of them instead gives a finding that replays. It may be another race, so it only
+// stands in for this one if it is new too.
+std::optional<Failure> Examiner::repeatable_kin(const Failure& race) {
+  for (Scenario& moved : with_later_stops(race.scenario)) {
+    const Overlook is_another = [&](const Verdict& verdict) {
+      const Departure other = read_departure(moved, verdict, bench_.profile());
+      return !other.is_race() || other.how != race.departure.how;
+    };
+    const Verdict verdict =
+        check_schedules(bench_.quick(), moved, {each_instruction_once, {}, is_another});
+    if (verdict.failed() && verdict.stop != no_stop) {
+      explored_step(moved)->stop = verdict.stop;
+      Examination own;
+      settle_race(Failure::of(moved, verdict, bench_.profile()), own);
+      return own.novel && own.novel->departure.is_race() ? own.novel : std::nullopt;
+    }
+  }
+  return {};
 }
 
 // A stop counts the instructions of one build, so the baseline is tried at each of its own.

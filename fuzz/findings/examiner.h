@@ -52,6 +52,7 @@ private:
   bool settle_race(Failure failure, Examination& result);
 
   Obstacle find_serial_cause(const Failure& race, bool is_minimal, Examination& result);
+  std::optional<Failure> repeatable_kin(const Failure& race);
   bool baseline_shares_race(const Failure& minimal);
   bool fails_alike_without(const Failure& failure, std::size_t step);
 

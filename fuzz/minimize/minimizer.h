@@ -34,6 +34,9 @@ Minimized minimize(const scenario::Scenario& failing, const Verdict& verdict,
 std::vector<scenario::Scenario> serial_orders(const scenario::Scenario& concurrent,
                                               const reference::Profile& profile);
 
+/// The scenario with `stop any` as its only stop, on each step of the block after its first stop.
+std::vector<scenario::Scenario> with_later_stops(const scenario::Scenario& scheduled);
+
 /// Whether a candidate's failure is still the one that is being minimized.
 using SameRace = std::function<bool(const scenario::Scenario&, const Verdict&)>;
 

@@ -164,6 +164,20 @@ std::vector<Scenario> serial_orders(const Scenario& concurrent, const reference:
   return orders;
 }
 
+std::vector<Scenario> with_later_stops(const Scenario& scheduled) {
+  std::vector<Scenario> variants;
+  const std::vector<std::size_t> stopped = stopped_steps(scheduled);
+  Scenario unstopped = scheduled;
+  for (Step& step : unstopped.steps) {
+    step.stop = step.likely_stop = no_stop;
+  }
+  const std::size_t rest = stopped.empty() ? 0 : block_from(scheduled, stopped.front()).size();
+  for (std::size_t later = 1; later < rest; ++later) {
+    variants.emplace_back(unstopped).steps[stopped.front() + later].stop = any_stop;
+  }
+  return variants;
+}
+
 Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Runner& runner,
                         const SameRace& is_same) {
   Minimized result{failing, verdict};
