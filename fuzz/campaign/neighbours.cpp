@@ -79,7 +79,6 @@ std::vector<Scenario> with_late_methods(const Scenario& scenario, std::size_t fa
     }
     Scenario& late = variants.emplace_back(first_steps(scenario, failing + 1));
     late.steps[index] = {LoadClass{loaded->target, loaded->superclass}};
-    late.steps[failing].expected.reset();
     late.steps.push_back({Add{loaded->target, loaded->entries.front()}});
     late.steps.push_back({Send{loaded->target, message->method}});
   }

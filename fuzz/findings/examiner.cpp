@@ -254,7 +254,7 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
 // Stopping one of them instead gives a finding that replays. It may be another race, so it only
 // stands in for this one if it is new too.
 std::optional<Failure> Examiner::repeatable_kin(const Failure& race) {
-  for (Scenario& moved : with_later_stops(race.scenario)) {
+  for (const Scenario& moved : with_later_stops(race.scenario)) {
     const Overlook is_another = [&](const Verdict& verdict) {
       const Departure other = read_departure(moved, verdict, bench_.profile());
       return !other.is_race() || other.how != race.departure.how;
@@ -262,7 +262,6 @@ std::optional<Failure> Examiner::repeatable_kin(const Failure& race) {
     const Verdict verdict =
         check_schedules(bench_.quick(), moved, {each_instruction_once, {}, is_another});
     if (verdict.failed() && verdict.stop != no_stop) {
-      explored_step(moved)->stop = verdict.stop;
       Examination own;
       settle_race(Failure::of(moved, verdict, bench_.profile()), own);
       return own.novel && own.novel->departure.is_race() ? own.novel : std::nullopt;
