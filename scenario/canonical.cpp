@@ -3,6 +3,7 @@
 #include "scenario/parts.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace sendcheck::scenario {
 namespace {
@@ -90,6 +91,13 @@ void rename_canonically(Scenario& scenario) {
     }
   }
   scenario.bodies = std::move(bodies);
+  // Objects share the letters of classes, in lower case.
+  for_each_step(scenario, [&](const Step& step) {
+    if (facts_of(step.action).classes[0] == Role::fresh_object) {
+      char& letter = scenario.names.classes[index_of(target_of(step.action))][0];
+      letter = static_cast<char>(std::tolower(letter));
+    }
+  });
 }
 
 } // namespace sendcheck::scenario

@@ -7,16 +7,30 @@
 
 namespace sendcheck::scenario {
 
-/// What a class stands for in a step. The last three are written after a colon.
+/// What a name stands for in a step. Those from `class_of_object` on are written after a colon.
 enum class Role : std::uint8_t {
   subject,
   subject_or_nil,
   fresh, ///< The step defines it.
+  fresh_object,
   other,
+  object, ///< One that `object` or `tagged` has made.
+  object_or_nil,
+  holder,    ///< Such an object, or a class as an object.
+  mere_name, ///< The class need not exist.
+  class_of_object,
   new_superclass,
   superclass_or_none,
   fallback_or_none,
 };
+
+constexpr bool follows_colon(Role role) {
+  return role >= Role::class_of_object;
+}
+
+constexpr bool may_be_left_out(Role role) {
+  return role > Role::new_superclass;
+}
 
 /// What a step reads and changes.
 enum Effect : std::uint16_t {
@@ -28,6 +42,9 @@ enum Effect : std::uint16_t {
   flushes = 1U << 5,
   lays_out = 1U << 6, ///< It only decides the addresses of selectors.
   lingers = 1U << 7,  ///< Any later step may go wrong because of it, whatever that looks up.
+  observes = 1U << 8, ///< It only reports what the runtime holds.
+  counts = 1U << 9,   ///< It may retain or release an object, and so cannot be left by a throw.
+  alone = 1U << 10,   ///< A scenario that has it has no threads.
 };
 
 /// How far a step has a meaning once threads have started. Each allows what the one before does.

@@ -41,6 +41,17 @@ constexpr SelectorId resolve_instance_selector{1};
 constexpr SelectorId resolve_class_selector{2};
 constexpr SelectorId load_selector{3};
 constexpr std::size_t hook_selector_count = 4;
+// Then come those that it sends for `retain`, `release` and `alloc` steps.
+constexpr SelectorId retain_selector{4};
+constexpr SelectorId release_selector{5};
+constexpr SelectorId dealloc_selector{6};
+constexpr SelectorId alloc_selector{7};
+constexpr std::size_t fixed_selector_count = 8;
+
+/// Its name has a meaning, so renaming leaves it alone.
+constexpr bool is_fixed(SelectorId selector) {
+  return index_of(selector) < fixed_selector_count;
+}
 
 constexpr bool is_hook(SelectorId selector) {
   return index_of(selector) < hook_selector_count;
@@ -51,9 +62,15 @@ constexpr bool is_resolver(SelectorId selector) {
 }
 
 struct Names {
-  std::vector<std::string> classes;
+  std::vector<std::string> classes; ///< And objects.
   std::vector<std::string> selectors{"initialize",
-                                     "resolveInstanceMethod:", "resolveClassMethod:", "load"};
+                                     "resolveInstanceMethod:",
+                                     "resolveClassMethod:",
+                                     "load",
+                                     "retain",
+                                     "release",
+                                     "dealloc",
+                                     "alloc"};
   std::vector<std::string> imps;
 
   [[nodiscard]] std::string operator[](ClassId id) const {

@@ -2,6 +2,7 @@
 
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/shape_text.h"
 #include "scenario/spelling.h"
 
 #include <algorithm>
@@ -174,6 +175,8 @@ private:
     for_each_field(read, Overloaded{[&](ClassId& id, Role role) { id = class_as(role); },
                                     [&](Method& field) { field = method(); },
                                     [&](Entry& field) { field = entry(); },
+                                    [&](ImpId& id) { id = imp(); },
+                                    [&](CallShape& field) { field = read_shape(in_); },
                                     [&](std::vector<Entry>& field) { field = list(); },
                                     [&](std::vector<SelectorId>& ids) { ids = selector_list(); },
                                     [&](std::uint32_t& count) { count = selector_count(); },
@@ -313,15 +316,16 @@ private:
   }
 
   ClassId class_as(Role role) {
-    if (role >= Role::new_superclass && !in_.accept(":")) {
-      if (role == Role::new_superclass) {
-        in_.fail_expecting("':' and the new superclass");
+    if (follows_colon(role) && !in_.accept(":")) {
+      if (!may_be_left_out(role)) {
+        in_.fail_expecting(role == Role::new_superclass ? "':' and the new superclass"
+                                                        : "':' and the object's class");
       }
       return no_class;
     }
-    return role == Role::fresh            ? new_class()
-           : role == Role::subject_or_nil ? class_or_nil()
-                                          : known_class();
+    return role == Role::fresh || role == Role::fresh_object             ? new_class()
+           : role == Role::subject_or_nil || role == Role::object_or_nil ? class_or_nil()
+                                                                         : known_class();
   }
 
   Method method() {
@@ -338,7 +342,7 @@ private:
       return {side, current_selector};
     }
     const std::size_t index = intern(selectors_, scenario_.names.selectors, word);
-    check_limit(selectors_.size() - hook_selector_count, limits::selectors, "selectors");
+    check_limit(selectors_.size() - fixed_selector_count, limits::selectors, "selectors");
     return {side, id_at<SelectorId>(index)};
   }
 

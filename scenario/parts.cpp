@@ -33,6 +33,10 @@ ClassId defined_by(const Action& action) {
   return facts_of(action).classes[0] == Role::fresh ? target_of(action) : no_class;
 }
 
+ClassId introduced_by(const Action& action) {
+  return facts_of(action).classes[0] == Role::fresh_object ? target_of(action) : defined_by(action);
+}
+
 ClassId* superclass_of(Action& action) {
   return std::visit(
       [](auto& step) -> ClassId* {

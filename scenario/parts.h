@@ -32,6 +32,9 @@ ClassId target_of(const Action& action);
 /// The class that the step defines; `no_class` if there is none.
 ClassId defined_by(const Action& action);
 
+/// The class or object that the step defines; `no_class` if there is none.
+ClassId introduced_by(const Action& action);
+
 /// The superclass that the step gives its target, if it is a step that gives one.
 ClassId* superclass_of(Action& action);
 const ClassId* superclass_of(const Action& action);
@@ -77,12 +80,29 @@ void for_each_part(ActionType& action, Visit&& visit) {
     } else if constexpr (std::is_same_v<Part, Method>) {
       offer(part);
       offer(part.selector);
-    } else if constexpr (std::is_same_v<Part, ClassId> || std::is_same_v<Part, SelectorId>) {
+    } else if constexpr (std::is_same_v<Part, ClassId> || std::is_same_v<Part, SelectorId> ||
+                         std::is_same_v<Part, ImpId>) {
       offer(part);
     }
   };
   const auto each = [&](auto&... fields) { (take_apart(fields, take_apart), ...); };
   std::visit([&](auto& step) { std::apply(each, step.fields(step)); }, action);
+}
+
+/// Calls `visit(name, role)` on each class or object in the step, other than nil.
+template <class Visit>
+void for_each_name(const Action& action, Visit visit) {
+  for_each_part(action, [&, role = facts_of(action).classes.begin()](ClassId name) mutable {
+    if (name != no_class) {
+      visit(name, *role);
+    }
+    ++role;
+  });
+}
+
+/// Whether a name in this role must exist when its step starts.
+constexpr bool must_exist(Role role) {
+  return role != Role::fresh && role != Role::fresh_object && role != Role::mere_name;
 }
 
 /// Calls `visit(holder, method)` on each method that the step names, with the class before it.

@@ -1,6 +1,7 @@
 #include "scenario/printer.h"
 
 #include "scenario/parts.h"
+#include "scenario/shape_text.h"
 
 namespace sendcheck::scenario {
 namespace {
@@ -15,11 +16,12 @@ void append(std::string& text, const Names& names, const Action& action) {
   for_each_field(
       action,
       Overloaded{[&](ClassId id, Role role) {
-                   if (role < Role::new_superclass || id != no_class) {
-                     (text += role < Role::new_superclass ? " " : " : ") += names[id];
+                   if (!may_be_left_out(role) || id != no_class) {
+                     (text += follows_colon(role) ? " : " : " ") += names[id];
                    }
                  },
-                 method, entry,
+                 method, entry, [&](ImpId id) { (text += ' ') += names[id]; },
+                 [&](const CallShape& shape) { (text += ' ') += print(shape); },
                  [&](const std::vector<Entry>& list) { std::ranges::for_each(list, entry); },
                  [&](const std::vector<SelectorId>& list) {
                    for (const SelectorId id : list) {
@@ -66,9 +68,60 @@ std::string describe_message(const Names& names, const Event& event) {
   case Receiver::Kind::metaclass_object:
     return "+[" + names[event.self.of] + "'s metaclass " + selector + ']';
   case Receiver::Kind::unknown:
+  case Receiver::Kind::none:
     break;
   }
   return "[<unknown receiver> " + selector + ']';
+}
+
+std::string describe_object(const Names& names, Receiver object) {
+  return object.kind == Receiver::Kind::unknown            ? "an unknown pointer"
+         : object.kind == Receiver::Kind::metaclass_object ? names[object.of] + "'s metaclass"
+                                                           : names[object.of];
+}
+
+std::string describe_value(const Names& names, const Event& event) {
+  static constexpr std::array subjects{"the class of that name is ",
+                                       "the metaclass of that name is ",
+                                       "the class list has ",
+                                       "the object's class is ",
+                                       "the superclass is ",
+                                       "the metaclass's superclass is ",
+                                       "the metaclass's class is ",
+                                       "the associated object is ",
+                                       "the new object's class is ",
+                                       "the name and kind of the class are those of ",
+                                       "the name and kind of the metaclass are those of "};
+  static_assert(subjects.size() == index_of(Relation::metaclass_identity) + 1);
+  return subjects.at(event.detail) + describe_object(names, event.self);
+}
+
+std::string describe_method(const Names& names, const Event& event) {
+  return "the method is " + describe_message(names, event) +
+         (event.imp == no_imp ? "" : " with IMP " + names[event.imp]) +
+         (event.detail == 0 ? ""
+          : event.detail == unknown_types
+              ? ", and has types that it was never given"
+              : ", and has the types of signature " + std::to_string(event.detail));
+}
+
+std::string describe_damage(const Event& event) {
+  static constexpr std::array places{"in an integer register",
+                                     "in a vector register",
+                                     "on the stack",
+                                     "on the x87 stack",
+                                     "in memory",
+                                     "in the count of vector registers",
+                                     "in a callee-saved register",
+                                     "in the upper part of a vector register"};
+  static_assert(places.size() == index_of(Area::wide_vector) + 1);
+  const Damage damage = Damage::unpack(event.detail);
+  const std::string what =
+      event.kind == Event::Kind::wrong_result ? "the sender gets a wrong value "
+      : damage.argument == 0
+          ? "the IMP gets a wrong value "
+          : "the IMP gets a wrong argument " + std::to_string(damage.argument) + ' ';
+  return what + places.at(index_of(damage.area));
 }
 
 } // namespace
@@ -132,7 +185,16 @@ std::string describe(const Names& names, const Event& event) {
     return "the old " + std::string(facts_of(event.step).gives) + " is given as " +
            names[event.self.of];
   case Event::Kind::wrong_result:
-    return "the send gives a value that no IMP returned";
+    return event.detail == 0 ? "the send gives a value that no IMP returned"
+                             : describe_damage(event);
+  case Event::Kind::wrong_argument:
+    return describe_damage(event);
+  case Event::Kind::caught:
+    return "the exception is caught";
+  case Event::Kind::value:
+    return describe_value(names, event);
+  case Event::Kind::method:
+    return describe_method(names, event);
   case Event::Kind::refused:
     return "class " + names[event.self.of] + " is not available";
   case Event::Kind::began:

@@ -6,6 +6,23 @@
 
 namespace sendcheck::scenario {
 
+std::string_view name_of(Relation relation) {
+  static constexpr std::array names{
+      "named-class",         "named-metaclass",         "listed-class",       "class-of-object",
+      "superclass",          "superclass-of-metaclass", "class-of-metaclass", "association",
+      "class-of-new-object", "class-identity",          "metaclass-identity"};
+  static_assert(names.size() == index_of(Relation::metaclass_identity) + 1);
+  return names.at(index_of(relation));
+}
+
+std::string_view name_of(Area area) {
+  static constexpr std::array names{
+      "integer-register", "vector-register", "stack",        "x87",
+      "memory",           "vector-count",    "callee-saved", "wide-vector"};
+  static_assert(names.size() == index_of(Area::wide_vector) + 1);
+  return names.at(index_of(area));
+}
+
 Events take_step(Events& trace) {
   std::size_t length = 0;
   while (length < trace.size() && trace[length].kind != Event::Kind::end_of_step) {

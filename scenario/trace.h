@@ -9,23 +9,69 @@
 namespace sendcheck::scenario {
 
 struct Receiver {
-  enum class Kind : std::uint8_t { unknown, instance, class_object, metaclass_object };
+  enum class Kind : std::uint8_t { unknown, instance, class_object, metaclass_object, none };
   Kind kind = Kind::unknown;
   ClassId of = no_class;
   bool operator==(const Receiver&) const = default;
 };
 
+/// What a step was asked for, in an event of kind `value`.
+enum class Relation : std::uint8_t {
+  named_class,
+  named_metaclass,
+  listed_class,
+  class_of_object,
+  superclass,
+  superclass_of_metaclass,
+  class_of_metaclass,
+  association,
+  class_of_new_object,
+  class_identity, ///< The class that class_getName and class_isMetaClass describe.
+  metaclass_identity,
+};
+
+/// Where part of a call is passed. Of several that are damaged, an event names the first.
+enum class Area : std::uint8_t {
+  integer,
+  vector,
+  stack,
+  x87,
+  memory,
+  vector_count,
+  preserved,
+  wide_vector,
+};
+
+struct Damage {
+  Area area;
+  std::uint32_t argument = 0; ///< Counted from 1; zero if it is none.
+
+  /// Never zero.
+  [[nodiscard]] std::uint32_t packed() const {
+    return (static_cast<std::uint32_t>(area) + 1) << 8 | argument;
+  }
+  static Damage unpack(std::uint32_t detail) {
+    return {static_cast<Area>((detail >> 8) - 1), detail & 0xff};
+  }
+};
+
+constexpr std::uint32_t unknown_types = 0xffffffff;
+
 struct Event {
   enum class Kind : std::uint8_t {
-    entered,      ///< `imp` was entered with `self` and `selector`.
-    forwarded,    ///< The forward handler was entered with `self` and `selector`.
-    nil,          ///< A send to nil gave zero.
-    yes,          ///< A step's answer.
-    no,           ///< A step's answer.
-    old_imp,      ///< `replace` or `set` gave back `imp`.
-    old_class,    ///< `step` gave back `self`.
-    wrong_result, ///< A send gave a value other than the one that was returned to it.
-    refused,      ///< A class could not be created, or does not exist.
+    entered,        ///< `imp` was entered with `self` and `selector`.
+    forwarded,      ///< The forward handler was entered with `self` and `selector`.
+    nil,            ///< A send to nil gave zero.
+    yes,            ///< A step's answer.
+    no,             ///< A step's answer.
+    old_imp,        ///< `replace` or `set` gave back `imp`.
+    old_class,      ///< `step` gave back `self`.
+    wrong_result,   ///< A send gave a value other than the one that was returned to it.
+    refused,        ///< A class could not be created, or does not exist.
+    wrong_argument, ///< The IMP that was just entered did not get what was sent.
+    caught,         ///< An exception ended here.
+    value,          ///< A step gave `self`.
+    method,         ///< A step gave a method of `self`, with `selector` and `imp`.
     end_of_step,
     // Only in a concurrent block.
     began,    ///< A step began, at the top level or in a body.
@@ -41,10 +87,17 @@ struct Event {
   ImpId imp = no_imp;
   std::uint32_t time = 0; ///< In a concurrent block, its place among the events of all threads.
   StepKind step = {};
+  /// A Damage, a Relation, or a method's types: 0 for the default ones, and N for the Nth distinct
+  /// signature that the run has declared.
+  std::uint32_t detail = 0;
 
   [[nodiscard]] bool is_entry() const { return kind == Kind::entered || kind == Kind::forwarded; }
   bool operator==(const Event&) const = default;
 };
+
+/// As records spell them.
+std::string_view name_of(Relation relation);
+std::string_view name_of(Area area);
 
 /// The events of each top-level step, each followed by `end_of_step`.
 using Trace = std::vector<Event>;

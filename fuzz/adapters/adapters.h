@@ -17,4 +17,7 @@ std::unique_ptr<Adapter> make_gcc_adapter(Library library);
 std::unique_ptr<Adapter> make_objfw_adapter(Library library);
 std::unique_ptr<Adapter> make_libobjc2_adapter(Library library);
 
+/// Adds what this machine cannot pass in a register.
+void rule_out_wide_vectors(reference::Profile& profile);
+
 } // namespace sendcheck::fuzz

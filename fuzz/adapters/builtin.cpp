@@ -3,6 +3,9 @@
 #include "fuzz/adapters/common_api.h"
 
 #include <objc/sendcheck.h>
+#include <objc/tagged-pointers.h>
+
+#include <cstring>
 
 namespace sendcheck::fuzz {
 
@@ -16,11 +19,18 @@ public:
   explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) { reset_(); }
 
   [[nodiscard]] bool can_reset() const override { return true; }
-  void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }
+
+  void start(const Hooks& hooks) override {
+    running = this;
+    hooks_ = hooks;
+    set_forward_handler_(hooks.forward, hooks.forward_in_memory);
+  }
 
   void finish() override {
     reset_();
-    records_.clear();
+    forget_scenario();
+    near_memory_ = nullptr;
+    block_class_ = nullptr;
   }
 
   ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& lists) override {
@@ -39,24 +49,36 @@ public:
     return reinterpret_cast<ClassRef>(added);
   }
 
-  void load_class(ClassRef emitted, bool has_load) override {
-    void* record = emitted;
-    sendcheck_image image = empty_image();
-    image.classes = {&record, &record + 1};
-    image.classes_with_load = has_load ? image.classes : sendcheck_table{};
+  // Rule 14: the images of one launch are registered together.
+  void load(std::span<const Image> images) override {
+    std::array<std::vector<void*>, 2> classes, categories; // All, and those with +load.
+    for (const Image& image : images) {
+      for (const auto& [target, name, is_category, lists] : image) {
+        void* record = target;
+        if (is_category) {
+          record = records_.make(sendcheck_category{"Scenario", reinterpret_cast<Class>(target),
+                                                    emit(lists.instance), emit(lists.meta), nullptr,
+                                                    nullptr});
+        }
+        for (auto& table :
+             std::span(is_category ? categories : classes).first(lists.has_load ? 2 : 1)) {
+          table.push_back(record);
+        }
+      }
+    }
+    const auto table = [](std::vector<void*>& all) {
+      return sendcheck_table{all.data(), all.data() + all.size()};
+    };
+    sendcheck_image image{};
+    image.size = sizeof image;
+    image.classes = table(classes[0]);
+    image.classes_with_load = table(classes[1]);
+    image.categories = table(categories[0]);
+    image.categories_with_load = table(categories[1]);
     load_image_(&image);
   }
 
-  void load_category(ClassRef target, const char* /*target_name*/,
-                     const ListsSpec& lists) override {
-    void* record =
-        records_.make(sendcheck_category{"Scenario", reinterpret_cast<Class>(target),
-                                         emit(lists.instance), emit(lists.meta), nullptr, nullptr});
-    sendcheck_image image = empty_image();
-    image.categories = {&record, &record + 1};
-    image.categories_with_load = lists.has_load ? image.categories : sendcheck_table{};
-    load_image_(&image);
-  }
+  void use_small_lists(NearMemory memory) override { near_memory_ = memory; }
 
   void make_cache_constant(ClassRef holder, ClassRef fallback) override {
     make_cache_constant_(holder, fallback);
@@ -81,20 +103,121 @@ public:
     return send_(receiver, selector, nullptr);
   }
 
+  void aim(Callee& callee, Route route, ClassRef isa, Returns returns) override {
+    auto* selector = static_cast<SelectorRef>(callee.second);
+    if (route == Route::send) {
+      callee.function = entry("objc_msgSend", returns);
+    } else if (route == Route::lookup) {
+      callee.function = reinterpret_cast<Function<void*(ObjectRef, SelectorRef)>>(
+          entry("objc_msgLookup", returns))(callee.first, selector);
+    } else if (route == Route::call) {
+      callee.function = reinterpret_cast<void*>(implementation(isa, selector, returns));
+    } else {
+      callee.room = {callee.first, route == Route::super ? isa : get_superclass_(isa)};
+      callee.first = callee.room.data();
+      callee.function =
+          entry(route == Route::super ? "objc_msgSendSuper2" : "objc_msgSendSuper", returns);
+    }
+  }
+
+  void aim(Callee& callee, MethodRef method, Returns returns) override {
+    callee.function = entry("method_invoke", returns);
+    callee.second = method;
+  }
+
+  [[nodiscard]] bool has_two_forward_handlers() const override { return true; }
+  Imp forwarder(Returns returns) override {
+    return reinterpret_cast<Imp>(entry("_objc_msgForward", returns));
+  }
+
+  // Only the default handlers ask for a target, so they are in place until they have asked.
+  Imp route_to_target(ObjectRef receiver, Returns returns) override {
+    add_hidden(class_of_object(receiver),
+               "forwardingTargetForSelector:", [](ObjectRef self, SelectorRef, SelectorRef) {
+                 running->start(running->hooks_);
+                 return reinterpret_cast<std::uintptr_t>(running->hooks_.forwarding_target(self));
+               });
+    set_forward_handler_(nullptr, nullptr);
+    return forwarder(returns);
+  }
+
+  // Both the first and the last of each width of tag.
+  ObjectRef create_tagged(ClassRef made_as, unsigned ordinal) override {
+    constexpr std::array<objc_tag_index_t, 4> tags{
+        OBJC_TAG_Last60BitPayload, OBJC_TAG_Last52BitPayload, OBJC_TAG_First52BitPayload,
+        OBJC_TAG_First60BitPayload};
+    register_tag_(tags.at(ordinal), made_as);
+    return _objc_makeTaggedPointer(tags.at(ordinal), 0x5ec0 + ordinal);
+  }
+
+  void add_counting(ClassRef target) override {
+    add_counting_methods(target, root_retain_, root_release_);
+  }
+
 private:
-  static sendcheck_image empty_image() {
-    sendcheck_image image{};
-    image.size = sizeof image;
-    return image;
+  /// The variant of a function for that kind of result, or the function if it has none.
+  [[nodiscard]] void* entry(const std::string& name, Returns returns) const {
+    constexpr std::array suffixes{"", "_fpret", "_fp2ret", "_stret"};
+    void* variant = library_.find((name + suffixes.at(scenario::index_of(returns))).c_str());
+    return variant != nullptr ? variant : library_.find(name.c_str());
+  }
+
+  // The reset has removed the runtime's own, and a global block needs only these two methods.
+  const void* block_class() override {
+    if (block_class_ == nullptr) {
+      block_class_ = allocate("Block", nullptr);
+      for (const char* name : {"copy", "release"}) {
+        add(block_class_, selector(name), [](ObjectRef self, SelectorRef, SelectorRef) {
+          return reinterpret_cast<std::uintptr_t>(self);
+        });
+      }
+      add(metaclass(block_class_), selector("initialize"),
+          [](ObjectRef, SelectorRef, SelectorRef) { return std::uintptr_t{0}; });
+      register_pair(block_class_);
+    }
+    return block_class_;
   }
 
   sendcheck_method_list* emit(const std::vector<MethodSpec>& methods) {
+    if (auto* small = near_memory_ != nullptr ? emit_small(methods) : nullptr) {
+      return small;
+    }
     const sendcheck_method_list header{sizeof(sendcheck_method),
                                        static_cast<std::uint32_t>(methods.size())};
-    return records_.make_list(header, methods, [](const MethodSpec& method) {
-      return sendcheck_method{method.name, method_types,
+    return records_.make_list(header, methods, [this](const MethodSpec& method) {
+      return sendcheck_method{method.name, types_of(method.selector),
                               reinterpret_cast<IMP>(reinterpret_cast<void*>(method.imp))};
     });
+  }
+
+  /// Null if something is out of an offset's reach, as the forwarder or a block's IMP may be.
+  sendcheck_method_list* emit_small(const std::vector<MethodSpec>& methods) {
+    const auto near_copy = [&](const void* bytes, std::size_t size) {
+      void* copy = near_memory_(size);
+      return copy != nullptr ? std::memcpy(copy, bytes, size) : nullptr;
+    };
+    auto* list = static_cast<sendcheck_method_list*>(near_memory_(
+        sizeof(sendcheck_method_list) + methods.size() * sizeof(sendcheck_small_method)));
+    if (list == nullptr || methods.empty()) {
+      return nullptr;
+    }
+    *list = {SENDCHECK_LIST_SMALL | sizeof(sendcheck_small_method),
+             static_cast<std::uint32_t>(methods.size())};
+    bool fits = true;
+    const auto point = [&](std::int32_t& field, const void* target) {
+      const auto distance =
+          reinterpret_cast<std::intptr_t>(target) - reinterpret_cast<std::intptr_t>(&field);
+      field = static_cast<std::int32_t>(distance);
+      fits = fits && target != nullptr && field == distance;
+    };
+    auto* small = reinterpret_cast<sendcheck_small_method*>(list + 1);
+    for (const MethodSpec& method : methods) {
+      const char* types = types_of(method.selector);
+      point(small->name, near_copy(static_cast<const void*>(&method.name), sizeof method.name));
+      point(small->types, near_copy(types, std::strlen(types) + 1));
+      point(small++->imp, reinterpret_cast<void*>(method.imp));
+    }
+    return fits ? list : nullptr;
   }
 
   sendcheck_class* emit(const char* name, std::uint32_t flags, std::uint32_t size,
@@ -121,6 +244,15 @@ private:
   SendFunction send_super_ = library_["objc_msgSendSuper"];
   SendFunction send_super2_ = library_["objc_msgSendSuper2"];
   Function<Imp(ObjectRef, SelectorRef)> lookup_ = library_["objc_msgLookup"];
+  Function<void(objc_tag_index_t, ClassRef)> register_tag_ =
+      optional("no-tagged", "_objc_registerTaggedPointerClass");
+  Imp root_retain_ = optional("no-retain", "_objc_rootRetain");
+  Imp root_release_ = optional("no-retain", "_objc_rootRelease");
+
+  static inline BuiltinAdapter* running = nullptr;
+  Hooks hooks_{};
+  NearMemory near_memory_ = nullptr;
+  ClassRef block_class_ = nullptr;
 };
 
 } // namespace

@@ -5,6 +5,9 @@
 #include "fuzz/adapters/records.h"
 #include "support/library.h"
 
+#include <set>
+#include <unordered_map>
+
 namespace sendcheck::fuzz {
 
 template <class Signature>
@@ -17,8 +20,7 @@ struct SuperRef {
 
 class CommonApi : public Adapter {
 public:
-  CommonApi(Library library, reference::Profile profile)
-      : library_(std::move(library)), profile_(std::move(profile)) {}
+  CommonApi(Library library, reference::Profile profile);
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
 
@@ -39,16 +41,18 @@ public:
     return set_class_(instance, other);
   }
   bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
-    return add_(holder, selector, imp, method_types) != 0;
+    return add_(holder, selector, imp, types_of(selector)) != 0;
   }
   Imp replace(ClassRef holder, SelectorRef selector, Imp imp) override {
-    return replace_(holder, selector, imp, method_types);
+    return replace_(holder, selector, imp, types_of(selector));
   }
   bool responds(ClassRef holder, SelectorRef selector) override {
     return responds_(holder, selector) != 0;
   }
   MethodRef find_method(ClassRef target, scenario::Side side, SelectorRef selector) override {
-    return (side == scenario::Side::meta ? class_method_ : instance_method_)(target, selector);
+    return side == scenario::Side::instance ? instance_method_(target, selector)
+           : class_method_ != nullptr       ? class_method_(target, selector)
+                                            : instance_method_(metaclass(target), selector);
   }
   Imp set(MethodRef method, Imp imp) override { return set_(method, imp); }
   void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
@@ -58,9 +62,55 @@ public:
   }
   void flush(ClassRef target) override { flush_(target); }
 
+  SelectorRef declare(SelectorRef selector, const char* types) override;
+  Imp implementation(ClassRef holder, SelectorRef selector, Returns returns) override;
+  Imp block_imp(BlockRecord& block) override;
+  void remove_block(Imp imp) override { remove_block_(imp); }
+  void throw_exception() override { throw_(nullptr); }
+
+  ObjectRef create(ClassRef made_as) override { return create_(made_as, 0); }
+  void destroy(ObjectRef object) override { destroy_(object); }
+  ClassRef class_of_object(ObjectRef object) override {
+    return get_class_of_ != nullptr ? get_class_of_(object) : class_of(object, nullptr);
+  }
+  void associate(ObjectRef holder, const void* key, ObjectRef value, bool retains) override {
+    associate_(holder, key, value, retains ? 1 : 0);
+  }
+  ObjectRef associated(ObjectRef holder, const void* key) override {
+    return associated_(holder, key);
+  }
+  void dissociate(ObjectRef holder) override { dissociate_(holder); }
+  void synchronize(ObjectRef holder) override {
+    sync_enter_(holder);
+    sync_exit_(holder);
+  }
+  ObjectRef retain(ObjectRef object) override { return retain_(object); }
+  void release(ObjectRef object) override { release_(object); }
+  ObjectRef alloc(ClassRef target) override { return alloc_(target); }
+
+  MethodInfo describe(MethodRef method) override;
+  std::vector<MethodRef> methods_of(ClassRef holder) override;
+  ClassInfo describe(ClassRef holder) override {
+    return {class_name_(holder), is_metaclass_(holder) != 0, get_superclass_(holder)};
+  }
+  ClassRef class_named(const char* name, scenario::Side side) override;
+  std::vector<ClassRef> all_classes() override;
+
 protected:
   using Bool = signed char;
-  static constexpr const char* method_types = "Q24@0:8:16";
+
+  /// A function that only some steps need. A library without it lacks those steps.
+  Library::Symbol optional(reference::Quirk lack, const char* symbol);
+  [[nodiscard]] Library::Symbol if_present(const char* symbol) const {
+    return {library_.find(symbol)};
+  }
+  [[nodiscard]] const char* types_of(SelectorRef selector) const;
+  /// A method that tells the runtime something, and that no scenario is to see.
+  void add_hidden(ClassRef holder, const char* name, Imp imp);
+  /// Adds -retain, -release and a +alloc that only creates the object.
+  void add_counting_methods(ClassRef target, Imp retain, Imp release);
+  void forget_scenario();
+  virtual const void* block_class() { return library_.find("_NSConcreteGlobalBlock"); }
 
   Library library_;
   reference::Profile profile_;
@@ -68,6 +118,9 @@ protected:
   Function<ClassRef(ClassRef)> get_superclass_ = library_["class_getSuperclass"];
   Function<Imp(ClassRef, SelectorRef)> get_implementation_ =
       library_["class_getMethodImplementation"];
+  /// A program gets a compiled class by name, and a runtime may link it only then.
+  Function<ClassRef(const char*)> get_class_ = library_["objc_getClass"];
+  Function<SelectorRef(const char*, const char*)> register_typed_name_ = nullptr;
 
 private:
   /// The symbol, or null if the profile says that the runtime lacks it.
@@ -84,7 +137,8 @@ private:
   Function<Imp(ClassRef, SelectorRef, Imp, const char*)> replace_ = library_["class_replaceMethod"];
   Function<Bool(ClassRef, SelectorRef)> responds_ = library_["class_respondsToSelector"];
   Function<MethodRef(ClassRef, SelectorRef)> instance_method_ =
-      library_[unless("no-set", "class_getInstanceMethod")];
+      profile_.has("no-set") ? optional("no-method", "class_getInstanceMethod")
+                             : library_["class_getInstanceMethod"];
   Function<MethodRef(ClassRef, SelectorRef)> class_method_ =
       library_[unless("no-set", "class_getClassMethod")];
   Function<Imp(MethodRef, Imp)> set_ = library_[unless("no-set", "method_setImplementation")];
@@ -95,6 +149,41 @@ private:
       library_[unless("no-reparent", "class_setSuperclass")];
   Function<ClassRef(ObjectRef, ClassRef)> set_class_ = library_["object_setClass"];
   Function<void(ClassRef)> flush_ = library_[unless("no-flush", "_objc_flush_caches")];
+
+  Function<Imp(ClassRef, SelectorRef)> get_implementation_in_memory_ =
+      if_present("class_getMethodImplementation_stret");
+  Function<Imp(BlockRecord*)> block_imp_ = optional("no-block", "imp_implementationWithBlock");
+  Function<void*(Imp)> get_block_ = optional("no-block", "imp_getBlock");
+  Function<Bool(Imp)> remove_block_ = optional("no-block", "imp_removeBlock");
+  Function<void(ObjectRef)> throw_ = optional("no-throw", "objc_exception_throw");
+  Function<ObjectRef(ClassRef, std::size_t)> create_ =
+      optional("no-object", "class_createInstance");
+  Function<void(ObjectRef)> destroy_ = optional("no-object", "object_dispose");
+  Function<ClassRef(ObjectRef)> get_class_of_ = if_present("object_getClass"); // Inline in GCC's.
+  Function<void(ObjectRef, const void*, ObjectRef, std::uintptr_t)> associate_ =
+      optional("no-associate", "objc_setAssociatedObject");
+  Function<ObjectRef(ObjectRef, const void*)> associated_ =
+      optional("no-associate", "objc_getAssociatedObject");
+  Function<void(ObjectRef)> dissociate_ = optional("no-associate", "objc_removeAssociatedObjects");
+  Function<int(ObjectRef)> sync_enter_ = optional("no-synchronize", "objc_sync_enter");
+  Function<int(ObjectRef)> sync_exit_ = optional("no-synchronize", "objc_sync_exit");
+  Function<ObjectRef(ObjectRef)> retain_ = optional("no-retain", "objc_retain");
+  Function<void(ObjectRef)> release_ = optional("no-retain", "objc_release");
+  Function<ObjectRef(ClassRef)> alloc_ = optional("no-alloc", "objc_alloc");
+  Function<SelectorRef(MethodRef)> method_name_ = library_["method_getName"];
+  Function<const char*(MethodRef)> method_types_ = library_["method_getTypeEncoding"];
+  Function<Imp(MethodRef)> method_imp_ = optional("methods-hide-imps", "method_getImplementation");
+  Function<MethodRef*(ClassRef, unsigned*)> copy_methods_ =
+      optional("no-methods", "class_copyMethodList");
+  Function<const char*(ClassRef)> class_name_ = library_["class_getName"];
+  Function<Bool(ClassRef)> is_metaclass_ = library_["class_isMetaClass"];
+  Function<ClassRef(const char*)> look_up_class_ = library_["objc_lookUpClass"];
+  Function<ClassRef(const char*)> get_metaclass_ = if_present("objc_getMetaClass");
+  Function<int(ClassRef*, int)> class_list_ = optional("no-classes", "objc_getClassList");
+  Function<ClassRef*(unsigned*)> copy_classes_ = if_present("objc_copyClassList");
+
+  std::unordered_map<SelectorRef, const char*> types_;
+  std::set<std::string_view> hidden_;
 };
 
 } // namespace sendcheck::fuzz

@@ -48,7 +48,7 @@ struct Section {
   Record* end = nullptr;
 };
 
-struct Image {
+struct ImageRecord {
   std::uint64_t version = 0;
   Section<SelectorRecord> selectors;
   Section<ClassRef> classes;
@@ -59,31 +59,31 @@ struct Image {
 
 class Libobjc2Adapter final : public LookupApi {
 public:
-  explicit Libobjc2Adapter(Library library) : LookupApi(std::move(library), libobjc2_profile()) {}
+  explicit Libobjc2Adapter(Library library) : LookupApi(std::move(library), libobjc2_profile()) {
+    register_typed_name_ = library_["sel_registerTypedName_np"];
+  }
 
-  void start(Imp forward_handler) override { *forward_hook_ = hook_returning(forward_handler); }
+  void start(const Hooks& hooks) override {
+    *forward_hook_ = hook_returning(hooks.forward);
+    if (hooks.forwarding_target != nullptr) {
+      *proxy_hook_ = hooks.forwarding_target;
+    }
+  }
 
-  ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& lists) override {
-    begin_image(lists);
+  // The lists are made on loading, since they point into their image's table of selectors.
+  ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& /*lists*/) override {
     ClassRecord* meta =
-        records_.make(ClassRecord{nullptr, nullptr, name, 0, 1, 0, nullptr, emit(lists.meta), {}});
-    return reinterpret_cast<ClassRef>(records_.make(
-        ClassRecord{meta, superclass, name, 0, 0, 0, nullptr, emit(lists.instance), {}}));
+        records_.make(ClassRecord{nullptr, nullptr, name, 0, 1, 0, nullptr, nullptr, {}});
+    return reinterpret_cast<ClassRef>(
+        records_.make(ClassRecord{meta, superclass, name, 0, 0, 0, nullptr, nullptr, {}}));
   }
 
-  void load_class(ClassRef emitted, bool /*has_load*/) override {
-    ClassRef* table = records_.make(emitted);
-    image_.classes = {table, table + 1};
-    load_(records_.make(image_));
-  }
-
-  void load_category(ClassRef /*target*/, const char* target_name,
-                     const ListsSpec& lists) override {
-    begin_image(lists);
-    CategoryRecord* category = records_.make(
-        CategoryRecord{"Scenario", target_name, emit(lists.instance), emit(lists.meta), {}});
-    image_.categories = {category, category + 1};
-    load_(records_.make(image_));
+  void load(std::span<const Image> images) override {
+    std::vector<ImageRecord*> records;
+    for (const Image& image : images) {
+      records.push_back(emit(image));
+    }
+    std::ranges::for_each(records, load_);
   }
 
   std::uintptr_t send(scenario::Route route, ObjectRef receiver, ClassRef isa,
@@ -92,26 +92,76 @@ public:
                                           : LookupApi::send(route, receiver, isa, selector);
   }
 
-private:
-  void begin_image(const ListsSpec& lists) {
-    const std::size_t methods = lists.instance.size() + lists.meta.size();
-    image_ = {};
-    image_.selectors.begin = image_.selectors.end =
-        records_.make(SelectorRecord{}, methods * sizeof(SelectorRecord));
+  void aim(Callee& callee, scenario::Route route, ClassRef isa, Returns returns) override {
+    // For a complex long double, clang calls the plain entry.
+    const std::array entries{reinterpret_cast<void*>(send_), send_on_x87_,
+                             reinterpret_cast<void*>(send_), send_in_memory_};
+    if (route == scenario::Route::send) {
+      callee.function = entries.at(scenario::index_of(returns));
+    } else {
+      LookupApi::aim(callee, route, isa, returns);
+    }
+  }
+  using LookupApi::aim;
+
+  ObjectRef create_tagged(ClassRef made_as, unsigned ordinal) override {
+    const std::uintptr_t tag = 2 * ordinal + 1;
+    return register_tag_(made_as, tag) != 0 ? reinterpret_cast<ObjectRef>(0x5ec0 | tag) : nullptr;
   }
 
-  ListRecord* emit(const std::vector<MethodSpec>& methods) {
+  void add_counting(ClassRef target) override {
+    add_hidden(target, "_ARCCompliantRetainRelease", root_retain_);
+    add_hidden(metaclass(target), "_TrivialAllocInit", root_retain_);
+    add_counting_methods(target, root_retain_, root_release_);
+  }
+
+private:
+  template <class Record>
+  Section<Record> room_for(std::size_t count) {
+    Record* begin = records_.make(Record{}, count * sizeof(Record));
+    return {begin, begin};
+  }
+
+  ImageRecord* emit(const Image& image) {
+    std::size_t methods = 0;
+    for (const Member& member : image) {
+      methods += member.lists.instance.size() + member.lists.meta.size();
+    }
+    ImageRecord* record = records_.make(ImageRecord{});
+    record->selectors = room_for<SelectorRecord>(methods);
+    record->classes = room_for<ClassRef>(image.size());
+    record->categories = room_for<CategoryRecord>(image.size());
+    for (const auto& [target, name, is_category, lists] : image) {
+      if (is_category) {
+        *record->categories.end++ = {
+            "Scenario", name, emit(lists.instance, *record), emit(lists.meta, *record), {}};
+      } else {
+        auto* added = reinterpret_cast<ClassRecord*>(*record->classes.end++ = target);
+        added->isa->methods = emit(lists.meta, *record);
+        added->methods = emit(lists.instance, *record);
+      }
+    }
+    return record;
+  }
+
+  ListRecord* emit(const std::vector<MethodSpec>& methods, ImageRecord& image) {
     const ListRecord header{nullptr, static_cast<int>(methods.size()), sizeof(MethodRecord)};
-    return records_.make_list(header, methods, [this](const MethodSpec& method) {
-      *image_.selectors.end = {method.name, method_types};
-      return MethodRecord{method.imp, image_.selectors.end++, method_types};
+    return records_.make_list(header, methods, [&](const MethodSpec& method) {
+      *image.selectors.end = {method.name, types_of(method.selector)};
+      return MethodRecord{method.imp, image.selectors.end++, types_of(method.selector)};
     });
   }
 
-  Function<void(Image*)> load_ = library_["__objc_load"];
+  Function<void(ImageRecord*)> load_ = library_["__objc_load"];
   Function<std::uintptr_t(ObjectRef, SelectorRef, SelectorRef)> send_ = library_["objc_msgSend"];
+  void* send_on_x87_ = if_present("objc_msgSend_fpret");
+  void* send_in_memory_ = if_present("objc_msgSend_stret");
   ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
-  Image image_; ///< The image being emitted.
+  decltype(Hooks::forwarding_target)* proxy_hook_ = library_["objc_proxy_lookup"];
+  Function<Bool(ClassRef, std::uintptr_t)> register_tag_ =
+      optional("no-tagged", "objc_registerSmallObjectClass_np");
+  Imp root_retain_ = optional("no-retain", "objc_retain_fast_np");
+  Imp root_release_ = optional("no-retain", "objc_release_fast_np");
 };
 
 } // namespace

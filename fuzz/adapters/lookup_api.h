@@ -11,8 +11,14 @@ public:
 
   std::uintptr_t send(scenario::Route route, ObjectRef receiver, ClassRef isa,
                       SelectorRef selector) override {
-    return find(route, receiver, isa, selector)(receiver, selector, nullptr);
+    return find(route, receiver, isa, selector, Returns::plainly)(receiver, selector, nullptr);
   }
+
+  void aim(Callee& callee, scenario::Route route, ClassRef isa, Returns returns) override {
+    callee.function = reinterpret_cast<const void*>(
+        find(route, callee.first, isa, static_cast<SelectorRef>(callee.second), returns));
+  }
+  using CommonApi::aim;
 
 protected:
   /// The type of `__objc_msg_forward2`: it returns the function that an unanswered send runs.
@@ -24,23 +30,26 @@ protected:
     return [](ObjectRef, SelectorRef) { return handler; };
   }
 
-  /// A program gets a compiled class by name, and a runtime may link it only then.
-  Function<ClassRef(const char*)> get_class_ = library_["objc_getClass"];
-
 private:
-  Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector) {
+  Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector,
+           Returns returns) {
     if (route == scenario::Route::call) {
-      return get_implementation_(isa, selector);
+      return implementation(isa, selector, returns);
     }
+    const bool is_special =
+        returns == Returns::through_first_argument && has_two_forward_handlers();
     if (route == scenario::Route::super || route == scenario::Route::raw_super) {
       SuperRef super{receiver, get_superclass_(isa)};
-      return lookup_super_(&super, selector);
+      return (is_special ? lookup_super_in_memory_ : lookup_super_)(&super, selector);
     }
-    return lookup_(receiver, selector);
+    return (is_special ? lookup_in_memory_ : lookup_)(receiver, selector);
   }
 
   Function<Imp(ObjectRef, SelectorRef)> lookup_ = library_["objc_msg_lookup"];
   Function<Imp(SuperRef*, SelectorRef)> lookup_super_ = library_["objc_msg_lookup_super"];
+  Function<Imp(ObjectRef, SelectorRef)> lookup_in_memory_ = if_present("objc_msg_lookup_stret");
+  Function<Imp(SuperRef*, SelectorRef)> lookup_super_in_memory_ =
+      if_present("objc_msg_lookup_super_stret");
 };
 
 } // namespace sendcheck::fuzz

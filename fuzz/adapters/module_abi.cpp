@@ -46,8 +46,7 @@ struct SymbolTable {
   void* selectors;
   unsigned short class_count;
   unsigned short category_count;
-  void* definition;
-  void* static_instances;
+  // Then come the classes, the categories, and a null for the static instances.
 };
 
 struct Module {
@@ -73,16 +72,18 @@ public:
     return added;
   }
 
-  void load_class(ClassRef emitted, bool /*has_load*/) override {
-    load({0, nullptr, 1, 0, emitted, nullptr});
-    get_class_(record_of(emitted).name);
-  }
-
-  void load_category(ClassRef /*target*/, const char* target_name,
-                     const ListsSpec& lists) override {
-    const CategoryRecord category{"Scenario", target_name, emit(lists.instance), emit(lists.meta),
-                                  nullptr};
-    load({0, nullptr, 0, 1, records_.make(category), nullptr});
+  void load(std::span<const Image> images) override {
+    for (const Image& image : images) {
+      execute_module_(
+          records_.make(Module{module_version, sizeof(Module), "scenario", emit(image)}));
+    }
+    for (const Image& image : images) {
+      for (const Member& member : image) {
+        if (!member.is_category) {
+          get_class_(member.target_name);
+        }
+      }
+    }
   }
 
 private:
@@ -92,14 +93,27 @@ private:
 
   ListRecord* emit(const std::vector<MethodSpec>& methods) {
     return records_.make_list(ListRecord{nullptr, static_cast<int>(methods.size())}, methods,
-                              [](const MethodSpec& method) {
-                                return MethodRecord{method.name, method_types, method.imp};
+                              [this](const MethodSpec& method) {
+                                return MethodRecord{method.name, types_of(method.selector),
+                                                    method.imp};
                               });
   }
 
-  void load(const SymbolTable& symbols) {
-    execute_module_(
-        records_.make(Module{module_version, sizeof(Module), "scenario", records_.make(symbols)}));
+  SymbolTable* emit(const Image& image) {
+    std::vector<void*> classes, categories;
+    for (const auto& [target, name, is_category, lists] : image) {
+      if (is_category) {
+        categories.push_back(records_.make(
+            CategoryRecord{"Scenario", name, emit(lists.instance), emit(lists.meta), nullptr}));
+      } else {
+        classes.push_back(target);
+      }
+    }
+    const SymbolTable header{0, nullptr, static_cast<unsigned short>(classes.size()),
+                             static_cast<unsigned short>(categories.size())};
+    classes.insert(classes.end(), categories.begin(), categories.end());
+    classes.push_back(nullptr);
+    return records_.make_list(header, classes, [](void* record) { return record; });
   }
 
   Function<void(Module*)> execute_module_ = library_["__objc_exec_class"];
@@ -111,8 +125,9 @@ public:
   explicit GccAdapter(Library library) : ModuleAdapter(std::move(library), gcc_profile()) {
     // libobjc2 has all the other symbols too, and must not be judged by this profile.
     (void)library_["__objc_uninstalled_dtable"];
+    register_typed_name_ = library_["sel_registerTypedName"];
   }
-  void start(Imp forward_handler) override { *forward_hook_ = hook_returning(forward_handler); }
+  void start(const Hooks& hooks) override { *forward_hook_ = hook_returning(hooks.forward); }
   // The runtime must be told of threads that it did not start. Until then it frees tables at once.
   void expect_threads() override { add_thread_(); }
 
@@ -124,9 +139,26 @@ private:
 class ObjfwAdapter final : public ModuleAdapter {
 public:
   explicit ObjfwAdapter(Library library) : ModuleAdapter(std::move(library), objfw_profile()) {}
-  void start(Imp forward_handler) override { set_forward_handler_(forward_handler, nullptr); }
+  void start(const Hooks& hooks) override {
+    set_forward_handler_(hooks.forward, hooks.forward_in_memory);
+  }
+  [[nodiscard]] bool has_two_forward_handlers() const override { return true; }
+
+  ObjectRef create_tagged(ClassRef made_as, unsigned ordinal) override {
+    return create_tagged_(register_tag_(made_as), ordinal + 1);
+  }
+
+  void add_counting(ClassRef target) override {
+    add_counting_methods(target, root_retain_, root_release_);
+    add_hidden(target, "_usesRuntimeRR", root_retain_);
+  }
 
 private:
+  Function<int(ClassRef)> register_tag_ = optional("no-tagged", "objc_registerTaggedPointerClass");
+  Function<ObjectRef(int, std::uintptr_t)> create_tagged_ =
+      optional("no-tagged", "objc_createTaggedPointer");
+  Imp root_retain_ = optional("no-retain", "_objc_rootRetain");
+  Imp root_release_ = optional("no-retain", "_objc_rootRelease");
   Function<void(Imp, Imp)> set_forward_handler_ = library_["objc_setForwardHandler"];
 };
 

@@ -1,6 +1,8 @@
 // How each of the other runtimes differs from the rules on purpose.
 #include "fuzz/adapters/adapters.h"
 
+#include "fuzz/calls/registers.h"
+
 namespace sendcheck::fuzz {
 
 using namespace reference;
@@ -13,9 +15,17 @@ Profile gnu_family(std::initializer_list<Difference> own) {
   profile.differences = {
       {"no-flush", "it has dispatch tables, and no _objc_flush_caches"},
       {"no-constant", "it has no constant caches"},
-      {"no-load", "its loader has its own rules for when and how often +load runs"},
+      {"no-small-lists", "its ABI has no lists of relative offsets"},
+      {"no-forwarder", "it has no _objc_msgForward"},
+      {"load-order-is-free",
+       "it promises only that superclasses come first, and classes before their categories"},
+      {"no-nested-load", "it does not say what a +load may do while another image loads"},
+      {"no-competing-categories", "it does not say which of two categories of one launch wins"},
+      {"no-nil-struct",
+       "the compiler tests for nil before a send that returns a struct or a vector"},
       {"no-duplicate-methods", "compilers refuse a selector twice in one @implementation"},
-      {"no-use-before-register", "a class under construction only takes new methods"},
+      {"no-message-before-register",
+       "a class is registered before it is given objects or messages"},
       {"no-compiled-on-allocated",
        "a compiled subclass or category cannot link against a class made at run time"},
       {"no-careless-dispose", "only an allocated class without subclasses may be disposed of"},
@@ -31,9 +41,21 @@ Profile gnu_family(std::initializer_list<Difference> own) {
 
 } // namespace
 
+void rule_out_wide_vectors(Profile& profile) {
+  if (widest_vector() < 32) {
+    profile.differences.push_back({"no-vector256", "this machine has no such registers"});
+  }
+  if (widest_vector() < 64) {
+    profile.differences.push_back({"no-vector512", "this machine has no such registers"});
+  }
+}
+
 Profile gcc_profile() {
   return gnu_family({
       {"no-reparent", "it has no class_setSuperclass"},
+      {"no-tagged", "it has no tagged pointers"},
+      {"no-redirect", "it has no forwarding targets"},
+      {"no-nil-float", "a send to nil runs a function that returns one word"},
       {"no-dispose-of-registered", "it ignores the disposal of a registered class"},
       {"no-swizzle-of-missing",
        "on a miss, class_getInstanceMethod initializes and resolves at moments of its own"},
@@ -47,6 +69,9 @@ Profile gcc_profile() {
 Profile libobjc2_profile() {
   return gnu_family({
       {"never-resolves", "it leaves resolvers to the framework's forwarding hook"},
+      {"no-retain-without-method", "it counts the objects of a class without -retain by itself"},
+      {"no-override-in-counted-class",
+       "a class that opts in to fast counting vouches for its methods"},
       {"reparent-initializes",
        "an initialized class needs its new superclass's dispatch table at once"},
   });
@@ -57,6 +82,10 @@ Profile objfw_profile() {
       {"no-set", "it has no method_setImplementation"},
       {"no-exchange", "it has no method_exchangeImplementations"},
       {"no-reparent", "it has no class_setSuperclass"},
+      {"no-redirect", "it leaves forwarding targets to the framework"},
+      {"no-nil-float", "a send to nil runs a function that returns one word"},
+      {"no-override-in-counted-class",
+       "a class that opts in to fast counting vouches for its methods"},
       {"no-dispose", "it has no objc_disposeClassPair"},
       {"no-resolver-yes-without-method", "it aborts when a resolver says yes and adds nothing"},
       {"no-resolver-no-with-method", "it believes a resolver that returns no"},

@@ -3,6 +3,7 @@
 #include "fuzz/adapters/plugin_table.h"
 
 #include <bit>
+#include <deque>
 #include <unordered_set>
 
 namespace sendcheck::fuzz {
@@ -48,7 +49,16 @@ public:
 
   [[nodiscard]] const reference::Profile& profile() const override { return profile_; }
   [[nodiscard]] const void* code() const override { return std::bit_cast<void*>(plugin_.send); }
-  void start(Imp forward_handler) override { call<void>(plugin_.start, forward_handler); }
+
+  void start(const Hooks& hooks) override {
+    call<void>(plugin_.start, hooks.forward);
+    if (plugin_.set_memory_forward != nullptr) {
+      call<void>(plugin_.set_memory_forward, hooks.forward_in_memory);
+    }
+    if (plugin_.set_forwarding_target != nullptr) {
+      call<void>(plugin_.set_forwarding_target, hooks.forwarding_target);
+    }
+  }
 
   void finish() override {
     if (plugin_.finish != nullptr) {
@@ -72,18 +82,27 @@ public:
                                                       MethodList(lists.meta).view()));
   }
 
-  void load_class(ClassRef emitted, bool has_load) override {
-    if (plugin_.load_class == nullptr) {
-      register_pair(emitted);
-    } else {
-      plugin_.load_class(handle(emitted), static_cast<int>(has_load));
+  void load(std::span<const Image> images) override {
+    if (images.size() == 1 && images[0].size() == 1) {
+      return load_alone(images[0][0]);
     }
+    std::deque<MethodList> lists;
+    std::deque<std::vector<sendcheck_plugin_member>> tables;
+    std::vector<sendcheck_plugin_image> views;
+    for (const Image& image : images) {
+      auto& table = tables.emplace_back();
+      for (const Member& member : image) {
+        table.push_back({handle(member.target), member.target_name,
+                         lists.emplace_back(member.lists.instance).view(),
+                         lists.emplace_back(member.lists.meta).view(), int{member.is_category},
+                         int{member.lists.has_load}});
+      }
+      views.push_back({table.data(), table.size()});
+    }
+    plugin_.load_images(views.data(), views.size());
   }
 
-  void load_category(ClassRef target, const char* target_name, const ListsSpec& lists) override {
-    plugin_.load_category(handle(target), target_name, MethodList(lists.instance).view(),
-                          MethodList(lists.meta).view(), static_cast<int>(lists.has_load));
-  }
+  void use_small_lists(NearMemory memory) override { plugin_.use_small_lists(memory); }
 
   ClassRef allocate(const char* name, ClassRef superclass) override {
     auto* added = std::bit_cast<ClassRef>(plugin_.allocate_class(name, handle(superclass)));
@@ -138,7 +157,97 @@ public:
     return call<std::uintptr_t>(by_route.at(scenario::index_of(route)), receiver, isa, selector);
   }
 
+  SelectorRef declare(SelectorRef selector, const char* types) override {
+    return call<SelectorRef>(plugin_.declare, selector, types);
+  }
+  void aim(Callee& callee, Route route, ClassRef isa, Returns returns) override {
+    static_assert(sizeof callee == sizeof(sendcheck_plugin_callee));
+    call<void>(plugin_.aim, &callee, static_cast<int>(route), isa, static_cast<int>(returns));
+  }
+  using Adapter::aim;
+  Imp implementation(ClassRef holder, SelectorRef selector, Returns returns) override {
+    return call<Imp>(plugin_.implementation, holder, selector, static_cast<int>(returns));
+  }
+  [[nodiscard]] bool has_two_forward_handlers() const override {
+    return plugin_.set_memory_forward != nullptr;
+  }
+  Imp forwarder(Returns returns) override {
+    return call<Imp>(plugin_.forwarder, static_cast<int>(returns));
+  }
+  Imp block_imp(BlockRecord& block) override { return call<Imp>(plugin_.block_imp, &block); }
+  void remove_block(Imp imp) override {
+    if (plugin_.remove_block != nullptr) {
+      call<void>(plugin_.remove_block, imp);
+    }
+  }
+  void throw_exception() override { plugin_.throw_exception(); }
+
+  ObjectRef create(ClassRef made_as) override {
+    return call<ObjectRef>(plugin_.create_object, made_as);
+  }
+  ObjectRef create_tagged(ClassRef made_as, unsigned ordinal) override {
+    return call<ObjectRef>(plugin_.create_tagged, made_as, ordinal);
+  }
+  void destroy(ObjectRef object) override { call<void>(plugin_.destroy_object, object); }
+  ClassRef class_of_object(ObjectRef object) override {
+    return call<ClassRef>(plugin_.class_of, object);
+  }
+  void associate(ObjectRef holder, const void* key, ObjectRef value, bool retains) override {
+    call<void>(plugin_.associate, holder, key, value, int{retains});
+  }
+  ObjectRef associated(ObjectRef holder, const void* key) override {
+    return call<ObjectRef>(plugin_.associated, holder, key);
+  }
+  void dissociate(ObjectRef holder) override { call<void>(plugin_.dissociate, holder); }
+  void synchronize(ObjectRef holder) override { call<void>(plugin_.synchronize, holder); }
+  void add_counting(ClassRef target) override { call<void>(plugin_.add_counting, target); }
+  ObjectRef retain(ObjectRef object) override { return call<ObjectRef>(plugin_.retain, object); }
+  void release(ObjectRef object) override { call<void>(plugin_.release, object); }
+  ObjectRef alloc(ClassRef target) override { return call<ObjectRef>(plugin_.alloc, target); }
+
+  MethodInfo describe(MethodRef method) override {
+    sendcheck_plugin_method_info info{};
+    plugin_.describe_method(handle(method), &info);
+    return std::bit_cast<MethodInfo>(info);
+  }
+  std::vector<MethodRef> methods_of(ClassRef holder) override {
+    return listed<MethodRef>([&](sendcheck_handle* methods, std::size_t room) {
+      return plugin_.list_methods(handle(holder), methods, room);
+    });
+  }
+  ClassInfo describe(ClassRef holder) override {
+    sendcheck_plugin_class_info info{};
+    plugin_.describe_class(handle(holder), &info);
+    return {info.name, info.is_metaclass != 0, std::bit_cast<ClassRef>(info.superclass)};
+  }
+  ClassRef class_named(const char* name, scenario::Side side) override {
+    return call<ClassRef>(plugin_.class_named, name, int{side == scenario::Side::meta});
+  }
+  std::vector<ClassRef> all_classes() override { return listed<ClassRef>(plugin_.list_classes); }
+
 private:
+  template <class Reference>
+  static std::vector<Reference> listed(auto list) {
+    std::vector<sendcheck_handle> handles(list(nullptr, 0));
+    handles.resize(std::min(handles.size(), list(handles.data(), handles.size())));
+    std::vector<Reference> references(handles.size());
+    std::ranges::transform(handles, references.begin(),
+                           [](sendcheck_handle any) { return std::bit_cast<Reference>(any); });
+    return references;
+  }
+
+  void load_alone(const Member& member) {
+    const auto& [target, name, is_category, lists] = member;
+    if (is_category) {
+      plugin_.load_category(handle(target), name, MethodList(lists.instance).view(),
+                            MethodList(lists.meta).view(), int{lists.has_load});
+    } else if (plugin_.load_class == nullptr) {
+      register_pair(target);
+    } else {
+      plugin_.load_class(handle(target), int{lists.has_load});
+    }
+  }
+
   ClassRef allocate_stand_in(const char* name, ClassRef superclass, const ListsSpec& lists) {
     ClassRef added = allocate(name, superclass);
     if (added == nullptr) {

@@ -1,5 +1,6 @@
 #include "fuzz/adapters/plugin_table.h"
 
+#include "fuzz/adapters/adapters.h"
 #include "support/errors.h"
 
 #include <algorithm>
@@ -64,6 +65,22 @@ void check_functions(const sendcheck_plugin& plugin) {
   needs(plugin.exchange_methods, "exchange_methods", plugin.find_method, "find_method");
   needs(plugin.set_class, "set_class", plugin.class_of, "class_of");
   needs(plugin.send_raw_super, "send_raw_super", plugin.send_super, "send_super");
+  needs(plugin.load_images, "load_images", plugin.emit_class, "emit_class");
+  needs(plugin.declare, "declare", plugin.aim, "aim");
+  needs(plugin.aim, "aim", plugin.declare, "declare");
+  needs(plugin.create_object, "create_object", plugin.destroy_object, "destroy_object");
+  needs(plugin.destroy_object, "destroy_object", plugin.create_object, "create_object");
+  needs(plugin.create_object, "create_object", plugin.class_of, "class_of");
+  needs(plugin.create_tagged, "create_tagged", plugin.class_of, "class_of");
+  needs(plugin.associate, "associate", plugin.associated, "associated");
+  needs(plugin.associate, "associate", plugin.dissociate, "dissociate");
+  needs(plugin.associate, "associate", plugin.create_object, "create_object");
+  needs(plugin.add_counting, "add_counting", plugin.retain, "retain");
+  needs(plugin.add_counting, "add_counting", plugin.release, "release");
+  needs(plugin.add_counting, "add_counting", plugin.create_object, "create_object");
+  needs(plugin.alloc, "alloc", plugin.add_counting, "add_counting");
+  needs(plugin.list_methods, "list_methods", plugin.describe_method, "describe_method");
+  needs(plugin.list_classes, "list_classes", plugin.describe_class, "describe_class");
 }
 
 reference::Difference difference_of(const sendcheck_plugin_quirk& stated) {
@@ -117,6 +134,28 @@ Profile profile_of(const sendcheck_plugin& plugin) {
   without(plugin.flush, "flush", "no-flush");
   without(nullptr, "constant caches", "no-constant");
   without(plugin.dispose_class, "dispose_class", "no-dispose");
+  without(plugin.load_images, "load_images", "no-image");
+  without(plugin.use_small_lists, "use_small_lists", "no-small-lists");
+  without(plugin.declare, "declare", "no-signature");
+  without(plugin.implementation, "implementation", "no-save");
+  without(plugin.forwarder, "forwarder", "no-forwarder");
+  without(plugin.set_forwarding_target, "set_forwarding_target", "no-redirect");
+  without(plugin.block_imp, "block_imp", "no-block");
+  without(plugin.throw_exception, "throw_exception", "no-throw");
+  without(plugin.create_object, "create_object", "no-object");
+  without(plugin.create_tagged, "create_tagged", "no-tagged");
+  without(plugin.class_of, "class_of", "no-classof");
+  without(plugin.associate, "associate", "no-associate");
+  without(plugin.synchronize, "synchronize", "no-synchronize");
+  without(plugin.add_counting, "add_counting", "no-retain");
+  without(plugin.alloc, "alloc", "no-alloc");
+  without(plugin.find_method, "find_method", "no-method");
+  without(plugin.describe_method, "describe_method", "no-method");
+  without(plugin.list_methods, "list_methods", "no-methods");
+  without(plugin.describe_class, "describe_class", "no-links");
+  without(plugin.class_named, "class_named", "no-find");
+  without(plugin.list_classes, "list_classes", "no-classes");
+  rule_out_wide_vectors(profile);
   return profile;
 }
 

@@ -110,7 +110,7 @@ private:
     std::vector<Holder::Row> rows;
     for (std::size_t index = node.lists.all().size(); index-- > 0;) {
       const reference::MethodList& list = node.lists.all()[index];
-      for (const auto& [selector, imp] : list.methods) {
+      for (const auto& [selector, imp, types] : list.methods) {
         if (list.origin != nullptr) {
           rows.push_back({selector, imp, keyword(list.origin->action)});
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fuzz/engine/executor.h"
+#include "fuzz/engine/execution.h"
 #include "fuzz/engine/target_coverage.h"
 
 namespace sendcheck::fuzz {

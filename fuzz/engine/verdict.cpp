@@ -18,6 +18,9 @@ namespace {
 
 Symptom classify(const Event& expected, const Event& actual) {
   const auto either = [&](auto test) { return test(expected) || test(actual); };
+  if (actual.kind == Event::Kind::wrong_argument) {
+    return Symptom::wrong_argument;
+  }
   if (expected.is_entry() && actual.is_entry() && expected.selector == actual.selector &&
       expected.resolving == actual.resolving && expected.self == actual.self) {
     return Symptom::wrong_method;
@@ -128,9 +131,9 @@ Verdict judge_threads(const Scenario& scenario, const reference::Profile& profil
 
 std::string_view name_of(Symptom symptom) {
   static constexpr std::array names{
-      "none",         "wrong-method", "wrong-receiver", "wrong-initialize", "wrong-resolver",
-      "wrong-answer", "wrong-return", "no-call",        "extra-call",       "crash",
-      "hang"};
+      "none",           "wrong-method",   "wrong-receiver", "wrong-initialize",
+      "wrong-resolver", "wrong-answer",   "wrong-return",   "no-call",
+      "extra-call",     "wrong-argument", "crash",          "hang"};
   static_assert(names.size() == index_of(Symptom::hang) + 1);
   return names.at(index_of(symptom));
 }

@@ -17,6 +17,7 @@ enum class Symptom : std::uint8_t {
   wrong_return, ///< `replace`, `set` or `reparent` gave back the wrong old value.
   no_call,      ///< Nothing ran where something should have.
   extra_call,
+  wrong_argument,
   crash,
   hang,
 };

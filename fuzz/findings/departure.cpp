@@ -35,6 +35,8 @@ public:
 
   void created(Class& added) override { classes_.push_back(&added); }
 
+  void named(reference::Instance& instance) override { names_[instance.name] = &instance; }
+
   void recorded(const Event& event) final {
     if (is_in_failing_step() && left_-- == 0) {
       has_parted_ = true;
@@ -52,6 +54,7 @@ protected:
   [[nodiscard]] bool is_in_failing_step() const { return step_ == verdict_.step && !has_parted_; }
 
   std::vector<Class*> classes_; ///< In order of creation, since a name can be used again.
+  std::map<ClassId, const reference::Instance*> names_;
 
 private:
   const Verdict& verdict_;
@@ -87,7 +90,7 @@ public:
       return;
     }
     Frame frame{keyword(action)};
-    if (is<Send, Responds, Set>(action) && target_of(action) != no_class) {
+    if (is<Send, Responds, Set, GetMethod>(action) && target_of(action) != no_class) {
       for_each_part(action, [&](Method method) { ask(frame, action, method); });
     }
     running_.push_back(frame);
@@ -120,11 +123,10 @@ private:
   };
 
   void ask(Frame& frame, const Action& action, Method method) {
-    const auto is_it = [&](const Class* any) { return any->name == target_of(action); };
-    Class& target = **std::find_if(classes_.rbegin(), classes_.rend(), is_it);
-    frame.start =
-        is<Send>(action) ? start_of(target, std::get<Send>(action)) : &target.side(method.side);
-    frame.target = target.name;
+    const reference::Instance& target = *names_.at(target_of(action));
+    frame.start = is<Send>(action) ? start_of(target, std::get<Send>(action))
+                                   : &target.made_as->side(method.side);
+    frame.target = target.made_as->name;
     frame.selector = method.selector;
     frame.finds = answer_of(*frame.start, method.selector) != no_imp;
     note_lookup(*frame.start, method.selector);
@@ -175,6 +177,9 @@ private:
 
   const char* compare() {
     const Frame asked = running_.empty() ? Frame{} : running_.back();
+    if (const char* how = compare_calls_and_reports(asked)) {
+      return how;
+    }
     if (!actual_.is_entry() && !expected_.is_entry()) {
       return compare_answers(asked);
     }
@@ -192,6 +197,60 @@ private:
       }
     }
     return compare_calls(asked);
+  }
+
+  // Null unless either event is about a signature, an exception or a report.
+  const char* compare_calls_and_reports(const Frame& asked) {
+    const auto either = [&](Kind kind) { return expected_.kind == kind || actual_.kind == kind; };
+    if (actual_.kind == Kind::wrong_argument ||
+        (actual_.kind == Kind::wrong_result && actual_.detail != 0)) {
+      departure.marks.emplace(name_of(Damage::unpack(actual_.detail).area));
+      return actual_.kind == Kind::wrong_argument ? "wrong-argument" : nullptr;
+    }
+    if (either(Kind::caught) && actual_.selector != initialize_selector) {
+      return actual_.kind == Kind::caught ? "extra-exception" : "loses-exception";
+    }
+    if (actual_.is_entry() || expected_.is_entry()) {
+      return nullptr;
+    }
+    if (either(Kind::value)) {
+      const Event& value = expected_.kind == Kind::value ? expected_ : actual_;
+      departure.marks.emplace(name_of(static_cast<Relation>(value.detail)));
+      departure.marks.emplace(actual_.kind != Kind::value                    ? "too-few"
+                              : expected_.kind != Kind::value                ? "too-many"
+                              : actual_.self.kind == Receiver::Kind::none    ? "nil"
+                              : actual_.self.kind == Receiver::Kind::unknown ? "no-object"
+                                                                             : "another-object");
+      return "wrong-value";
+    }
+    return either(Kind::method) ? compare_methods(asked) : nullptr;
+  }
+
+  const char* compare_methods(const Frame& asked) {
+    const bool is_same_name = expected_.kind == actual_.kind && expected_.self == actual_.self &&
+                              expected_.selector == actual_.selector;
+    if (is_same_name && expected_.imp == actual_.imp) {
+      return "wrong-types";
+    }
+    if (asked.start != nullptr) {
+      const bool exists = expected_.kind == Kind::method;
+      return actual_.kind == Kind::method && actual_.selector != asked.selector
+                 ? "wrong-name"
+                 : wrong_lookup(asked.start, asked.selector, exists,
+                                actual_.kind == Kind::method && actual_.imp == no_imp
+                                    ? std::nullopt
+                                    : std::optional(actual_.imp));
+    }
+    // Both lists are sorted, so the one that is behind has the method that the other lacks.
+    const auto place = [](const Event& event) {
+      return std::tuple(event.kind != Kind::method, event.self.kind, event.selector);
+    };
+    const Event& odd = place(expected_) < place(actual_) ? expected_ : actual_;
+    departure.marks.emplace(odd.self.kind == Receiver::Kind::instance ? on_instance_side
+                                                                      : on_class_side);
+    return is_same_name         ? "lists-other-method"
+           : &odd == &expected_ ? "omits-method"
+                                : "lists-extra-method";
   }
 
   const char* compare_answers(const Frame& asked) {
@@ -352,12 +411,19 @@ bool is_harmless(const Scenario& scenario, const Verdict& verdict) {
     return event.is_entry() && !is_hook(event.selector) &&
            (!is_named(event.imp) || bodies[index_of(event.imp)] == nullptr);
   };
+  // A wrong IMP or Method that is kept would show again in a later `invoke`.
+  const auto invokes = [](const Action& action) { return is<Invoke>(action); };
+  if (is<Save, GetMethod>(scenario.steps[verdict.step].action) && any_step(scenario, invokes)) {
+    return false;
+  }
   // Any earlier answer may be an add's, which says what the step did to its class.
-  const bool ends_in_query = is<Responds>(scenario.steps[verdict.step].action);
+  const bool ends_in_query = is<Responds, GetMethod>(scenario.steps[verdict.step].action);
   const auto effects = [&](Trace events) {
     events.erase(events.end() - (ends_in_query && !events.empty() ? 1 : 0), events.end());
     std::erase_if(events, [&](const Event& event) {
-      return does_nothing(event) || event.kind == Kind::nil || event.kind == Kind::wrong_result;
+      return does_nothing(event) || event.kind == Kind::nil || event.kind == Kind::wrong_result ||
+             event.kind == Kind::wrong_argument || event.kind == Kind::value ||
+             event.kind == Kind::method;
     });
     return events;
   };

@@ -50,7 +50,7 @@ Traits needs_of(const Scenario& scenario, const Verdict& verdict,
   const Scenario start = first_steps(scenario, verdict.step + 1);
   std::size_t entries = 0;
   for_each_step(start, [&](const Step& step) { entries += entries_of(step.action).size(); });
-  const std::size_t selectors = start.names.selectors.size() - hook_selector_count;
+  const std::size_t selectors = start.names.selectors.size() - fixed_selector_count;
   const bool is_fatal = verdict.is_fatal();
   // A crash may depend on a shared IMP by mere luck of layout.
   return (traits_of(start, profile).all & ~Traits{same_imp | threads}) |

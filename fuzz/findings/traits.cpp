@@ -35,17 +35,18 @@ Traits hook_trait(SelectorId selector) {
 
 // Records hold these names.
 constexpr std::array listed_names{
-    "attach",     "category",     "replaceinherited", "swizzle",    "set",
-    "exchange",   "addexisting",  "reparent",         "flush",      "dispose",
-    "allocated",  "afteruse",     "subclass",         "overriding", "shadowing",
-    "duplicate",  "sameimp",      "classside",        "rootmethod", "super",
-    "lookup",     "call",         "responds",         "beforeuse",  "nil",
-    "initialize", "ininitialize", "resolver",         "load",       "manyselectors",
-    "deep",       "movedmethod",  "constant",         "threads",    "manyclasses"};
+    "attach",      "category",     "replaceinherited", "swizzle",    "set",
+    "exchange",    "addexisting",  "reparent",         "flush",      "dispose",
+    "allocated",   "afteruse",     "subclass",         "overriding", "shadowing",
+    "duplicate",   "sameimp",      "classside",        "rootmethod", "super",
+    "lookup",      "call",         "responds",         "beforeuse",  "nil",
+    "initialize",  "ininitialize", "resolver",         "load",       "manyselectors",
+    "deep",        "movedmethod",  "constant",         "widevector", "memoryresult",
+    "floatresult", "retyped",      "threads",          "manyclasses"};
 static_assert(Traits{1} << (listed_names.size() - 1) == many_classes);
 
 // A step's trait that is not listed gets a bit after those that are.
-const std::vector<std::string_view> names = [] {
+constexpr std::vector<std::string_view> all_names() {
   std::vector<std::string_view> all(listed_names.begin(), listed_names.end());
   for (const Facts& facts : step_table.rows) {
     if (!facts.trait.empty() && std::ranges::count(all, facts.trait) == 0) {
@@ -53,7 +54,9 @@ const std::vector<std::string_view> names = [] {
     }
   }
   return all;
-}();
+}
+const std::vector<std::string_view> names = all_names();
+static_assert(all_names().size() <= std::numeric_limits<Traits>::digits);
 
 Traits trait_of(const Action& action) {
   static const auto by_kind = [] {
@@ -67,17 +70,19 @@ Traits trait_of(const Action& action) {
 
 class TraitObserver final : public Observer {
 public:
-  explicit TraitObserver(const Scenario& scenario) : classes_(scenario.names.classes.size()) {}
+  explicit TraitObserver(const Scenario& scenario)
+      : names_(scenario.names.classes.size()), has_signatures_(any_step(scenario, is<Declare>)) {}
 
   ScenarioTraits result() && { return std::move(result_); }
 
   void created(Class& added) override {
-    classes_[index_of(added.name)] = &added;
     if (added.origin != Class::Origin::compiled) {
       remember(added.instance, no_selector, allocated);
       remember(added.meta, no_selector, allocated);
     }
   }
+
+  void named(Instance& instance) override { names_[index_of(instance.name)] = &instance; }
 
   void step_started(const Step& /*step*/, const Action& action) override {
     actions_.push_back(&action);
@@ -88,6 +93,7 @@ public:
     }
     const Facts& facts = facts_of(action);
     note(trait_of(action));
+    note_signatures(action);
     everywhere_ |= when(facts.has(lingers), trait_of(action));
     if (facts.has(attaches)) {
       begin_attaching(action);
@@ -95,6 +101,8 @@ public:
       begin_relinking(target_of(action));
     } else if (facts.is_message()) {
       begin_message(action);
+    } else if (facts.has(observes)) {
+      begin_observing(action);
     }
   }
   void step_ended() override { actions_.pop_back(); }
@@ -114,7 +122,7 @@ public:
     const Traits traits = history(start, selector);
     note(is_asked_for || (traits & (attach | swizzle | reparent)) != 0 ? traits
                                                                        : traits & ~subclass);
-    if (purpose == Purpose::get_method && found) {
+    if (purpose == Purpose::get_method && found && facts_of(*actions_.back()).has(swizzles)) {
       change(*found.holder, selector, swizzle | trait_of(*actions_.back()));
     }
   }
@@ -204,13 +212,28 @@ private:
     return traits;
   }
 
-  Node& node(ClassId name, Side side) { return classes_[index_of(name)]->side(side); }
+  Node& node(ClassId name, Side side) { return names_[index_of(name)]->made_as->side(side); }
 
   // A query initializes a class in the model, but a runtime may set one up only for a message.
   // A first message reaches its class only after the superclasses' +initialize.
   bool is_messaged(ClassId name) {
     const Node& instance = node(name, Side::instance);
     return messaged_.contains(&instance) && is_used(instance);
+  }
+
+  void note_signatures(const Action& action) {
+    if (const auto* declare = std::get_if<Declare>(&action)) {
+      const CallShape& shape = declare->shape;
+      const auto [known, is_new] = signatures_.try_emplace(declare->method.selector);
+      known->second |=
+          trait_of(action) | when(!is_new, retyped) |
+          when(std::ranges::any_of(shape.arguments, is_wide), wide_vector) |
+          when(shape.result == Type::big, memory_result) |
+          when(shape.result >= Type::real && shape.result <= Type::extended, float_result);
+    }
+    if (has_signatures_) {
+      for_each_part(action, [&](SelectorId selector) { note(signatures_[selector]); });
+    }
   }
 
   void begin_attaching(const Action& action) {
@@ -243,6 +266,20 @@ private:
     }
   }
 
+  // What a class reports depends on all that has happened to it.
+  void begin_observing(const Action& action) {
+    const Instance* target =
+        is_named(target_of(action)) ? names_[index_of(target_of(action))] : nullptr;
+    if (target == nullptr || facts_of(action).has(looks_up)) {
+      return;
+    }
+    for (const Side side : {Side::instance, Side::meta}) {
+      for (const Memory& memory : memories_[&target->made_as->side(side)]) {
+        note(memory.traits);
+      }
+    }
+  }
+
   void begin_message(const Action& action) {
     ClassId target = target_of(action);
     const auto* send = std::get_if<Send>(&action);
@@ -250,7 +287,7 @@ private:
       return note(to_nil);
     }
     if (send != nullptr) {
-      const Node* start = start_of(*classes_[index_of(target)], *send);
+      const Node* start = start_of(*names_[index_of(target)], *send);
       target = start == nullptr ? target : start->owner->name;
     }
     if (send == nullptr || send->route == Route::call) {
@@ -264,7 +301,9 @@ private:
     }
   }
 
-  std::vector<Class*> classes_;
+  std::vector<Instance*> names_;
+  bool has_signatures_;
+  std::unordered_map<SelectorId, Traits> signatures_; ///< Each selector that has been used.
   std::vector<const Action*> actions_;
   std::unordered_map<const Node*, std::vector<Memory>> memories_;
   std::unordered_set<const Node*> searched_, messaged_;

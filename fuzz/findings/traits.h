@@ -42,8 +42,12 @@ enum Trait : std::uint64_t {
   deep = 1U << 30,         ///< A lookup climbs more than three classes.
   moved_method = 1U << 31, ///< The answer lies in a class that was reparented, or below it.
   constant = 1ULL << 32,
-  threads = 1ULL << 33,      ///< Only in `all`.
-  many_classes = 1ULL << 34, ///< Only in a form's needs.
+  wide_vector = 1ULL << 33,   ///< A signature has a vector of more than 16 bytes,
+  memory_result = 1ULL << 34, ///< or a result that is too large for registers,
+  float_result = 1ULL << 35,  ///< or a floating-point result.
+  retyped = 1ULL << 36,       ///< A selector gets a signature once it has been used.
+  threads = 1ULL << 37,       ///< Only in `all`.
+  many_classes = 1ULL << 38,  ///< Only in a form's needs.
 };
 using Traits = std::uint64_t;
 

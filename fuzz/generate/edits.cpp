@@ -31,6 +31,8 @@ public:
     out.write(out.some_step());
   }
 
+  void change_dress() { weights_.is_wide() ? dress(scenario_, random_, weights_) : insert_motif(); }
+
   void append_sweep() {
     Writer out = writer_at(scenario_.steps.size());
     write_sweep(out);
@@ -57,7 +59,7 @@ public:
     const auto last = iterator_at(steps, first + count);
     steps.erase(std::remove_if(iterator_at(steps, first), last,
                                [&](const Step& step) {
-                                 return count == 1 || (defined_by(step.action) == no_class &&
+                                 return count == 1 || (introduced_by(step.action) == no_class &&
                                                        kind_of(step.action) != "register"_step);
                                }),
                 last);
@@ -67,7 +69,7 @@ public:
     std::vector<Step>& steps = some_block();
     const std::size_t index = random_.below(steps.size());
     const Step copy = steps[index];
-    if (defined_by(copy.action) == no_class) {
+    if (introduced_by(copy.action) == no_class) {
       steps.insert(iterator_at(steps, random_.between(index, steps.size())), copy);
     }
   }
@@ -77,7 +79,7 @@ public:
     const std::size_t index = random_.below(steps.size());
     const Step moved = steps[index];
     steps.erase(iterator_at(steps, index));
-    const bool defines = defined_by(moved.action) != no_class;
+    const bool defines = introduced_by(moved.action) != no_class;
     const std::size_t to =
         random_.between(index - std::min<std::size_t>(index, 4), defines ? index : steps.size());
     steps.insert(iterator_at(steps, to), moved);
@@ -86,7 +88,7 @@ public:
   void retarget_step() {
     const std::size_t index = random_.below(scenario_.steps.size());
     Action action = scenario_.steps[index].action;
-    const ClassId defined = defined_by(action);
+    const ClassId defined = introduced_by(action);
     Writer out = writer_at(index);
     if (out.sketch().classes().empty()) {
       return;
@@ -214,6 +216,7 @@ void edit(Scenario& scenario, Random& random, const StepWeights& weights) {
       &Editor::retarget_step,        &Editor::retarget_step,
       &Editor::change_step_kind,     &Editor::edit_list,
       &Editor::deepen_chain,         &Editor::extend_body,
+      &Editor::change_dress,
   };
   if (scenario.steps.empty()) {
     scenario = draft(random, weights);

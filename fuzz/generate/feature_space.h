@@ -3,6 +3,7 @@
 
 #include "fuzz/generate/features.h"
 #include "fuzz/generate/step_weights.h"
+#include "scenario/trace.h"
 
 #include <algorithm>
 #include <bit>
@@ -55,8 +56,8 @@ constexpr std::size_t places = 4; ///< Nowhere, own, inherited, a root's instanc
 constexpr std::size_t states = 4; ///< Of initialization.
 constexpr std::size_t origins = 3;
 constexpr std::size_t resolutions = 4;
-constexpr std::size_t receivers = 4;
-constexpr std::size_t event_kinds = 10;
+constexpr std::size_t receivers = 5;
+constexpr std::size_t event_kinds = index_of(scenario::Event::Kind::end_of_step);
 constexpr std::size_t nestings = 3;
 constexpr std::size_t sizes = 10; ///< Buckets; the last is past 128.
 constexpr std::size_t quarters = 4;
@@ -82,7 +83,8 @@ constexpr Family<4> stale{change_width.end(), {changes, sides + 1, transitions, 
 constexpr Family<3> stale_context{stale.end(), {changes, transitions, contexts}};
 constexpr Family<3> stale_route{stale_context.end(), {changes, sides, step_kind_count}};
 constexpr Family<4> unaffected{stale_route.end(), {changes, sides, relations, flag}};
-static_assert(unaffected.end() <= feature_count);
+constexpr Family<2> signature{unaffected.end(), {scenario::type_table.size(), sizes}};
+static_assert(signature.end() <= feature_count);
 
 } // namespace family
 } // namespace sendcheck::fuzz

@@ -42,6 +42,10 @@ public:
     const StepKind kind = kind_of(action);
     frames_.push_back({kind, context_of_next_step()});
     family::step.mark(counters_, kind, context(), bucket(frames_.size()) / 2);
+    if (const auto* declare = std::get_if<Declare>(&action)) {
+      family::signature.mark(counters_, declare->shape.result,
+                             bucket(declare->shape.arguments.size()));
+    }
     reach_.sends += is<Send>(action) ? 1U : 0U;
   }
 
@@ -79,7 +83,10 @@ public:
     frames_.push_back({kind(), Context::initialize});
   }
 
-  void initialization_ended(const Class& /*initialized*/) override { frames_.pop_back(); }
+  void initialization_ended(const Class& initialized) override {
+    RuleTracker::initialization_ended(initialized);
+    frames_.pop_back();
+  }
 
   void resolution_started(Node& start, SelectorId selector, Resolution resolution) override {
     RuleTracker::resolution_started(start, selector, resolution);
@@ -127,7 +134,7 @@ private:
     if (frames_.empty()) {
       return Context::top_level;
     }
-    if (kind() == "class"_step || kind() == "category"_step) {
+    if (kind() == "class"_step || kind() == "category"_step || kind() == "endimage"_step) {
       return Context::load;
     }
     return context() == Context::top_level ? Context::method : context();

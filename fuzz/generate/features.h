@@ -10,7 +10,7 @@
 
 namespace sendcheck::fuzz {
 
-constexpr std::size_t feature_count = std::size_t{1} << 14;
+constexpr std::size_t feature_count = std::size_t{1} << 15;
 
 /// How often runs got to the situations that matter. Plain numbers, so it can be shared memory.
 struct Reach {
@@ -22,8 +22,8 @@ struct Reach {
   std::uint64_t changes_in_resolver = 0;
   std::uint64_t deepest_lookup = 0; ///< In superclass hops.
   std::uint64_t longest_duplicate_run = 0;
-  std::uint64_t most_selectors_cached = 0;                           ///< In one class.
-  std::array<std::uint64_t, reference::rules.size() + 1> rules = {}; ///< Scenarios, by number.
+  std::uint64_t most_selectors_cached = 0;                        ///< In one class.
+  std::array<std::uint64_t, reference::last_rule + 1> rules = {}; ///< Scenarios, by number.
 
   void merge(const Reach& other);
 };

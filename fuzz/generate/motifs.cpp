@@ -2,15 +2,20 @@
 #include "fuzz/generate/motifs.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <utility>
 
 namespace sendcheck::fuzz {
+
+using scenario::operator""_step;
 
 namespace {
 
 struct Motif {
   void (*write)(Writer&);
   std::size_t weight;
+  StepKind needs = "send"_step;
 };
 
 void write_single_steps(Writer& out) {
@@ -38,9 +43,34 @@ constexpr auto motifs = std::to_array<Motif>({
     {write_sweep, 1},
 });
 
-constexpr std::size_t total_weight =
-    std::transform_reduce(motifs.begin(), motifs.end(), 0UL, std::plus(),
-                          [](const Motif& motif) { return motif.weight; });
+constexpr auto wide_motifs = std::to_array<Motif>({
+    {write_typed_messages, 10, "signature"_step},
+    {write_image, 6, "image"_step},
+    {write_change_between_reports, 6, "methods"_step},
+    {write_exception, 5, "throw"_step},
+    {write_observed_object, 5, "setclass"_step},
+    {write_counting, 5, "counted"_step},
+    {write_associations, 4, "associate"_step},
+    {write_retyping, 4, "signature"_step},
+    {write_wrapper, 3, "save"_step},
+    {write_special_imp, 3, "block"_step},
+    {write_class_under_construction, 3, "allocate"_step},
+    {write_tagged_pointers, 2, "tagged"_step},
+    {write_redirect, 2, "redirect"_step},
+});
+
+/// False if the runtime lacks what the chosen one needs.
+bool write_one_of(std::span<const Motif> choices, Writer& out) {
+  std::size_t ticket = out.random().below(std::transform_reduce(
+      choices.begin(), choices.end(), 0UL, std::plus(), std::mem_fn(&Motif::weight)));
+  const Motif& motif = *std::ranges::find_if(choices, [&](const Motif& any) {
+    return std::exchange(ticket, ticket - any.weight) < any.weight;
+  });
+  if (out.weights().is_on(motif.needs)) {
+    motif.write(out);
+  }
+  return out.weights().is_on(motif.needs);
+}
 
 } // namespace
 
@@ -55,13 +85,8 @@ std::size_t some_size(Random& random, std::size_t common, std::size_t most) {
 }
 
 void write_motif(Writer& out) {
-  std::size_t ticket = out.random().below(total_weight);
-  for (const Motif& motif : motifs) {
-    if (ticket < motif.weight) {
-      motif.write(out);
-      return;
-    }
-    ticket -= motif.weight;
+  if (!out.weights().is_wide() || out.random().one_in(2) || !write_one_of(wide_motifs, out)) {
+    write_one_of(motifs, out);
   }
 }
 
@@ -78,6 +103,9 @@ scenario::Scenario draft(Random& random, const StepWeights& weights) {
   }
   if (!random.one_in(4)) {
     write_sweep(out);
+  }
+  while (weights.is_wide() && random.one_in(2)) {
+    dress(drafted, random, weights);
   }
   return drafted;
 }

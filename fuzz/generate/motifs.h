@@ -41,6 +41,29 @@ void write_method_with_body(Writer& out);
 /// Has `action` happen inside +initialize, a resolver, +load or an ordinary method.
 void write_inside_callback(Writer& out, scenario::Action action, scenario::ClassId near);
 
+// Calls.
+void write_typed_messages(Writer& out);
+void write_retyping(Writer& out);
+void write_exception(Writer& out);
+void write_special_imp(Writer& out);
+void write_wrapper(Writer& out);
+void write_redirect(Writer& out);
+
+// Objects.
+void write_observed_object(Writer& out);
+void write_associations(Writer& out);
+void write_tagged_pointers(Writer& out);
+void write_counting(Writer& out);
+
+// Loading and reports.
+void write_image(Writer& out);
+void write_change_between_reports(Writer& out);
+void write_class_under_construction(Writer& out);
+
+/// Has the steps that are there take another way through the runtime: with a signature, to a block,
+/// from an image, and so on.
+void dress(scenario::Scenario& scenario, Random& random, const StepWeights& weights);
+
 /// Usually from 2 to `common`. Each doubling towards `most` is rarer, since size costs time.
 std::size_t some_size(Random& random, std::size_t common, std::size_t most);
 

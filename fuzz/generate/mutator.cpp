@@ -68,7 +68,7 @@ Scenario cross_over(const Scenario& first, const Scenario& second, Random& rando
   const std::size_t end = random.between(begin, donor.steps.size());
   for (std::size_t index = 0; index < end; ++index) {
     Action& action = donor.steps[index].action;
-    if (index >= begin || defined_by(action) != no_class || is<Register>(action)) {
+    if (index >= begin || introduced_by(action) != no_class || is<Register>(action)) {
       out.write(std::move(action));
     }
   }

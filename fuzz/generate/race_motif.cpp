@@ -39,7 +39,7 @@ private:
   ClassId receiver() { return random_.one_in(4) ? any_class() : focus(); }
 
   [[nodiscard]] Method numbered(std::size_t index) const {
-    return {side_, id_at<SelectorId>(hook_selector_count + index)};
+    return {side_, id_at<SelectorId>(fixed_selector_count + index)};
   }
   Method contested() { return numbered(random_.one_in(5) ? 1 : 0); }
   Method unused() { return numbered(contested_methods + fillers_++); }

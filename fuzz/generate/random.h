@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 namespace sendcheck::fuzz {
 
@@ -25,6 +27,13 @@ public:
   template <class Container>
   auto& pick(Container& items) {
     return items[below(items.size())];
+  }
+
+  template <class Item>
+  void shuffle(std::span<Item> items) {
+    for (std::size_t left = items.size(); left > 1; --left) {
+      std::swap(items[left - 1], items[below(left)]);
+    }
   }
 
 private:

@@ -1,6 +1,7 @@
 // One random step of each kind.
 #include "fuzz/generate/writer.h"
 
+#include "fuzz/generate/shapes.h"
 #include "scenario/parts.h"
 
 #include <utility>
@@ -27,16 +28,19 @@ Action Writer::step(StepKind kind, ClassId target, Method method) {
       std::swap(entries.back(), random_.pick(entries));
     }
   };
-  for_each_field(action, Overloaded{choose_class, choose_method, choose_list,
-                                    [&](Entry& entry) { entry = {method, some_imp()}; },
-                                    [&](std::vector<SelectorId>& ids) {
-                                      ids = {some_selector(), method.selector, some_selector()};
-                                    },
-                                    [&](std::uint32_t& count) {
-                                      count = static_cast<std::uint32_t>(
-                                          random_.between(1, 2U << random_.below(6)));
-                                    },
-                                    [&](bool& result) { result = random_.one_in(4); }});
+  for_each_field(
+      action,
+      Overloaded{choose_class, choose_method, choose_list,
+                 [&](Entry& entry) { entry = {method, some_imp()}; },
+                 [&](ImpId& imp) { imp = new_imp(); },
+                 [&](CallShape& shape) { shape = some_shape(random_, weights_.profile()); },
+                 [&](std::vector<SelectorId>& ids) {
+                   ids = {some_selector(), method.selector, some_selector()};
+                 },
+                 [&](std::uint32_t& count) {
+                   count = static_cast<std::uint32_t>(random_.between(1, 2U << random_.below(6)));
+                 },
+                 [&](bool& result) { result = random_.one_in(4); }});
   if (auto* step = std::get_if<Exchange>(&action); step && random_.one_in(2)) {
     *step = {step->other, step->other_method, step->target, step->method};
   }
@@ -53,7 +57,17 @@ ClassId Writer::class_as(Role role, const Facts& step, ClassId target) {
   case Role::subject_or_nil:
     return random_.one_in(step.is_change() ? 5 : step.rank == 0 ? 40 : 20) ? no_class : target;
   case Role::fresh:
+  case Role::fresh_object:
     return new_class();
+  case Role::object:
+    return some_object();
+  case Role::object_or_nil:
+    return random_.one_in(4) ? no_class : some_object();
+  case Role::holder:
+    return random_.one_in(5) ? target : some_object();
+  case Role::mere_name:
+  case Role::class_of_object:
+    break;
   case Role::other:
     return random_.one_in(3) ? some_class() : relative_of(target);
   case Role::new_superclass:
@@ -67,7 +81,9 @@ ClassId Writer::class_as(Role role, const Facts& step, ClassId target) {
 }
 
 Action Writer::some_step() {
-  const ClassId target = some_class();
+  const ClassId target = sketch_.objects().empty() || !random_.one_in(4)
+                             ? some_class()
+                             : random_.pick(sketch_.objects());
   const Method method = method_for(target);
   return step(weights_.pick(random_), target, method);
 }
@@ -82,13 +98,20 @@ Action Writer::change(ClassId target, Method method) {
   return sketch_.allows(action) ? action : Replace{target, {method, some_imp()}};
 }
 
+Action Writer::query(ClassId target, Method method) {
+  constexpr std::array kinds{"methods"_step, "methods"_step, "methods"_step,
+                             "method"_step,  "method"_step,  "links"_step,
+                             "find"_step,    "classes"_step, "classof"_step};
+  return step(random_.pick(kinds), target, method);
+}
+
 Action Writer::body_step() {
   Action action = some_step();
   // A body may run many times, and these steps are defined only once.
-  if (defined_by(action) != no_class || is<Register>(action)) {
+  if (introduced_by(action) != no_class || is<Register>(action)) {
     return Return{random_.one_in(4)};
   }
-  if (!sketch_.allows(action) && !is<Return>(action)) {
+  if (!sketch_.allows(action) && !facts_of(action).needs_body) {
     const ClassId target = some_class();
     action = Send{target, method_for(target)};
   }

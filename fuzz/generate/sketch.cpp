@@ -30,14 +30,16 @@ bool Sketch::inherits(ClassId id, ClassId ancestor) const {
 
 bool Sketch::allows(const Action& action) const {
   const ClassId target = target_of(action);
-  bool is_new_name = defined_by(action) != no_class;
   bool names_fit = true;
-  for_each_part(action, [&](ClassId id) {
-    if (std::exchange(is_new_name, false)) {
-      names_fit = state(id) == State::absent;
-    } else if (id != no_class && !is_finished(id) && state(id) != State::allocated) {
-      names_fit = false;
-    }
+  for_each_name(action, [&](ClassId id, Role role) {
+    const bool is_object = state(id) == State::object;
+    const bool is_class = is_finished(id) || state(id) == State::allocated;
+    names_fit = names_fit &&
+                (role == Role::fresh || role == Role::fresh_object     ? state(id) == State::absent
+                 : role == Role::object || role == Role::object_or_nil ? is_object
+                 : role == Role::mere_name                             ? !is_object
+                 : role == Role::class_of_object                       ? is_finished(id)
+                                                 : is_class || (is_object && !is<Dispose>(action)));
   });
   const ClassId* parent = superclass_of(action);
   if (!names_fit || (parent != nullptr && *parent != no_class && !is_finished(*parent))) {
@@ -45,7 +47,10 @@ bool Sketch::allows(const Action& action) const {
   }
   const bool is_root = superclass(target) == no_class;
   if (facts_of(action).has(relinks)) {
-    return !is_root && !inherits(*parent, target);
+    return !is_root && state(target) != State::object && !inherits(*parent, target);
+  }
+  if (is<Dispose>(action) && state(target) != State::compiled) {
+    return std::ranges::none_of(objects_, [&](ClassId object) { return inherits(object, target); });
   }
   return is<LoadCategory>(action) ? is_finished(target)
          : is<Register>(action)   ? state(target) == State::allocated
@@ -65,6 +70,13 @@ void Sketch::apply(const Action& action) {
   if (defined_by(action) != no_class) {
     changed = {is<Allocate>(action) ? State::allocated : State::compiled};
     usable_.push_back(target);
+  } else if (introduced_by(action) != no_class) {
+    changed.state = State::object;
+    for_each_part(action, [&](ClassId made_as) { changed.superclass = made_as; });
+    objects_.push_back(target);
+  } else if (is<Destroy>(action)) {
+    changed.state = State::orphaned;
+    std::erase(objects_, target);
   } else if (is<Register>(action)) {
     changed.state = State::registered;
   } else if (is<Dispose>(action) && changed.state != State::compiled) {

@@ -12,7 +12,7 @@ public:
   using Classes = std::vector<ClassId>;
 
   /// `orphaned` is below a disposed class: it cannot be used, and its name is still taken.
-  enum class State : std::uint8_t { absent, allocated, registered, compiled, orphaned };
+  enum class State : std::uint8_t { absent, allocated, registered, compiled, orphaned, object };
 
   [[nodiscard]] bool allows(const scenario::Action& action) const;
   /// The action must be allowed.
@@ -20,6 +20,8 @@ public:
 
   /// The usable classes, oldest first.
   [[nodiscard]] const Classes& classes() const { return usable_; }
+  /// The live objects. Each counts as a subclass of the class that it was made as.
+  [[nodiscard]] const Classes& objects() const { return objects_; }
   [[nodiscard]] State state(ClassId id) const { return at(id).state; }
   [[nodiscard]] ClassId superclass(ClassId id) const { return at(id).superclass; }
   [[nodiscard]] const std::vector<scenario::Method>& methods(ClassId id) const {
@@ -44,7 +46,7 @@ private:
   void dispose(ClassId id);
 
   std::vector<Class> by_id_;
-  Classes usable_;
+  Classes usable_, objects_;
 };
 
 } // namespace sendcheck::fuzz

@@ -1,9 +1,11 @@
 // Writing steps, and choosing their classes, selectors and IMPs.
 #include "fuzz/generate/writer.h"
 
+#include "scenario/images.h"
 #include "scenario/parts.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sendcheck::fuzz {
 
@@ -28,11 +30,26 @@ IdCounts count_ids(const Scenario& scenario) {
 Writer::Writer(Scenario& scenario, std::size_t position, Random& random, const StepWeights& weights)
     : scenario_(scenario), position_(position), random_(random), weights_(weights),
       ids_(count_ids(scenario)) {
-  for (const Step& step : earlier_steps()) {
-    if (sketch_.allows(step.action)) {
-      sketch_.apply(step.action);
+  std::vector<const Step*> members;
+  const auto apply = [&](const Step* step) {
+    if (sketch_.allows(step->action)) {
+      sketch_.apply(step->action);
     }
+  };
+  // In an image, a class may be written before its superclass.
+  bool is_in_image = false;
+  for (const Step& step : earlier_steps()) {
+    if (is_in_image && is<LoadClass, LoadCategory, BeginImage>(step.action)) {
+      members.push_back(&step);
+      continue;
+    }
+    if (is_in_image) {
+      std::ranges::for_each(in_dependency_order(std::exchange(members, {})), apply);
+    }
+    is_in_image = is<BeginImage>(step.action);
+    apply(&step);
   }
+  std::ranges::for_each(in_dependency_order(members), apply);
   choose_vocabulary();
 }
 
@@ -44,11 +61,11 @@ void Writer::choose_vocabulary() {
   reused_imp_eighths_ = random_.pick(reused);
   allocated_eighths_ = random_.pick(allocated);
 
-  const std::size_t known = ids_.selectors - hook_selector_count;
+  const std::size_t known = ids_.selectors - fixed_selector_count;
   for (std::size_t left = random_.between(1, random_.one_in(4) ? 8 : 3); left != 0; --left) {
     selectors_.push_back(known == 0 || random_.one_in(8)
                              ? new_selector()
-                             : id_at<SelectorId>(hook_selector_count + random_.below(known)));
+                             : id_at<SelectorId>(fixed_selector_count + random_.below(known)));
   }
 }
 
@@ -118,6 +135,17 @@ ClassId Writer::finished_class() {
   return class_where([&](ClassId id) { return sketch_.is_finished(id); }, no_class);
 }
 
+ClassId Writer::write_object(ClassId made_as) {
+  const ClassId added = new_class();
+  write(NewObject{added, made_as});
+  return sketch_.state(added) == Sketch::State::object ? added : made_as;
+}
+
+ClassId Writer::some_object() {
+  return sketch_.objects().empty() || random_.one_in(6) ? write_object(finished_class())
+                                                        : random_.pick(sketch_.objects());
+}
+
 ClassId Writer::new_superclass_for(ClassId target) {
   const ClassId excluded = random_.one_in(8) ? no_class : sketch_.superclass(target);
   return class_where(
@@ -128,6 +156,7 @@ ClassId Writer::new_superclass_for(ClassId target) {
 }
 
 ClassId Writer::ancestor_or_self(ClassId target) {
+  target = sketch_.state(target) == Sketch::State::object ? sketch_.superclass(target) : target;
   const Sketch::Classes chain = sketch_.chain(target);
   // In a long chain the far end would otherwise be chosen too seldom.
   if (random_.one_in(3)) {

@@ -10,7 +10,7 @@ namespace sendcheck::fuzz {
 /// One more than the highest id of each type that a scenario mentions.
 struct IdCounts {
   std::size_t classes = 0;
-  std::size_t selectors = scenario::hook_selector_count;
+  std::size_t selectors = scenario::fixed_selector_count;
   std::size_t imps = 0;
 };
 IdCounts count_ids(const scenario::Scenario& scenario);
@@ -33,6 +33,8 @@ public:
   ImpId imp_with_body(std::vector<Action> actions);
   /// Defines a class, compiled or made at run time.
   ClassId write_class(ClassId superclass, std::vector<Entry> entries);
+  /// A new object; or the class, which stands for its one instance, if the runtime has no objects.
+  ClassId write_object(ClassId made_as);
   /// Gives the class a method, or overrides the one it has.
   void write_method(ClassId target, Entry entry);
 
@@ -44,6 +46,7 @@ public:
   ClassId some_class();
   ClassId finished_class();
   ClassId new_superclass_for(ClassId target);
+  ClassId some_object();
   /// The class itself, or an ancestor, descendant or sibling.
   ClassId relative_of(ClassId target);
   ClassId ancestor_or_self(ClassId target);
@@ -62,8 +65,15 @@ public:
   Action some_step();
   Action message(ClassId target, Method method);
   Action change(ClassId target, Method method);
+  /// A step that only reports on the class, or on that method of it.
+  Action query(ClassId target, Method method);
   /// A step for a body, which may use `self` and `$sel`.
   Action body_step();
+
+  /// The steps from number `first` to the position, to be put in another order.
+  [[nodiscard]] std::span<scenario::Step> steps_since(std::size_t first) {
+    return std::span(scenario_.steps).subspan(first, position_ - first);
+  }
 
   [[nodiscard]] Random& random() const { return random_; }
   [[nodiscard]] const StepWeights& weights() const { return weights_; }

@@ -45,7 +45,7 @@ Cost cost_of(const Scenario& scenario) {
                                    [&](ClassId name) { cost.placeholders += name == self_class; },
                                    [&](const Method& method) {
                                      cost.placeholders += method.selector == current_selector;
-                                     cost.hooks += is_hook(method.selector);
+                                     cost.hooks += is_fixed(method.selector);
                                      cost.odd_sides +=
                                          (method.side == Side::meta) != is_hook(method.selector);
                                    },
@@ -54,9 +54,15 @@ Cost cost_of(const Scenario& scenario) {
       cost.padding += pad->count;
     } else if (const auto* order = std::get_if<OrderSelectors>(&step.action)) {
       cost.padding += order->selectors.size();
+    } else if (const auto* declare = std::get_if<Declare>(&step.action)) {
+      cost.arguments += declare->shape.arguments.size();
+      cost.type_ranks += index_of(declare->shape.result);
+      for (const Type type : declare->shape.arguments) {
+        cost.type_ranks += index_of(type);
+      }
     }
   });
-  cost.reused_imps = cost.entries - scenario.names.imps.size();
+  cost.reused_imps = cost.entries - std::min(cost.entries, scenario.names.imps.size());
   cost.target_depths = sum_target_depths(scenario);
   for (std::size_t at = 0; at != scenario.steps.size(); ++at) {
     cost.definition_positions += defined_by(scenario.steps[at].action) != no_class ? at : 0;

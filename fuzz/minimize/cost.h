@@ -15,6 +15,8 @@ struct Cost {
   std::size_t classes = 0;
   std::size_t step_ranks = 0; ///< Higher for kinds of step that do more.
   std::size_t entries = 0;
+  std::size_t arguments = 0;
+  std::size_t type_ranks = 0;
   std::size_t placeholders = 0; ///< `self` and `$sel`.
   std::size_t hooks = 0;
   std::size_t odd_sides = 0; ///< Class methods, except that for hooks the instance side is odd.

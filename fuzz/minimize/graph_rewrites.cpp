@@ -65,7 +65,8 @@ void cut_superclass(Site& site) {
     *superclass_of(site.action_in(site.propose())) = above;
   }
   if (const ClassId moved = target_of(site.action());
-      facts_of(site.action()).has(relinks) && is_named(moved) && is_named(*superclass)) {
+      facts_of(site.action()).has(relinks) && definition_of(site.scenario(), moved) != nullptr &&
+      is_named(*superclass)) {
     *superclass_of(*definition_of(site.propose_without_step(), moved)) = *superclass;
   }
 }
@@ -83,7 +84,8 @@ void fold_into_earlier_list(Site& site) {
     return;
   }
   const ClassId target = target_of(site.action());
-  if (is_named(target) && !mentions(site.action(), current_selector)) {
+  if (definition_of(site.scenario(), target) != nullptr &&
+      !mentions(site.action(), current_selector)) {
     prepend_entries(*definition_of(site.propose_without_step(), target), entries);
   }
   for (std::size_t earlier = site.index(); earlier-- != 0;) {

@@ -14,7 +14,10 @@ struct Historian : reference::Observer {
   void step_started(const Step& step, const Action& action) override {
     history.push_back({&step, action, top_level, nesting++});
   }
-  void step_ended() override { top_level += --nesting == 0; }
+  void step_ended() override { --nesting; }
+  void recorded(const Event& event) override {
+    top_level += event.kind == Event::Kind::end_of_step;
+  }
 };
 
 } // namespace

@@ -17,7 +17,8 @@ namespace {
 // A result this short is readable already, and pinning would add a step to it.
 constexpr std::size_t short_enough = 6;
 
-constexpr std::array<Rewrite, 6> structural_rewrites{
+constexpr std::array<Rewrite, 9> structural_rewrites{
+    unpack_image,  use_plainer_object,     use_plainer_signature,
     inline_bodies, fill_in_placeholders,   load_instead_of_allocating,
     merge_class,   fold_into_earlier_list, cut_superclass,
 };

@@ -44,6 +44,11 @@ void merge_selectors(Site& site);
 void use_distinct_imp(Site& site);
 void swap_neighbours(Site& site);
 
+// Signatures, images and objects, in call_rewrites.cpp.
+void use_plainer_signature(Site& site);
+void unpack_image(Site& site);
+void use_plainer_object(Site& site);
+
 // Selector addresses, in selector_order.cpp.
 void shrink_padding(Site& site);
 void pad_instead_of_ordering(Site& site);

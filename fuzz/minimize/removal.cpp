@@ -97,7 +97,14 @@ bool slice_classes(Search& search, Kin kin) {
   for_each_step(candidate, [&](const Step& step) {
     const ClassId target = target_of(step.action);
     const ClassId* superclass = superclass_of(step.action);
-    if (superclass != nullptr && is_named(*superclass) && is_named(target)) {
+    if (superclass == nullptr && is_named(target)) {
+      // An object needs its class, and whatever has been tied to it.
+      for_each_name(step.action, [&](ClassId name, Role) {
+        if (is_named(name) && name != target && !is<Exchange>(step.action)) {
+          relatives[index_of(target)].push_back(name);
+        }
+      });
+    } else if (superclass != nullptr && is_named(*superclass) && is_named(target)) {
       relatives[index_of(target)].push_back(*superclass);
       if (kin == Kin::whole_hierarchy) {
         relatives[index_of(*superclass)].push_back(target);
@@ -131,7 +138,7 @@ void slice_selectors(Search& search) {
     }
   });
   const auto is_related = [&](SelectorId selector) {
-    return !is_named(selector) || is_hook(selector) || kept[index_of(selector)];
+    return !is_named(selector) || is_fixed(selector) || kept[index_of(selector)];
   };
   erase_steps_if(candidate, [&](const Step& step) {
     bool has_method = false;

@@ -85,7 +85,7 @@ void use_plainer_step(Site& site) {
 void use_ordinary_selector(Site& site) {
   const SelectorId fresh = unused_selector(site.scenario());
   for (const SelectorId selector : selectors_introduced(site)) {
-    if (!is_hook(selector)) {
+    if (!is_fixed(selector)) {
       continue;
     }
     substitute(site.propose(), selector, fresh);
@@ -121,8 +121,8 @@ void use_usual_side(Site& site) {
 
 void merge_selectors(Site& site) {
   for (const SelectorId selector : selectors_introduced(site)) {
-    const std::size_t end = std::min(index_of(selector), hook_selector_count + partner_limit);
-    for (std::size_t other = hook_selector_count; other < end; ++other) {
+    const std::size_t end = std::min(index_of(selector), fixed_selector_count + partner_limit);
+    for (std::size_t other = fixed_selector_count; other < end; ++other) {
       substitute(site.propose(), selector, id_at<SelectorId>(other));
     }
   }
@@ -132,7 +132,9 @@ void use_distinct_imp(Site& site) {
   const Scenario& scenario = site.scenario();
   std::vector<std::size_t> uses(scenario.names.imps.size());
   for_each_step(scenario, [&](const Step& step) {
-    for_each_part(step.action, [&](ImpId imp) { ++uses[index_of(imp)]; });
+    for (const Entry& entry : entries_of(step.action)) {
+      ++uses[index_of(entry.imp)];
+    }
   });
   const auto entries = entries_of(site.action());
   for (std::size_t chosen = 0, proposed = 0; chosen != entries.size(); ++chosen) {

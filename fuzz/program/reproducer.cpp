@@ -151,7 +151,7 @@ std::string source_of(const Scenario& scenario, const Verdict& verdict, const Di
 
   // Addresses decide sort order and collisions, so C registers selectors as the executor does.
   const bool keeps_order =
-      language == Language::c && (scenario.names.selectors.size() > hook_selector_count + 1 ||
+      language == Language::c && (scenario.names.selectors.size() > fixed_selector_count + 1 ||
                                   any_step(scenario, is<PadSelectors>));
   std::set<SelectorId> registered;
   const auto register_selectors = [&](const Action& action) {

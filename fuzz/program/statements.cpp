@@ -15,6 +15,10 @@ class Program::Statements {
 public:
   Statements(Program& program, bool is_observed) : program_(program), is_observed_(is_observed) {}
 
+  template <class Step>
+  std::string operator()(const Step& /*step*/) const {
+    return "abort()";
+  }
   std::string operator()(const LoadClass& step) const {
     return call("load_class", '&' + cls(step.target), class_name(step.target), cls(step.superclass),
                 lists(step.entries));

@@ -4,7 +4,7 @@
 // The first half makes and disposes of its classes again and again, so that first messages, new
 // methods and growth keep racing. The second half keeps one set, so that a leak cannot hide.
 #include "fuzz/adapters/runtime_choice.h"
-#include "fuzz/engine/imp_pool.h"
+#include "fuzz/execute/imp_pool.h"
 #include "fuzz/soak/soak_script.h"
 #include "support/errors.h"
 #include "support/files.h"
@@ -42,7 +42,7 @@ public:
   explicit Soak(Adapter& adapter) : adapter_(adapter) {
     imps_.reserve(script_.imp_count());
     adapter.start(
-        [](ObjectRef, SelectorRef, SelectorRef) -> std::uintptr_t { return index_of(no_imp); });
+        {[](ObjectRef, SelectorRef, SelectorRef) -> std::uintptr_t { return index_of(no_imp); }});
     for (std::size_t index = 0; index < selectors_.size(); ++index) {
       names_[index] = "m" + std::to_string(index);
       selectors_[index] = adapter.selector(names_[index].c_str());
@@ -145,7 +145,7 @@ private:
 
   [[nodiscard]] ClassRef ref(ClassId id) const { return classes_[index_of(id)]; }
   [[nodiscard]] SelectorRef ref(Method method) const {
-    return selectors_[index_of(method.selector) - hook_selector_count];
+    return selectors_[index_of(method.selector) - fixed_selector_count];
   }
   MethodRef find(ClassId id, Method method) {
     return adapter_.find_method(ref(id), method.side, ref(method));

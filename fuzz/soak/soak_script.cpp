@@ -13,7 +13,7 @@ using namespace scenario;
 namespace {
 
 Method method_at(std::size_t selector) {
-  return {Side::instance, id_at<SelectorId>(hook_selector_count + selector)};
+  return {Side::instance, id_at<SelectorId>(fixed_selector_count + selector)};
 }
 
 } // namespace
@@ -68,7 +68,7 @@ void SoakScript::write_changes() {
 void SoakScript::ask_model() {
   Scenario scenario;
   scenario.names.classes.resize(class_count);
-  scenario.names.selectors.resize(hook_selector_count + selector_count);
+  scenario.names.selectors.resize(fixed_selector_count + selector_count);
   scenario.names.imps.resize(imp_count_);
   for (std::size_t index = 0; index < class_count; ++index) {
     scenario.steps.push_back({LoadClass{id_at<ClassId>(index),

@@ -62,7 +62,7 @@ if(SENDCHECK_TOOLKIT)
 endif()
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 
-set(parser_sources parser.cpp printer.cpp scanner.cpp spelling.cpp)
+set(parser_sources parser.cpp printer.cpp scanner.cpp shape_text.cpp spelling.cpp)
 list(TRANSFORM parser_sources PREPEND ${PROJECT_SOURCE_DIR}/scenario/)
 sendcheck_fuzz_target(parser SOURCES ${parser_sources} LINK sendcheck_scenario OPTIONS ${sanitizers})
 target_compile_options(fuzz-parser PRIVATE ${parser_instrumented})

@@ -1,7 +1,7 @@
 // Generators of whole scenarios: any that can be written, and those that can be run.
 #include "props/properties/catalog.h"
 
-#include "fuzz/engine/executor.h"
+#include "fuzz/engine/execution.h"
 #include "props/properties/for_all.h"
 #include "props/properties/round_trip.h"
 #include "props/properties/steps.h"

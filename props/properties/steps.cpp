@@ -27,6 +27,7 @@ public:
                    [&](Method& field) { field = method(); }, [&](Entry& field) { field = entry(); },
                    [&](std::vector<Entry>& field) { field = list(); },
                    [&](std::vector<SelectorId>& ids) { ids = {selector(), selector()}; },
+                   [&](ImpId& id) { id = imp(); }, [&](CallShape& field) { field = shape(); },
                    [&](std::uint32_t& count) { count = static_cast<std::uint32_t>(choose_(20)); },
                    [&](bool& result) { result = choose_(2) == 1; }});
     return step;
@@ -50,12 +51,21 @@ private:
   ClassId known() {
     return from_frame() ? self_class : id_at<ClassId>(choose_(vocabulary_.classes));
   }
+  CallShape shape() {
+    const auto type = [&](bool (*fits)(Type)) {
+      const auto any = static_cast<Type>(choose_(index_of(Type::vector256)));
+      return fits(any) ? any : Type::word;
+    };
+    CallShape shape{type(can_be_result), std::vector<Type>(choose_(12))};
+    std::ranges::generate(shape.arguments, [&] { return type(can_be_argument); });
+    return shape;
+  }
   ClassId class_as(Role role) {
-    if (role == Role::fresh) {
+    if (role == Role::fresh || role == Role::fresh_object) {
       return id_at<ClassId>(vocabulary_.classes);
     }
     const bool is_none =
-        role == Role::subject_or_nil ? choose_(16) == 15 : role > Role::new_superclass && rarely();
+        role == Role::subject_or_nil ? choose_(16) == 15 : may_be_left_out(role) && rarely();
     return is_none || vocabulary_.classes == 0 ? no_class : known();
   }
   ImpId imp() { return id_at<ImpId>(choose_(vocabulary_.imps)); }
@@ -64,7 +74,7 @@ private:
   SelectorId selector() {
     const std::size_t range = rarely() ? vocabulary_.selectors : 3;
     return from_frame() ? current_selector
-                        : id_at<SelectorId>(hook_selector_count + choose_(range));
+                        : id_at<SelectorId>(fixed_selector_count + choose_(range));
   }
 
   Method method() {

@@ -87,7 +87,10 @@ bool is_truthful(const Body* resolver, Side side) {
 
 Outset Model::admit_concurrent_steps() {
   const auto steps = std::span(scenario_.steps).subspan(first_block(scenario_));
-  Outset outset{by_name_};
+  Outset outset;
+  for (const Instance* named : by_name_) {
+    outset.classes.push_back(named != nullptr ? named->made_as : nullptr);
+  }
   const auto refuse = [&](const Step& step, std::string cause) {
     prediction_.undefined.push_back({&step, std::move(cause)});
   };

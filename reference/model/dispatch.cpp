@@ -8,9 +8,16 @@ namespace sendcheck::reference {
 using namespace scenario;
 
 bool Model::send(Object receiver, Node& start, SelectorId selector, SelectorId resolving) {
-  in_use_.push_back(receiver.of);
-  const Found found = look_up(start, selector, Purpose::send);
+  const Found found = look_up_for(receiver, start, selector);
   return enter(found ? found.imp() : no_imp, receiver, selector, resolving); // 27
+}
+
+Found Model::look_up_for(Object receiver, Node& start, SelectorId selector) {
+  in_use_.push_back(receiver.of);
+  pinned_.push_back(receiver.instance);
+  const Found found = look_up(start, selector, Purpose::send);
+  pinned_.pop_back();
+  return found;
 }
 
 Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
@@ -26,6 +33,7 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
       !(purpose == Purpose::responds && profile_.has("responds-skips-resolver"))) {
     const Resolution resolution = decide_resolution(start, selector, purpose);
     observer_.resolution_started(start, selector, resolution);
+    const Finally ended{[this] { observer_.resolution_ended(); }};
     if (resolution == Resolution::due || resolution == Resolution::chosen) {
       resolve(start, selector);
       // 22: the whole lookup is repeated. The resolver may have given a class that is still
@@ -40,7 +48,6 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
       misses_.lookup_possible(start.owner->meta, resolve_class_selector);
       misses_.lookup_possible(*start.isa, resolve_instance_selector);
     }
-    observer_.resolution_ended();
   }
   misses_.lookup_ended(start, selector, !found, was_initialized);
   return found;
@@ -60,18 +67,21 @@ void Model::initialize(Class& target) {
   }
   target.initialization = Class::Initialization::running;
   observer_.initialization_started(target);
+  // 20: an exception ends it too.
+  const Finally ended{[&] {
+    if (parent == nullptr || parent->owner->is_initialized()) {
+      finish_initializing(target);
+    } else {
+      target.initialization = Class::Initialization::waiting; // 19
+      parent->owner->waiting_subclasses.push_back(&target);
+    }
+    observer_.initialization_ended(target);
+  }};
   if (!profile_.has("initialize-only-if-present") ||
       find_inherited(target.meta, initialize_selector)) {
     // 16
     send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector, no_selector);
   }
-  if (parent == nullptr || parent->owner->is_initialized()) {
-    finish_initializing(target);
-  } else {
-    target.initialization = Class::Initialization::waiting; // 19
-    parent->owner->waiting_subclasses.push_back(&target);
-  }
-  observer_.initialization_ended(target);
 }
 
 void Model::finish_initializing(Class& target) {
@@ -126,13 +136,21 @@ void Model::send_resolver(Node& receiver, SelectorId resolver, Node& start, Sele
 
 bool Model::enter(ImpId imp, Object self, SelectorId selector, SelectorId resolving) {
   if (imp == runtime_imp) {
+    if (has_counting_ && is_fixed(selector) && !is_hook(selector)) {
+      refuse("the runtime's own '" + scenario_.names[selector] +
+             "' can be reached only by the step of that name");
+    } else if (declared_.contains(selector)) {
+      refuse("the runtime's empty +initialize cannot be called with a signature");
+    }
     return true; // 17
   }
+  note_called(imp, selector);
+  imp = forwards(imp) ? no_imp : imp; // 28
   const auto kind = imp == no_imp ? Event::Kind::forwarded : Event::Kind::entered;
-  record({kind, {self.kind, self.of->name}, selector, resolving, imp});
+  record({kind, {self.kind, self.name()}, selector, resolving, imp});
   const Body* body = imp == no_imp ? nullptr : bodies_[index_of(imp)];
   if (++entries_in_step_ <= limits::bodies_per_step && body != nullptr) {
-    return run_body(*body, {self.of, resolving == no_selector ? selector : resolving});
+    return run_body(*body, {self.name(), resolving == no_selector ? selector : resolving});
   }
   return true;
 }

@@ -58,4 +58,13 @@ std::optional<std::size_t> distance_up(const Node& node, const Node* ancestor) {
   return current == ancestor ? std::optional(steps) : std::nullopt;
 }
 
+bool depends_on(const Class& user, const Class& target) {
+  for (const Node* node = &user.instance; node != nullptr; node = node->superclass) {
+    if (node->owner == &target || node->owner->meta.isa == &target.meta) {
+      return true;
+    }
+  }
+  return false;
+}
+
 } // namespace sendcheck::reference

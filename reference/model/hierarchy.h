@@ -27,6 +27,7 @@ struct Found {
   explicit operator bool() const { return holder != nullptr; }
   [[nodiscard]] ImpId& imp() const;
   [[nodiscard]] const MethodList& list() const;
+  [[nodiscard]] const Definition& method() const { return list().methods[place.position]; }
 };
 
 /// A class or its metaclass.
@@ -40,6 +41,24 @@ struct Node {
   std::map<SelectorId, Mark> misses = {};
 };
 
+/// An object that is no class.
+struct Instance {
+  enum class Kind : std::uint8_t { of_class, named, tagged };
+  enum class State : std::uint8_t { live, deallocating, destroyed };
+
+  ClassId name;
+  Class* made_as;
+  Node* isa;
+  Kind kind = Kind::of_class;
+  State state = State::live;
+  std::size_t extra_retains = 0;
+  std::size_t owners = 0;
+  Instance* forwarding_target = nullptr;
+  // For a class's own instance, these two are the class object's.
+  std::map<SelectorId, Instance*> associations = {};
+  Instance* owned = nullptr;
+};
+
 struct Class {
   enum class Origin : std::uint8_t { compiled, allocated, registered };
   enum class Initialization : std::uint8_t { not_started, running, waiting, done };
@@ -50,8 +69,8 @@ struct Class {
   Origin origin;
   Node instance = {};
   Node meta = {};
-  Node* instance_isa = &instance; ///< The class that its one instance has now.
-  bool has_had_guest = false;     ///< Another name's instance has been given this class.
+  Instance only = {name, this, &instance}; ///< The one that goes by the class's name.
+  bool is_counted = false;                 ///< It has the methods of rule 58.
   Initialization initialization = Initialization::not_started;
   std::vector<Class*> waiting_subclasses = {};
   /// The disposed class that this one is, or still points at.
@@ -70,9 +89,9 @@ inline const MethodList& Found::list() const {
 }
 
 /// Rules 1 and 7: where a send starts. Null for `super` in a root class.
-inline Node* start_of(Class& target, const scenario::Send& send) {
-  Node& isa = target.side(send.method.side);
-  return send.is_super() ? isa.superclass : isa.side == Side::meta ? &isa : target.instance_isa;
+inline Node* start_of(const Instance& target, const scenario::Send& send) {
+  Node& isa = target.made_as->side(send.method.side);
+  return send.is_super() ? isa.superclass : isa.side == Side::meta ? &isa : target.isa;
 }
 
 Found find_own(Node& node, SelectorId selector);
@@ -90,5 +109,8 @@ std::vector<Node*> subtree(Node& top);
 
 /// Steps from `node` up to `ancestor`; nothing if that is not the node or one of its ancestors.
 std::optional<std::size_t> distance_up(const Node& node, const Node* ancestor);
+
+/// Whether `user` is the class, inherits from it, or has its metaclass as an isa (rule 36).
+bool depends_on(const Class& user, const Class& target);
 
 } // namespace sendcheck::reference

@@ -13,6 +13,13 @@ using Origin = Class::Origin;
 bool Model::needs(const Action& action, Quirk quirk) const {
   const ClassId name = target_of(action);
   const auto origin = [&](ClassId of) { return named(of).origin; };
+  const auto names_unregistered = [&] {
+    bool any = false;
+    for_each_name(action, [&](ClassId used, Role role) {
+      any |= must_exist(role) && origin(used) == Origin::allocated;
+    });
+    return any;
+  };
   bool found = quirk.name() == facts_of(action).lack;
   if (quirk == "no-load") {
     found = mentions(action, load_selector);
@@ -21,9 +28,21 @@ bool Model::needs(const Action& action, Quirk quirk) const {
       found = imp_for(rest.subspan(1), rest[0].method) != no_imp;
     }
   } else if (quirk == "no-use-before-register" && !is<Add, Register, Dispose>(action)) {
-    for_each_part(action, [&](ClassId used) {
-      found |= used != no_class && used != defined_by(action) && origin(used) == Origin::allocated;
-    });
+    found = names_unregistered();
+  } else if (quirk == "no-message-before-register") {
+    found = is<Send, Save, SetClass, Redirect, Alloc, Reparent>(action) && names_unregistered();
+  } else if (quirk == "no-nested-load") {
+    found = is<LoadClass, LoadCategory>(action) && calling_loads_ && !is<EndImage>(step_->action);
+  } else if (quirk == "no-nil-struct" || quirk == "no-nil-float") {
+    const auto* send = std::get_if<Send>(&action);
+    const Type result = send != nullptr && name == no_class
+                            ? declared(send->method.selector).shape->result
+                            : Type::word;
+    found = result >= (quirk == "no-nil-float" ? Type::real : Type::pair);
+  } else if (quirk == "no-vector256" || quirk == "no-vector512") {
+    const auto* declare = std::get_if<Declare>(&action);
+    found = declare != nullptr &&
+            declare->shape.has(quirk == "no-vector256" ? Type::vector256 : Type::vector512);
   } else if (quirk == "no-compiled-on-allocated" && is<LoadClass, LoadCategory>(action)) {
     const ClassId base = is<LoadClass>(action) ? *superclass_of(action) : name;
     found = base != no_class && origin(base) != Origin::compiled;

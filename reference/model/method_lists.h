@@ -10,6 +10,7 @@ namespace sendcheck::reference {
 struct Definition {
   scenario::SelectorId selector;
   scenario::ImpId imp;
+  std::uint32_t types = 0; ///< As in an event.
 };
 
 struct MethodList {

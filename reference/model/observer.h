@@ -26,6 +26,8 @@ public:
   virtual void step_started(const scenario::Step& /*step*/, const scenario::Action& /*action*/) {}
   virtual void step_ended() {}
   virtual void created(Class& /*added*/) {}
+  /// The name now stands for this instance, and for the class that it was made as.
+  virtual void named(Instance& /*instance*/) {}
   virtual void searched(Node& /*start*/, SelectorId /*selector*/, Found /*found*/,
                         Purpose /*purpose*/) {}
   virtual void initialization_started(const Class& /*initialized*/) {}

@@ -17,7 +17,7 @@ namespace {
 std::unordered_set<const Step*> steps_naming_unknown_classes(const Scenario& scenario) {
   std::vector<bool> defined(scenario.names.classes.size());
   for_each_step(scenario, [&](const Step& step) {
-    if (const ClassId name = defined_by(step.action); is_named(name)) {
+    if (const ClassId name = introduced_by(step.action); is_named(name)) {
       defined[index_of(name)] = true;
     }
   });

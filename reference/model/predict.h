@@ -13,6 +13,14 @@ struct Undefined {
   bool is_lacking = false; ///< The rules define it, but the profile's runtime does not.
 };
 
+/// How an IMP is called. In C a function has one signature, and a block is told no selector.
+struct ImpUse {
+  const scenario::CallShape* shape = nullptr;  ///< Null if it is never entered.
+  SelectorId selector = scenario::no_selector; ///< The one that a block or the forwarder serves.
+  enum class Nature : std::uint8_t { function, block, forwarder } nature = Nature::function;
+  bool is_installed = false;
+};
+
 struct Prediction {
   scenario::Trace trace;
   std::vector<Undefined> undefined;
@@ -20,6 +28,7 @@ struct Prediction {
   std::size_t certain = 0;
   /// Leading top-level steps in which nothing is undefined.
   std::size_t defined_steps = 0;
+  std::vector<ImpUse> imps = {}; ///< By name. It points into the scenario.
 };
 
 /// Runs the scenario by the rules. Where they leave the resolver step open, the model does as the

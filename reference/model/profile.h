@@ -28,6 +28,15 @@ inline constexpr auto quirk_names = std::to_array<std::string_view>({
     "no-resolver-yes-without-method",
     "no-resolver-no-with-method",
     "no-threads",
+    "no-message-before-register",
+    "no-nested-load",
+    "no-competing-categories",
+    "no-nil-struct",
+    "no-nil-float",
+    "no-vector256",
+    "no-vector512",
+    "no-retain-without-method",
+    "no-override-in-counted-class",
     // What it does another way. The model follows.
     "never-resolves",
     "no-metaclass-resolver",
@@ -36,6 +45,8 @@ inline constexpr auto quirk_names = std::to_array<std::string_view>({
     "initialize-only-if-present",
     "reparent-initializes",
     "setclass-skips-initialize",
+    "load-order-is-free",
+    "methods-hide-imps",
 });
 
 class Quirk {

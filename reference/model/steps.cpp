@@ -1,4 +1,5 @@
-// What each step does. Numbers are the rules of docs/dispatch-rules.md.
+// What the steps do that change and message classes. Numbers are the rules of
+// docs/dispatch-rules.md.
 #include "reference/model/model.h"
 
 #include "scenario/parts.h"
@@ -12,8 +13,9 @@ using namespace scenario;
 Class& Model::create(ClassId name, ClassId superclass, Class::Origin origin) {
   Class& added = classes_.emplace_back(name, origin);
   link_new_class(added, superclass == no_class ? nullptr : &named(superclass));
-  by_name_[index_of(name)] = &added;
+  by_name_[index_of(name)] = &added.only;
   observer_.created(added);
+  observer_.named(added.only);
   return added;
 }
 
@@ -23,7 +25,8 @@ void Model::attach(Class& target, std::span<const Entry> entries) {
     MethodList list{step_, {}};
     for (const Entry& entry : entries) {
       if (entry.method.side == side) {
-        list.methods.push_back({entry.method.selector, entry.imp});
+        const SelectorId selector = entry.method.selector;
+        list.methods.push_back({selector, entry.imp, declared(selector).types});
       }
     }
     if (!list.methods.empty()) {
@@ -49,63 +52,18 @@ void Model::change_imp(Found method, ImpId imp) {
       misses_.flush_possible(any.meta);
     }
   }
-  observer_.changed(*method.holder, method.list().methods[method.place.position].selector);
+  observer_.changed(*method.holder, method.method().selector);
 }
 
-// 13: the list's own +load, never an inherited or overriding one.
-void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
-                          std::span<const Entry> entries) {
-  if (const ImpId load = imp_for(entries, load_method); load != no_imp) {
-    queue.push_back({&target, load});
-  }
-  if (!calling_loads_) { // 14
-    calling_loads_ = true;
-    call_loads();
-    calling_loads_ = false;
-  }
-}
-
-// 12: all waiting classes, then the categories that were waiting at that point.
-void Model::call_loads() {
-  while (!class_loads_.empty() || !category_loads_.empty()) {
-    auto& queue = class_loads_.empty() ? category_loads_ : class_loads_;
-    const std::vector<PendingLoad> round = queue;
-    for (const PendingLoad& load : round) {
-      enter(load.imp, {load.target, Receiver::Kind::class_object}, load_selector, no_selector);
-      queue.erase(queue.begin());
-    }
-  }
-}
-
-template <>
-void Model::perform(const LoadClass& step) {
-  Class& added = create(step.target, step.superclass, Class::Origin::compiled);
-  attach(added, step.entries);
-  if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
-      !profile_.has("initialize-only-if-present")) {
-    added.meta.lists.add({nullptr, {{initialize_selector, runtime_imp}}}); // 17
-  }
-  schedule_load(class_loads_, added, step.entries);
-}
-
-template <>
-void Model::perform(const LoadCategory& step) {
-  attach(named(step.target), step.entries);
-  schedule_load(category_loads_, named(step.target), step.entries);
-}
-
-template <>
 void Model::perform(const Allocate& step) {
   create(step.target, step.superclass, Class::Origin::allocated);
 }
 
-template <>
 void Model::perform(const Register& step) {
   named(step.target).origin = Class::Origin::registered;
 }
 
 // 39
-template <>
 void Model::perform(const Dispose& step) {
   Class& target = named(step.target);
   if (target.origin == Class::Origin::compiled) {
@@ -129,7 +87,6 @@ void Model::perform(const Dispose& step) {
 }
 
 // 31
-template <>
 void Model::perform(const Add& step) {
   Class& target = named(step.target);
   const Method method = step.entry.method;
@@ -141,7 +98,6 @@ void Model::perform(const Add& step) {
 }
 
 // 33
-template <>
 void Model::perform(const Replace& step) {
   Class& target = named(step.target);
   const Method method = step.entry.method;
@@ -155,7 +111,6 @@ void Model::perform(const Replace& step) {
   record({.kind = Event::Kind::old_imp, .imp = old});
 }
 
-template <>
 void Model::perform(const Set& step) {
   const Method method = step.entry.method;
   Node& start = named(step.target).side(method.side);
@@ -167,7 +122,6 @@ void Model::perform(const Set& step) {
   record({.kind = Event::Kind::old_imp, .imp = old});
 }
 
-template <>
 void Model::perform(const Exchange& step) {
   const auto get_method = [this](ClassId name, Method method) {
     return look_up(named(name).side(method.side), method.selector, Purpose::get_method);
@@ -177,7 +131,9 @@ void Model::perform(const Exchange& step) {
     in_use_.push_back(left.holder->owner);
   }
   const Found right = get_method(step.other, step.other_method);
-  if (left && right) {
+  if (left && right && (is_counting(left) || is_counting(right))) {
+    refuse("the runtime's own retain, release and alloc cannot be exchanged");
+  } else if (left && right) {
     const ImpId left_imp = left.imp();
     change_imp(left, right.imp());
     change_imp(right, left_imp);
@@ -185,7 +141,6 @@ void Model::perform(const Exchange& step) {
 }
 
 // 36
-template <>
 void Model::perform(const Reparent& step) {
   Class& target = named(step.target);
   const ClassId old = target.instance.superclass->owner->name;
@@ -211,7 +166,6 @@ void Model::perform(const Reparent& step) {
 }
 
 // 37
-template <>
 void Model::perform(const Flush& step) {
   if (step.target != no_class) {
     flush(named(step.target).instance);
@@ -225,24 +179,28 @@ void Model::perform(const Flush& step) {
   }
 }
 
-template <>
 void Model::perform(const PadSelectors& step) {
   selector_count_ += step.count;
 }
 
-template <>
 void Model::perform(const Send& step) {
   if (step.target == no_class) {
     record({Event::Kind::nil}); // 6
     return;
   }
-  Class& target = named(step.target);
-  const auto kind =
-      step.method.side == Side::meta ? Receiver::Kind::class_object : Receiver::Kind::instance;
-  send({&target, kind}, *start_of(target, step), step.method.selector, no_selector);
+  const SelectorId selector = step.method.selector;
+  const Object receiver = receiver_for(step.target, step.method.side);
+  const Found found = look_up_for(receiver, *start_of(instance(step.target), step), selector);
+  const ImpId imp = found ? found.imp() : no_imp; // 27
+  if (forwards(imp) && step.route == Route::send && receiver.instance != nullptr &&
+      receiver.instance->forwarding_target != nullptr) {
+    note_called(imp, selector);
+    send_to_forwarding_target(*receiver.instance, selector);
+  } else {
+    enter(imp, receiver, selector, no_selector);
+  }
 }
 
-template <>
 void Model::perform(const Responds& step) {
   Node& start = named(step.target).side(step.method.side);
   const Found found = look_up(start, step.method.selector, Purpose::responds);
@@ -250,29 +208,17 @@ void Model::perform(const Responds& step) {
 }
 
 // 29: the new class is initialized first.
-template <>
 void Model::perform(const SetClass& step) {
   Class& next = named(step.other);
-  next.has_had_guest = next.has_had_guest || step.other != step.target;
+  pinned_.push_back(&instance(step.target));
+  moved_.push_back(&named(step.target));
   if (!profile_.has("setclass-skips-initialize")) {
     initialize(next);
   }
-  const Node* old = std::exchange(named(step.target).instance_isa, &next.instance);
+  const Node* old = std::exchange(instance(step.target).isa, &next.instance);
   record({.kind = Event::Kind::old_class,
           .self = {Receiver::Kind::class_object, old->owner->name},
           .step = kind_of(step)});
-}
-
-// These change no result. A body's loop reads its `return`.
-template <>
-void Model::perform(const Constant& /*step*/) {}
-template <>
-void Model::perform(const OrderSelectors& /*step*/) {}
-template <>
-void Model::perform(const Return& /*step*/) {}
-
-void Model::perform_any(const Action& action) {
-  std::visit([this](const auto& step) { this->perform(step); }, action);
 }
 
 } // namespace sendcheck::reference

@@ -21,36 +21,9 @@ std::size_t height_below(const Node& node) {
   return height;
 }
 
-bool depends_on(const Class& user, const Class& target) {
-  for (const Node* node = &user.instance; node != nullptr; node = node->superclass) {
-    if (node->owner == &target || node->owner->meta.isa == &target.meta) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// A class that has left a root's hierarchy still needs that root's metaclass (rule 36).
-bool has_had_guest(Class& top, const std::deque<Class>& all) {
-  const auto is_host = [&](const Class& any) { return any.has_had_guest; };
-  if (top.instance.superclass != nullptr) {
-    return std::ranges::any_of(subtree(top.instance),
-                               [&](const Node* node) { return is_host(*node->owner); });
-  }
-  return std::ranges::any_of(
-      all, [&](const Class& any) { return is_host(any) && depends_on(any, top); });
-}
-
 bool is_super_of_instance(const Action& action) {
   const auto* send = std::get_if<Send>(&action);
   return send != nullptr && send->is_super() && send->method.side == Side::instance;
-}
-
-// Blocks lie among a scenario's last steps, so a long one need not be searched.
-bool has_threads(const Scenario& scenario) {
-  const auto last =
-      std::span(scenario.steps).last(std::min(scenario.steps.size(), limits::block_steps));
-  return std::ranges::any_of(last, [](const Step& step) { return step.thread != 0; });
 }
 
 } // namespace
@@ -59,19 +32,31 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
   const ClassId target = target_of(action);
   const auto name = [&] { return '\'' + scenario_.names[target] + '\''; };
   const bool defines = defined_by(action) != no_class;
-  if (defines && by_name_[index_of(target)] != nullptr && named(target).lost != &named(target)) {
-    return "class " + name() + " is already defined";
+  if (introduced_by(action) != no_class && by_name_[index_of(target)] != nullptr &&
+      (!defines || named(target).lost != &named(target) || named(target).name != target)) {
+    return (defines ? "class " : "") + name() + " is already defined";
   }
 
   std::optional<std::string> cause;
-  bool is_new_name = defines;
-  for_each_part(action, [&](ClassId used) {
-    if (!std::exchange(is_new_name, false) && !cause && used != no_class) {
-      cause = why_unusable(used);
-    }
+  for_each_name(action, [&](ClassId used, Role role) {
+    cause = cause || !must_exist(role) ? cause : why_unusable(used);
+    cause = cause ? cause : why_not_as(used, role, action);
   });
+  cause = cause ? cause : why_object_unfit(action);
+  cause = cause ? cause : why_call_unfit(action);
   if (cause) {
     return cause;
+  }
+  if (has_threads_ && facts_of(action).has(alone)) {
+    return "a scenario with threads cannot have '" + std::string(keyword(action)) + '\'';
+  }
+  if (is<EndImage>(action) && !launch_) {
+    return "no 'image' is open";
+  }
+  if (is<ListClasses>(action) && std::ranges::any_of(classes_, [](const Class& any) {
+        return any.lost != nullptr && any.lost != &any;
+      })) {
+    return "the classes cannot be listed while one depends on a class that has been disposed of";
   }
 
   if (facts_of(action).has(relinks) && named(target).instance.superclass == nullptr) {
@@ -91,15 +76,14 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
     return name() + " cannot be disposed of while an unfinished step is using it";
   }
   if (const auto* send = std::get_if<Send>(&action);
-      send && send->is_super() && start_of(named(target), *send) == nullptr) {
+      send && send->is_super() && start_of(instance(target), *send) == nullptr) {
     return name() + " is a root class, so it has no super";
   }
-  if (is<Dispose>(action) && named(target).origin != Class::Origin::compiled &&
-      has_had_guest(named(target), classes_)) {
-    return name() +
-           " cannot be disposed of, since 'setclass' has given an instance a class that needs it";
+  if (const Instance* guest = is<Dispose>(action) ? guest_of(named(target)) : nullptr) {
+    return name() + " cannot be disposed of, since the object '" + scenario_.names[guest->name] +
+           "' needs it";
   }
-  if (is_super_of_instance(action) && named(target).instance_isa != &named(target).instance) {
+  if (is_super_of_instance(action) && instance(target).isa != &named(target).instance) {
     return "the instance of " + name() + " has another class, so no method of " + name() +
            " could send to its super";
   }
@@ -108,7 +92,7 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
     return "the instance of " + name() + " cannot change class while an unfinished step is using " +
            name();
   }
-  if (is<SetClass>(action) && has_threads(scenario_) && any_step(scenario_, is_super_of_instance)) {
+  if (is<SetClass>(action) && has_threads_ && any_step(scenario_, is_super_of_instance)) {
     return "with threads, a scenario cannot have both 'setclass' and a super send to an instance";
   }
   if (const auto* pad = std::get_if<PadSelectors>(&action);
@@ -119,7 +103,11 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
 }
 
 std::optional<std::string> Model::why_unusable(ClassId name) const {
-  const Class* found = by_name_[index_of(name)];
+  const Instance* object = by_name_[index_of(name)];
+  const Class* found = object != nullptr ? object->made_as : nullptr;
+  if (object != nullptr && object->state == Instance::State::destroyed) {
+    return '\'' + scenario_.names[name] + "' has been destroyed";
+  }
   if (found != nullptr && found->lost == nullptr) {
     return {};
   }
@@ -151,6 +139,22 @@ std::optional<std::string> Model::why_not_superclass(ClassId name, ClassId below
     return "a chain of more than " + std::to_string(limits::depth) + " classes";
   }
   return {};
+}
+
+std::optional<std::string> Model::why_misplaced(const Step& step) {
+  if (!is<BeginImage>(step.action) || launch_) {
+    return {};
+  }
+  const Step* const end = scenario_.steps.data() + scenario_.steps.size();
+  const Step* next = unclosed_until_ != nullptr ? std::max(unclosed_until_, &step) : &step;
+  next = std::find_if_not(next, end, [](const Step& later) {
+    return later.thread == 0 && is<BeginImage, LoadClass, LoadCategory>(later.action);
+  });
+  if (next != end && next->thread == 0 && is<EndImage>(next->action)) {
+    return {};
+  }
+  unclosed_until_ = next;
+  return "only 'class', 'category' and 'image' may stand between 'image' and its 'endimage'";
 }
 
 bool Model::is_in_use(const Class& target) const {

@@ -25,15 +25,21 @@ public:
   std::string text() && { return std::move(text_); }
 
   void step_started(const Step& step, const Action& action) override {
+    const bool is_member = depth_ != 0 && is<EndImage>(this->action()) && !has_entered_;
+    has_entered_ = has_entered_ && depth_ != 0;
     RuleTracker::step_started(step, action);
     if (depth_ == 0) {
       const std::string number = std::to_string(step.position.line);
       text_ += std::string(number.size() < 3 ? 3 - number.size() : 0, ' ') + number + "  " +
                print(names_, action) + '\n';
     } else {
-      say("its body: " + print(names_, action));
+      say((is_member ? "loads: " : "its body: ") + print(names_, action));
     }
     ++depth_;
+    if (const std::string_view wording = rule_numbered(facts_of(action).rule).wording;
+        facts_of(action).has(alone) && is_new_rule(facts_of(action).rule)) {
+      say("rule " + std::to_string(facts_of(action).rule) + ": " + std::string(wording));
+    }
   }
 
   void step_ended() override {
@@ -70,7 +76,8 @@ public:
     ++depth_;
   }
 
-  void initialization_ended(const Class& /*initialized*/) override {
+  void initialization_ended(const Class& initialized) override {
+    RuleTracker::initialization_ended(initialized);
     if (!pending_.empty()) {
       pending_.pop_back();
     }
@@ -96,7 +103,8 @@ public:
   }
 
   void recorded(const Event& event) override {
-    if (event.resolving != no_selector) {
+    has_entered_ = has_entered_ || event.is_entry();
+    if (event.resolving != no_selector && !resolver_ran_.empty()) {
       resolver_ran_.back() = true;
     }
     if (event.kind == Event::Kind::no && is<Add>(action())) {
@@ -109,6 +117,8 @@ public:
 
 private:
   using Rows = std::vector<std::pair<std::string, std::string>>;
+
+  bool is_new_rule(unsigned rule) { return quoted_.insert(rule).second; }
 
   [[nodiscard]] std::string title(const Node& node) const {
     return names_[node.owner->name] + (node.side == Side::meta ? "'s metaclass" : "");
@@ -182,6 +192,8 @@ private:
   std::size_t depth_ = 0;
   std::vector<std::string> pending_; ///< Headings that appear only if something follows them.
   std::vector<bool> resolver_ran_;
+  std::set<unsigned> quoted_;
+  bool has_entered_ = false; ///< In this top-level step.
 };
 
 } // namespace

@@ -48,11 +48,14 @@ void RuleTracker::step_started(const Step& /*step*/, const Action& action) {
   const unsigned rule = rule_of_step(action);
   note(rule,
        rule != 1 && rule != 10 && rule != 34 && (has_searched_ || (rule != 32 && rule != 37)));
-  // A step is an image of one class or category, so +load methods compete only while they wait.
+  note(52, is<Declare>(action));
+  note(53, is<Declare>(action));
+  note(20, is<Throw>(action) && initializing_ != 0);
+  // Outside an image, +load methods compete only while they wait.
   if (is_load(&action) && imp_for(entries_of(action), load_method) != no_imp) {
     waiting_loads_ = std::ranges::any_of(running_, is_load) ? waiting_loads_ + 1 : 0;
     note(11);
-    note(12, waiting_loads_ > 1);
+    note(12, waiting_loads_ > 1 || (!running_.empty() && is<EndImage>(*running_.back())));
     note(13);
     note(14, waiting_loads_ > 0);
   }
@@ -98,6 +101,7 @@ void RuleTracker::note_winner(Found found, SelectorId selector) {
 }
 
 void RuleTracker::initialization_started(const Class& initialized) {
+  ++initializing_;
   note(15);
   // A send initializes before it resolves, so here the resolver's own send is the cause.
   note(30, !resolving_.empty() && resolving_.back().first->owner == &initialized);
@@ -184,6 +188,19 @@ unsigned RuleTracker::rule_behind(const Event& event) const {
 }
 
 unsigned RuleTracker::rule_broken(const Event& event, const Event& actual) const {
+  if (actual.kind == Event::Kind::wrong_argument) {
+    return 51;
+  }
+  if (actual.kind == Event::Kind::wrong_result && event.kind != Event::Kind::nil) {
+    return 52;
+  }
+  if (actual.kind == Event::Kind::caught || event.kind == Event::Kind::caught) {
+    return 60;
+  }
+  if (actual.kind == Event::Kind::method && event.kind == actual.kind &&
+      event.selector == actual.selector && event.imp == actual.imp) {
+    return 53;
+  }
   const bool same_message = event.selector == actual.selector && event.self == actual.self;
   if (same_message && search_ && event.is_entry() && event.resolving == actual.resolving) {
     // The lookup went wrong. If it found a method where there is none, forwarding is not to blame.

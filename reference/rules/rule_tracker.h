@@ -10,7 +10,7 @@
 
 namespace sendcheck::reference {
 
-using RuleSet = std::bitset<rules.size() + 1>; ///< By number.
+using RuleSet = std::bitset<last_rule + 1>; ///< By number.
 
 /// The rule that makes later lookups see what Observer::changed() has reported of this step.
 unsigned rule_of_change(const scenario::Action& action, SelectorId selector);
@@ -34,6 +34,7 @@ public:
   void step_ended() override { running_.pop_back(); }
   void searched(Node& start, SelectorId selector, Found found, Purpose purpose) override;
   void initialization_started(const Class& initialized) override;
+  void initialization_ended(const Class& /*initialized*/) override { --initializing_; }
   void resolution_started(Node& start, SelectorId selector, Resolution kind) override;
   void resolution_ended() override { resolving_.pop_back(); }
   void changed(Node& node, SelectorId selector) override;
@@ -63,7 +64,7 @@ private:
   std::vector<std::pair<Lookup, unsigned>> changes_;
   std::vector<Lookup> resolving_;
   std::set<Lookup> older_than_resolver_;
-  std::size_t waiting_loads_ = 0;
+  std::size_t waiting_loads_ = 0, initializing_ = 0;
   bool has_searched_ = false;
 };
 

@@ -1,7 +1,8 @@
 // The one table of dispatch rules. docs/dispatch-rules.md has them in full, under the same numbers.
-// Its later rules say how to judge a runtime, not what it must do.
+// Its rules 46 to 50 say how to judge a runtime, not what it must do.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -32,7 +33,8 @@ inline constexpr auto rules = std::to_array<Rule>({
     {9, "A superclass cycle aborts", {}, "a scenario has no cycles"},
     {10, "Realization", "A compiled class is set up when first needed, which sends nothing."},
     {11, "Realization for +load"},
-    {12, "The order of +load"},
+    {12, "The order of +load",
+     "A class's +load runs once, after its superclass's and before its categories'."},
     {13, "+load is called directly",
      "+load is called from the class's or category's own list, as it is loaded."},
     {14, "A nested +load waits"},
@@ -45,7 +47,8 @@ inline constexpr auto rules = std::to_array<Rule>({
     {18, "Messages during +initialize", "The thread that runs +initialize may message the class."},
     {19, "A subclass inside +initialize",
      "A subclass first used inside its superclass's +initialize runs its own at once."},
-    {20, "+initialize throws", {}, "a scenario has no exceptions"},
+    {20, "+initialize throws",
+     "A +initialize that throws counts as finished, and is not repeated."},
     {21, "No caching before +initialize ends"},
     {22, "Resolve, then look again",
      "A miss runs the resolver once, and then the lookup is repeated."},
@@ -57,7 +60,8 @@ inline constexpr auto rules = std::to_array<Rule>({
     {25, "An absent resolver"},
     {26, "Resolver re-entry"},
     {27, "Forwarding", "A send that finds no method goes to the forward handler."},
-    {28, "The forwarder as an IMP", {}, "a scenario's IMPs are its own"},
+    {28, "The forwarder as an IMP",
+     "A method whose IMP is the forwarder is a hit: no resolver runs, and the class responds."},
     {29, "Queries",
      "class_getMethodImplementation and class_respondsToSelector find the method that a send "
      "would, and a miss gives the forwarder or NO."},
@@ -72,7 +76,7 @@ inline constexpr auto rules = std::to_array<Rule>({
      "it adds a method and returns nil."},
     {34, "A changed IMP",
      "A method's new IMP is used at once by every class that finds that method, and by no other."},
-    {35, "A nil IMP", {}, "a scenario's IMPs are its own"},
+    {35, "A nil IMP", {}, "a scenario has no nil IMP"},
     {36, "class_setSuperclass",
      "class_setSuperclass relinks class and metaclass, realized or not, takes effect at once, and "
      "returns the old superclass."},
@@ -91,10 +95,45 @@ inline constexpr auto rules = std::to_array<Rule>({
     {43, "objc4's cache capacity", {}, "a trace does not show a cache's size"},
     {44, "A remembered miss hides a resolver"},
     {45, "A new resolver and old misses"},
+    {51, "Arguments", "The IMP gets every bit of every argument that was sent, on every way in."},
+    {52, "Results", "The sender gets every bit of the result, and its callee-saved registers."},
+    {53, "Types", "A method keeps the types that it was added with, and they decide no lookup."},
+    {54, "Images",
+     "The classes and categories of one launch load whatever their order, and each +load runs "
+     "once."},
+    {55, "Objects", "An object has the class that it was last given, until it is disposed of."},
+    {56, "Associations",
+     "An association holds its value until it is changed or its object goes, and neither it nor a "
+     "monitor changes what a message does."},
+    {57, "Tagged pointers", "A message to a tagged pointer starts at the class of its tag."},
+    {58, "Retain and release",
+     "objc_retain and objc_release do what the message would, and the last release sends dealloc."},
+    {59, "objc_alloc", "objc_alloc does what the message alloc would."},
+    {60, "Exceptions",
+     "An exception passes through the runtime to the nearest catch, and leaves the runtime "
+     "usable."},
+    {61, "Block IMPs", "An IMP made from a block calls it with the receiver and the arguments."},
+    {62, "Forwarding targets",
+     "A message that would be forwarded goes to the receiver's forwarding target."},
+    {63, "A kept IMP or Method",
+     "A kept IMP stays what it was, and a kept Method gives the IMP that it has now."},
+    {64, "class_getInstanceMethod",
+     "class_getInstanceMethod gives the method that a send would find, with its name, types and "
+     "IMP."},
+    {65, "class_copyMethodList",
+     "class_copyMethodList gives each of the class's own methods once, and the winner before those "
+     "that it shadows."},
+    {66, "Classes by name",
+     "A class is found by its name, and is listed, from when it is loaded or registered until it "
+     "is disposed of."},
+    {67, "Links",
+     "A class and its metaclass report their name, their kind and the links of rules 2 and 36."},
 });
 
+constexpr unsigned last_rule = rules.back().number;
+
 constexpr const Rule& rule_numbered(unsigned number) {
-  return rules.at(number - 1);
+  return *std::ranges::lower_bound(rules, number, {}, &Rule::number);
 }
 
 } // namespace sendcheck::reference

@@ -135,7 +135,7 @@ private:
     std::vector<Node*> starts;
     for_each_method(step_->action, [&](ClassId holder, Method method) {
       if (method.selector == entry.resolving) {
-        starts.push_back(send != nullptr && !is_super ? start_of(outset_[holder], *send)
+        starts.push_back(send != nullptr && !is_super ? start_of(outset_[holder].only, *send)
                                                       : &node(holder, method.side));
       }
     });
@@ -193,7 +193,7 @@ private:
       return is<SetClass>(any.action) && target_of(any.action) == send.target;
     };
     return send.method.side == Side::instance && std::ranges::any_of(history_, moves)
-               ? &target.instance_isa
+               ? &target.only.isa
                : nullptr;
   }
 
@@ -215,7 +215,7 @@ private:
                "in " + subject() + ", " + describe(names_, entry));
     }
 
-    Node* const start = start_of(outset_[send.target], send);
+    Node* const start = start_of(outset_[send.target].only, send);
     Time from = last_lookup_begins();
     std::optional<std::size_t> finder;
     if (Node* const* link = moving_link(send)) {
@@ -334,7 +334,7 @@ private:
 
   // Not every runtime reads the old class and stores the new one at one moment.
   void account_for(const SetClass& step) {
-    Node* const* link = &outset_[step.target].instance_isa;
+    Node* const* link = &outset_[step.target].only.isa;
     if (!profile_.has("setclass-skips-initialize")) {
       initializers_.require(&outset_[step.other], *step_, step_->ended);
     }
@@ -392,8 +392,8 @@ std::optional<Breach> find_breach(const Scenario& scenario, const Profile& profi
   const History history = read_history(scenario, trace);
   // A send may wait for the +initialize of any class that its receiver is given.
   for (Class* any : outset->classes) {
-    if (any != nullptr && any->instance_isa != &any->instance) {
-      outset->links.allow(*any, *any->instance_isa->owner);
+    if (any != nullptr && any->only.isa != &any->instance) {
+      outset->links.allow(*any, *any->only.isa->owner);
     }
   }
   for (const Performance& step : history) {

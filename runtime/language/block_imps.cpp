@@ -44,7 +44,8 @@ void add_table(const char* trampoline, Cell*& free_list) {
     fatal("cannot map memory for block IMPs: %s", std::strerror(errno));
   }
   char* table = global<Trampolines>().tables.emplace_back(static_cast<char*>(memory));
-  for (char* code = table + TRAMPOLINE_DISTANCE; code != table;) {
+  // The first stays unused: a caller built with UBSan reads the bytes before a function.
+  for (char* code = table + TRAMPOLINE_DISTANCE; code != table + TRAMPOLINE_SIZE;) {
     code -= TRAMPOLINE_SIZE;
     std::memcpy(code, trampoline, TRAMPOLINE_SIZE);
     free_list = new (code + TRAMPOLINE_DISTANCE) Cell{nullptr, free_list, &free_list};

@@ -30,6 +30,8 @@ Action sample_of(StepKind kind) {
           [&](Entry& field) { field = {method(), ImpId{1}}; },
           [&](std::vector<Entry>& list) { list = {{method(), ImpId{1}}, {method(), ImpId{0}}}; },
           [&](std::vector<SelectorId>& ids) { ids = {load_selector, initialize_selector}; },
+          [](ImpId& id) { id = ImpId{1}; },
+          [](CallShape& shape) { shape = {Type::big, {Type::int8, Type::ellipsis, Type::real}}; },
           [](std::uint32_t& count) { count = 7; }, [](bool& result) { result = true; }});
   return action;
 }

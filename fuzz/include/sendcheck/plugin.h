@@ -45,6 +45,60 @@ typedef struct sendcheck_plugin_list {
   size_t count;
 } sendcheck_plugin_list;
 
+/* A class that emit_class has laid out, or a category of `cls` with these methods. */
+typedef struct sendcheck_plugin_member {
+  sendcheck_handle cls;
+  const char* class_name;
+  sendcheck_plugin_list instance_methods;
+  sendcheck_plugin_list class_methods;
+  int is_category;
+  int has_load;
+} sendcheck_plugin_member;
+
+/* In table order. Valid only during the call that receives it. */
+typedef struct sendcheck_plugin_image {
+  const sendcheck_plugin_member* members;
+  size_t count;
+} sendcheck_plugin_image;
+
+/* The steps that send a message. */
+enum {
+  SENDCHECK_ROUTE_SEND = 0,
+  SENDCHECK_ROUTE_LOOKUP = 1,
+  SENDCHECK_ROUTE_CALL = 2,
+  SENDCHECK_ROUTE_SUPER = 3,
+  SENDCHECK_ROUTE_RAW_SUPER = 4
+};
+
+/* Where a result goes, which decides the entry point. Only x86-64 has other ways than the first. */
+enum {
+  SENDCHECK_RETURNS_PLAINLY = 0,
+  SENDCHECK_RETURNS_ON_X87 = 1,     /* fpret */
+  SENDCHECK_RETURNS_TWO_ON_X87 = 2, /* fp2ret */
+  SENDCHECK_RETURNS_IN_MEMORY = 3   /* stret: the first argument points to the result. */
+};
+
+/* sendcheck calls `function` by the machine's convention, with `first`, `second` and then the
+ * signature's arguments. The two start as the receiver and the selector. */
+typedef struct sendcheck_plugin_callee {
+  void (*function)(void);
+  sendcheck_handle first;
+  sendcheck_handle second;
+  sendcheck_handle room[2]; /* For a struct objc_super that `first` points to. */
+} sendcheck_plugin_callee;
+
+typedef struct sendcheck_plugin_method_info {
+  sendcheck_handle selector;
+  const char* types;
+  sendcheck_imp imp;
+} sendcheck_plugin_method_info;
+
+typedef struct sendcheck_plugin_class_info {
+  const char* name;
+  int is_metaclass;
+  sendcheck_handle superclass;
+} sendcheck_plugin_class_info;
+
 /* A way in which the runtime differs from the rules on purpose. */
 typedef struct sendcheck_plugin_quirk {
   const char* name; /* Such as "never-resolves". */
@@ -132,6 +186,69 @@ typedef struct sendcheck_plugin {
   sendcheck_handle (*class_of)(sendcheck_handle instance);
   /* object_setClass: initializes `cls`, then gives it to the instance. Returns the old class. */
   sendcheck_handle (*set_class)(sendcheck_handle instance, sendcheck_handle cls);
+
+  /* Loads the images of one launch, in order, and runs their +load. It needs emit_class. */
+  void (*load_images)(const sendcheck_plugin_image* images, size_t count);
+  /* Later lists are to be small. `near` gives memory within 2 GiB of the scenario's functions, or
+   * null if there is no more; a list that cannot be small stays plain. Null ends it. */
+  void (*use_small_lists)(void* (*near)(size_t bytes));
+
+  /* Signatures, for a runtime that calls IMPs by the machine's convention. Each needs the other. */
+
+  /* The selector's methods get these types from now on, in place of "Q24@0:8:16". Returns the
+   * selector that compiled code would send. */
+  sendcheck_handle (*declare)(sendcheck_handle selector, const char* types);
+  /* Sets `function` to what compiled code would call: an entry point, or an IMP that it looks up.
+   */
+  void (*aim)(sendcheck_plugin_callee* callee, int route, sendcheck_handle isa, int returns);
+  /* After start: the forward handler for SENDCHECK_RETURNS_IN_MEMORY. If null, there is one only.
+   */
+  void (*set_memory_forward)(sendcheck_imp forward);
+
+  /* class_getMethodImplementation or its _stret. sendcheck calls the result later. */
+  sendcheck_imp (*implementation)(sendcheck_handle holder, sendcheck_handle selector, int returns);
+  /* _objc_msgForward or its _stret. */
+  sendcheck_imp (*forwarder)(int returns);
+  /* After start: a message that would be forwarded goes to what `target` gives, unless that is 0.
+   */
+  void (*set_forwarding_target)(sendcheck_handle (*target)(sendcheck_handle receiver));
+  /* imp_implementationWithBlock, of a global block whose first word, the isa, the plugin must set.
+   */
+  sendcheck_imp (*block_imp)(void* block);
+  /* imp_removeBlock. May be null. */
+  void (*remove_block)(sendcheck_imp imp);
+  /* Throws anything that C++ can catch with `catch (...)`, as objc_exception_throw does. */
+  void (*throw_exception)(void);
+
+  /* class_createInstance and object_dispose. Each needs the other, and they need class_of. */
+  sendcheck_handle (*create_object)(sendcheck_handle cls);
+  void (*destroy_object)(sendcheck_handle object);
+  /* A tagged pointer of that class. `ordinal` is 0 to 3, and new each time. It needs class_of. */
+  sendcheck_handle (*create_tagged)(sendcheck_handle cls, unsigned ordinal);
+  /* Associated objects, on an object or a class. These three come together, and need objects. */
+  void (*associate)(sendcheck_handle object, const void* key, sendcheck_handle value, int retains);
+  sendcheck_handle (*associated)(sendcheck_handle object, const void* key);
+  void (*dissociate)(sendcheck_handle object);
+  /* objc_sync_enter, then objc_sync_exit. */
+  void (*synchronize)(sendcheck_handle object);
+  /* Adds the runtime's own -retain, -release and +alloc. It comes with the next two. */
+  void (*add_counting)(sendcheck_handle cls);
+  sendcheck_handle (*retain)(sendcheck_handle object);
+  void (*release)(sendcheck_handle object);
+  /* objc_alloc. It needs add_counting. */
+  sendcheck_handle (*alloc)(sendcheck_handle cls);
+
+  /* A method's name, types and IMP. With find_method, it allows the step `method`. */
+  void (*describe_method)(sendcheck_handle method, sendcheck_plugin_method_info* info);
+  /* class_copyMethodList: stores at most `room`, and returns how many there are. It needs
+   * describe_method. */
+  size_t (*list_methods)(sendcheck_handle holder, sendcheck_handle* methods, size_t room);
+  /* class_getName, class_isMetaClass and class_getSuperclass. */
+  void (*describe_class)(sendcheck_handle holder, sendcheck_plugin_class_info* info);
+  /* objc_getClass or objc_getMetaClass: 0 if there is none. */
+  sendcheck_handle (*class_named)(const char* name, int wants_metaclass);
+  /* objc_getClassList, in the way of list_methods. It needs describe_class. */
+  size_t (*list_classes)(sendcheck_handle* classes, size_t room);
 } sendcheck_plugin;
 
 /* The one function that a plugin exports. It may be called more than once. `abi_version` is the

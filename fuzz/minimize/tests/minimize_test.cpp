@@ -193,7 +193,7 @@ Scenario random_scenario(std::mt19937& random) {
   const auto name = [&] { return id_at<ClassId>(pick(classes)); };
   const auto method = [&] {
     return Method{pick(3) == 0 ? Side::meta : Side::instance,
-                  id_at<SelectorId>(hook_selector_count + pick(3))};
+                  id_at<SelectorId>(fixed_selector_count + pick(3))};
   };
   const auto entry = [&] { return Entry{method(), id_at<ImpId>(pick(12))}; };
   Scenario scenario;

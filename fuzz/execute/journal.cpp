@@ -1,4 +1,4 @@
-#include "fuzz/engine/journal.h"
+#include "fuzz/execute/journal.h"
 
 #include "fuzz/threads/conductor.h"
 #include "scenario/threads.h"

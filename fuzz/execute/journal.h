@@ -2,7 +2,7 @@
 // time and kept apart, and go to the recorder in the order in which the steps are written.
 #pragma once
 
-#include "fuzz/engine/executor.h"
+#include "fuzz/execute/recorder.h"
 #include "fuzz/threads/stepper.h"
 
 #include <atomic>

@@ -1,0 +1,13 @@
+// The layout of Registers, for the assembly.
+#pragma once
+
+#define REGISTERS_VECTORS 0
+#define REGISTERS_INTEGERS 512
+#define REGISTERS_X87 584
+#define REGISTERS_X87_COUNT 616
+#define REGISTERS_STACK 624
+#define REGISTERS_STACK_BYTES 632
+#define REGISTERS_CHANGED 640
+#define REGISTERS_SIZE 704
+#define VECTOR_STRIDE 64
+#define MOST_STACK_BYTES 2048

@@ -1,0 +1,107 @@
+// Signatures, and IMPs that are no plain functions. Numbers are the rules of
+// docs/dispatch-rules.md.
+#include "reference/model/model.h"
+
+#include "scenario/parts.h"
+
+namespace sendcheck::reference {
+
+using namespace scenario;
+using Nature = ImpUse::Nature;
+
+Model::Declared Model::declared(SelectorId selector) const {
+  static const CallShape plain;
+  const auto found = declared_.find(selector);
+  return found == declared_.end() ? Declared{&plain, 0} : found->second;
+}
+
+// 53
+void Model::perform(const Declare& step) {
+  declared_[step.method.selector] = {&step.shape, type_numbers_.of(step.shape)};
+}
+
+void Model::perform(const MakeBlock& step) {
+  prediction_.imps[index_of(step.imp)].nature = Nature::block;
+}
+
+void Model::perform(const NameForwarder& step) {
+  prediction_.imps[index_of(step.imp)].nature = Nature::forwarder;
+}
+
+bool Model::forwards(ImpId imp) const {
+  return imp == no_imp ||
+         (is_named(imp) && prediction_.imps[index_of(imp)].nature == Nature::forwarder);
+}
+
+// 27, 61: which forwarder or trampoline it is depends on where its result goes.
+void Model::note_installed(ImpId imp, SelectorId selector) {
+  ImpUse& use = prediction_.imps[index_of(imp)];
+  if (!use.is_installed && use.nature != Nature::function) {
+    use.shape = declared(selector).shape;
+    use.selector = selector;
+  }
+  use.is_installed = true;
+  // What a runtime makes of these without a send is its own affair.
+  if (use.nature == Nature::forwarder && is_fixed(selector)) {
+    refuse("the forwarder cannot be installed as '" + scenario_.names[selector] + '\'');
+  }
+}
+
+void Model::note_called(ImpId imp, SelectorId selector) {
+  if (!is_named(imp)) {
+    return;
+  }
+  ImpUse& use = prediction_.imps[index_of(imp)];
+  const CallShape* shape = declared(selector).shape;
+  use.shape = use.shape != nullptr ? use.shape : shape;
+  if (use.shape != shape && !use.shape->is_called_like(*shape)) {
+    refuse('\'' + scenario_.names[imp] + "' would be called with two different signatures");
+  } else if (use.nature == Nature::block && use.selector != selector) {
+    refuse("the block '" + scenario_.names[imp] + "' is told no selector, so it can serve only '" +
+           scenario_.names[use.selector] + '\'');
+  } else if (use.nature == Nature::forwarder && is_fixed(selector)) {
+    refuse("the forwarder cannot be called as '" + scenario_.names[selector] + '\'');
+  }
+}
+
+void Model::perform(const Redirect& step) {
+  instance(step.target).forwarding_target = &instance(step.other);
+}
+
+// 62
+void Model::send_to_forwarding_target(Instance& first, SelectorId selector) {
+  Instance& target = *first.forwarding_target;
+  if (target.state == Instance::State::destroyed || target.made_as->lost != nullptr) {
+    return refuse("the forwarding target of '" + scenario_.names[first.name] + "' is gone");
+  }
+  // An adapter may have to add a method for this, which empties caches.
+  for (Node* node : subtree(*first.isa)) {
+    for (auto& [missed, mark] : node->misses) {
+      mark = Mark::unknown;
+    }
+  }
+  send(object_of(target), *target.isa, selector, no_selector);
+}
+
+// 29, 63
+void Model::perform(const Save& step) {
+  Node& start = named(step.target).side(step.method.side);
+  const SelectorId selector = step.method.selector;
+  const Found found = look_up(start, selector, Purpose::send);
+  kept_[{&start, selector}] = {{}, found ? found.imp() : no_imp, declared(selector).shape, false};
+}
+
+// 63
+void Model::perform(const Invoke& step) {
+  const SelectorId selector = step.method.selector;
+  const Kept kept = kept_.at({&named(step.target).side(step.method.side), selector});
+  if (kept.is_method) {
+    refuse_for("methods-hide-imps");
+  }
+  if (!kept.is_method || kept.method) {
+    enter(kept.is_method ? kept.method.imp() : kept.imp,
+          receiver_for(step.target, step.method.side), selector, no_selector);
+  }
+}
+
+} // namespace sendcheck::reference
