@@ -136,7 +136,8 @@ public:
 
   // Calls.
 
-  /// The selector's methods get these types from now on. Returns what compiled code would send.
+  /// The selector's methods get these types from now on. Returns what compiled code would send,
+  /// or null if the runtime gives wrong answers about that.
   virtual SelectorRef declare(SelectorRef selector, const char* types) = 0;
   /// What compiled code would call for a send. It may look the method up.
   virtual void aim(Callee& callee, scenario::Route route, ClassRef isa, Returns returns) = 0;

@@ -4,6 +4,7 @@
 #include "scenario/shape_text.h"
 
 #include <cstdlib>
+#include <cstring>
 
 namespace sendcheck::fuzz {
 
@@ -15,6 +16,20 @@ std::vector<Item> adopt_array(Item* items, unsigned count) {
   std::vector<Item> copy(items, items + (items != nullptr ? count : 0));
   std::free(static_cast<void*>(items));
   return copy;
+}
+
+/// An encoding without what runtimes keep or drop as they please: offsets and `const`.
+std::string bare(const char* encoding) {
+  std::string text = encoding != nullptr ? encoding : "";
+  std::erase_if(text,
+                [](char letter) { return letter == 'r' || (letter >= '0' && letter <= '9'); });
+  return text;
+}
+
+std::string adopt_bare(char* encoding) {
+  std::string text = bare(encoding);
+  std::free(encoding);
+  return text;
 }
 
 } // namespace
@@ -44,8 +59,14 @@ const char* CommonApi::types_of(SelectorRef selector) const {
 
 SelectorRef CommonApi::declare(SelectorRef selector, const char* types) {
   types_[selector] = types;
-  return register_typed_name_ != nullptr ? register_typed_name_(name_of(selector), types)
-                                         : selector;
+  if (register_typed_name_ == nullptr) {
+    return selector;
+  }
+  SelectorRef typed = register_typed_name_(name_of(selector), types);
+  const bool is_sound = typed != nullptr && typed == register_typed_name_(name_of(typed), types) &&
+                        is_equal_(typed, selector) != 0 &&
+                        bare(selector_types_(typed)) == bare(types) && is_listed(typed);
+  return is_sound ? typed : nullptr;
 }
 
 Imp CommonApi::implementation(ClassRef holder, SelectorRef selector, Returns returns) {
@@ -76,8 +97,21 @@ void CommonApi::add_counting_methods(ClassRef target, Imp retain, Imp release) {
 }
 
 MethodInfo CommonApi::describe(MethodRef method) {
-  return {method_name_(method), method_types_(method),
+  const char* types = method_types_(method);
+  return {method_name_(method), splits_rightly(method, types) ? types : nullptr,
           method_imp_ != nullptr ? method_imp_(method) : nullptr};
+}
+
+bool CommonApi::splits_rightly(MethodRef method, const char* types) {
+  // Compilers do not agree on how to encode a vector.
+  if (copy_result_type_ == nullptr || types == nullptr || std::strchr(types, '!') != nullptr) {
+    return true;
+  }
+  std::string joined = adopt_bare(copy_result_type_(method));
+  for (unsigned index = 0, count = argument_count_(method); index < count; ++index) {
+    joined += adopt_bare(copy_argument_type_(method, index));
+  }
+  return joined == bare(types);
 }
 
 std::vector<MethodRef> CommonApi::methods_of(ClassRef holder) {
@@ -94,9 +128,14 @@ ClassRef CommonApi::class_named(const char* name, scenario::Side side) {
   if (side == scenario::Side::meta) {
     return get_metaclass_ != nullptr ? get_metaclass_(name) : metaclass(get_class_(name));
   }
-  // If the two calls disagree, the answer is a pointer that is no class.
   ClassRef found = look_up_class_(name);
-  return found == get_class_(name) ? found : reinterpret_cast<ClassRef>(this);
+  bool agree = found == get_class_(name) && (found == nullptr || found == require_class_(name));
+  if (found != nullptr && register_alias_ != nullptr) {
+    // No scenario can spell a name that holds '#', and an alias cannot be taken back.
+    const char* alias = aliases_.emplace_back("alias#" + std::to_string(aliases_.size())).c_str();
+    agree = agree && register_alias_(found, alias) != 0 && get_class_(alias) == found;
+  }
+  return agree ? found : reinterpret_cast<ClassRef>(this); // That is no class.
 }
 
 std::vector<ClassRef> CommonApi::all_classes() {

@@ -5,6 +5,7 @@
 #include "fuzz/adapters/records.h"
 #include "support/library.h"
 
+#include <deque>
 #include <set>
 #include <unordered_map>
 
@@ -110,6 +111,8 @@ protected:
   /// Adds -retain, -release and a +alloc that only creates the object.
   void add_counting_methods(ClassRef target, Imp retain, Imp release);
   void forget_scenario();
+  /// Whether a typed selector is among those that the runtime lists for its name.
+  virtual bool is_listed(SelectorRef /*typed*/) { return true; }
   virtual const void* block_class() { return library_.find("_NSConcreteGlobalBlock"); }
 
   Library library_;
@@ -121,8 +124,11 @@ protected:
   /// A program gets a compiled class by name, and a runtime may link it only then.
   Function<ClassRef(const char*)> get_class_ = library_["objc_getClass"];
   Function<SelectorRef(const char*, const char*)> register_typed_name_ = nullptr;
+  Function<const char*(SelectorRef)> selector_types_ = nullptr;
 
 private:
+  /// Whether the types of the result and of each argument add up to the whole encoding.
+  bool splits_rightly(MethodRef method, const char* types);
   /// The symbol, or null if the profile says that the runtime lacks it.
   [[nodiscard]] const char* unless(reference::Quirk lack, const char* symbol) const {
     return profile_.has(lack) != nullptr ? nullptr : symbol;
@@ -182,6 +188,14 @@ private:
   Function<int(ClassRef*, int)> class_list_ = optional("no-classes", "objc_getClassList");
   Function<ClassRef*(unsigned*)> copy_classes_ = if_present("objc_copyClassList");
 
+  Function<ClassRef(const char*)> require_class_ = optional("no-find", "objc_getRequiredClass");
+  Function<Bool(ClassRef, const char*)> register_alias_ = if_present("class_registerAlias_np");
+  Function<Bool(SelectorRef, SelectorRef)> is_equal_ = if_present("sel_isEqual");
+  Function<unsigned(MethodRef)> argument_count_ = if_present("method_getNumberOfArguments");
+  Function<char*(MethodRef)> copy_result_type_ = if_present("method_copyReturnType");
+  Function<char*(MethodRef, unsigned)> copy_argument_type_ = if_present("method_copyArgumentType");
+
+  std::deque<std::string> aliases_;
   std::unordered_map<SelectorRef, const char*> types_;
   std::set<std::string_view> hidden_;
 };

@@ -61,7 +61,10 @@ class Libobjc2Adapter final : public LookupApi {
 public:
   explicit Libobjc2Adapter(Library library) : LookupApi(std::move(library), libobjc2_profile()) {
     register_typed_name_ = library_["sel_registerTypedName_np"];
+    selector_types_ = library_["sel_getType_np"];
   }
+
+  void expect_threads() override { has_threads_ = true; }
 
   void start(const Hooks& hooks) override {
     *forward_hook_ = hook_returning(hooks.forward);
@@ -116,6 +119,47 @@ public:
   }
 
 private:
+  /// The result of the older lookups. That of the newer ones starts with its IMP.
+  struct OldSlot {
+    ClassRef owner, cached_for;
+    const char* types;
+    int version;
+    Imp imp;
+  };
+
+  // Compilers have used several lookups. With nothing in between, each must give the same IMP.
+  Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector,
+           Returns returns) override {
+    // Only these lookups give nil a function with the selector's type of result.
+    const Imp first = receiver == nullptr && !has_threads_
+                          ? lookup_sender_(&receiver, selector, nullptr)->imp
+                          : LookupApi::find(route, receiver, isa, selector, returns);
+    if (has_threads_ || route == scenario::Route::call) {
+      return first;
+    }
+    std::vector<Imp> others;
+    if (route == scenario::Route::super || route == scenario::Route::raw_super) {
+      SuperRef super{receiver, get_superclass_(isa)};
+      others = {old_super_slot_(&super, selector)->imp, *super_slot_(&super, selector)};
+    } else {
+      std::uint64_t version = 0;
+      others = {lookup_sender_(&receiver, selector, nullptr)->imp,
+                *versioned_slot_(&receiver, selector, &version), lookup2_(&receiver, selector)};
+    }
+    const auto odd = std::ranges::find_if(others, [&](Imp other) { return other != first; });
+    return odd == others.end() ? first : *odd;
+  }
+
+  bool is_listed(SelectorRef typed) override {
+    const char* name = name_of(typed);
+    std::vector<SelectorRef> all(copy_typed_(name, nullptr, 0));
+    std::vector<const char*> types(all.size());
+    const auto room = static_cast<unsigned>(all.size());
+    return room != 0 && copy_typed_(name, all.data(), room) == room &&
+           copy_types_(name, types.data(), room) == room && copy_types_(name, nullptr, 0) == room &&
+           std::ranges::count(all, typed) == 1;
+  }
+
   template <class Record>
   Section<Record> room_for(std::size_t count) {
     Record* begin = records_.make(Record{}, count * sizeof(Record));
@@ -156,6 +200,18 @@ private:
   Function<std::uintptr_t(ObjectRef, SelectorRef, SelectorRef)> send_ = library_["objc_msgSend"];
   void* send_on_x87_ = if_present("objc_msgSend_fpret");
   void* send_in_memory_ = if_present("objc_msgSend_stret");
+  Function<OldSlot*(ObjectRef*, SelectorRef, ObjectRef)> lookup_sender_ =
+      library_["objc_msg_lookup_sender"];
+  Function<Imp*(ObjectRef*, SelectorRef, std::uint64_t*)> versioned_slot_ =
+      library_["objc_slot_lookup_version"];
+  Function<Imp(ObjectRef*, SelectorRef)> lookup2_ = library_["objc_msg_lookup2"];
+  Function<OldSlot*(SuperRef*, SelectorRef)> old_super_slot_ = library_["objc_slot_lookup_super"];
+  Function<Imp*(SuperRef*, SelectorRef)> super_slot_ = library_["objc_slot_lookup_super2"];
+  Function<unsigned(const char*, SelectorRef*, unsigned)> copy_typed_ =
+      library_["sel_copyTypedSelectors_np"];
+  Function<unsigned(const char*, const char**, unsigned)> copy_types_ =
+      library_["sel_copyTypes_np"];
+  bool has_threads_ = false;
   ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
   decltype(Hooks::forwarding_target)* proxy_hook_ = library_["objc_proxy_lookup"];
   Function<Bool(ClassRef, std::uintptr_t)> register_tag_ =

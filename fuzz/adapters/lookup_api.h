@@ -30,9 +30,8 @@ protected:
     return [](ObjectRef, SelectorRef) { return handler; };
   }
 
-private:
-  Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector,
-           Returns returns) {
+  virtual Imp find(scenario::Route route, ObjectRef receiver, ClassRef isa, SelectorRef selector,
+                   Returns returns) {
     if (route == scenario::Route::call) {
       return implementation(isa, selector, returns);
     }
@@ -45,6 +44,7 @@ private:
     return (is_special ? lookup_in_memory_ : lookup_)(receiver, selector);
   }
 
+private:
   Function<Imp(ObjectRef, SelectorRef)> lookup_ = library_["objc_msg_lookup"];
   Function<Imp(SuperRef*, SelectorRef)> lookup_super_ = library_["objc_msg_lookup_super"];
   Function<Imp(ObjectRef, SelectorRef)> lookup_in_memory_ = if_present("objc_msg_lookup_stret");

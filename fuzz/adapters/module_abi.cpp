@@ -126,12 +126,23 @@ public:
     // libobjc2 has all the other symbols too, and must not be judged by this profile.
     (void)library_["__objc_uninstalled_dtable"];
     register_typed_name_ = library_["sel_registerTypedName"];
+    selector_types_ = library_["sel_getTypeEncoding"];
   }
   void start(const Hooks& hooks) override { *forward_hook_ = hook_returning(hooks.forward); }
   // The runtime must be told of threads that it did not start. Until then it frees tables at once.
   void expect_threads() override { add_thread_(); }
 
 private:
+  bool is_listed(SelectorRef typed) override {
+    unsigned count = 0;
+    SelectorRef* all = copy_typed_(name_of(typed), &count);
+    const bool is_found = std::count(all, all + count, typed) == 1;
+    std::free(static_cast<void*>(all));
+    return is_found;
+  }
+
+  Function<SelectorRef*(const char*, unsigned*)> copy_typed_ =
+      library_["sel_copyTypedSelectorList"];
   Function<void()> add_thread_ = library_["objc_thread_add"];
   ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
 };

@@ -22,9 +22,14 @@ Returns Executor::returns_of(SelectorId selector) const {
 void Executor::perform(const Declare& step) {
   const std::uint32_t number = type_numbers_.of(step.shape);
   const char* types = types_.emplace(method_encoding(step.shape), number).first->first.c_str();
+  SelectorRef typed = adapter_.declare(intern(step.method.selector), types);
+  if (typed == nullptr) {
+    record(
+        {.kind = Event::Kind::method, .selector = step.method.selector, .detail = unknown_types});
+    typed = intern(step.method.selector);
+  }
   declared_.insert_or_assign(step.method.selector,
-                             Declared{&step.shape, Placement(step.shape),
-                                      adapter_.declare(intern(step.method.selector), types)});
+                             Declared{&step.shape, Placement(step.shape), typed});
 }
 
 Imp Executor::imp_for_method(ImpId id, SelectorId selector) {

@@ -19,6 +19,9 @@ Scenario with_distinct_imps(Scenario scenario) {
   std::size_t count = bodies.size();
   std::vector<Body> copies;
   for_each_step(scenario, [&](Step& step) {
+    if (entries_of(step.action).empty()) {
+      return;
+    }
     for_each_part(step.action, [&](ImpId& imp) {
       const std::size_t old = index_of(imp);
       imp = seen[old] ? id_at<ImpId>(count++) : imp;
@@ -70,15 +73,15 @@ Scenario with_root_unfolded(Scenario scenario) {
   std::erase_if(root->entries, moves_up);
   for_each_step(scenario, [&](Step& step) {
     ClassId* holder = nullptr;
-    for_each_part(step.action,
-                  Overloaded{[&](ClassId& name) { holder = &name; },
-                             [&](Method& method) {
-                               if (method.side == Side::instance && *holder == old_root) {
-                                 *holder = above.target;
-                               }
-                               method.side =
-                                   is_hook(method.selector) ? method.side : Side::instance;
-                             }});
+    for_each_part(step.action, Overloaded{[&](ClassId& name) { holder = &name; },
+                                          [&](Method& method) {
+                                            if (method.side == Side::instance &&
+                                                holder != nullptr && *holder == old_root) {
+                                              *holder = above.target;
+                                            }
+                                            method.side = is_hook(method.selector) ? method.side
+                                                                                   : Side::instance;
+                                          }});
   });
   scenario.steps.insert(scenario.steps.begin(), {above});
   return scenario;

@@ -20,6 +20,38 @@ void Model::perform(const Declare& step) {
   declared_[step.method.selector] = {&step.shape, type_numbers_.of(step.shape)};
 }
 
+// A typed send finds the first method with its types. Any other may find the first with any.
+Found Model::choose_by_types(Node& start, SelectorId selector) {
+  std::map<std::uint32_t, Found> by_types;
+  for (Node* node = &start; node != nullptr; node = node->superclass) {
+    (void)node->lists.search(selector, [&](MethodLists::Place place) {
+      const Found method{node, place};
+      by_types.emplace(method.method().types, method);
+      return false;
+    });
+  }
+  const Found first = find_inherited(start, selector);
+  const auto* send = std::get_if<Send>(&step_->action);
+  if (by_types.size() == 1 || is<Responds>(step_->action)) {
+    return first;
+  }
+  if (const auto own = by_types.find(declared(selector).types);
+      own != by_types.end() && send != nullptr && send->route != Route::call) {
+    return own->second;
+  }
+  if (send == nullptr) {
+    refuse_for("types-select-methods"); // No event would show which it was.
+  }
+  const std::size_t now = prediction_.trace.size();
+  first_choice_ = first_choice_.value_or(now);
+  for (const auto& [types, method] : by_types) {
+    if (now < observed_.size() && observed_[now].is_entry() && observed_[now].imp == method.imp()) {
+      return method;
+    }
+  }
+  return first;
+}
+
 void Model::perform(const MakeBlock& step) {
   prediction_.imps[index_of(step.imp)].nature = Nature::block;
 }

@@ -28,9 +28,13 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
     initialize(*start.owner); // 7, 15: the start class, not the receiver's.
   }
   Found found = find_inherited(start, selector);
+  if (found && declared_.contains(selector) && profile_.has("types-select-methods")) {
+    found = choose_by_types(start, selector);
+  }
   observer_.searched(start, selector, found, purpose);
   if (!found && purpose != Purpose::probe && !profile_.has("never-resolves") &&
-      !(purpose == Purpose::responds && profile_.has("responds-skips-resolver"))) {
+      !(purpose == Purpose::responds && profile_.has("responds-skips-resolver")) &&
+      !(purpose == Purpose::get_method && profile_.has("method-skips-resolver"))) {
     const Resolution resolution = decide_resolution(start, selector, purpose);
     observer_.resolution_started(start, selector, resolution);
     const Finally ended{[this] { observer_.resolution_ended(); }};

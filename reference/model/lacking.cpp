@@ -30,9 +30,9 @@ bool Model::needs(const Action& action, Quirk quirk) const {
   } else if (quirk == "no-use-before-register" && !is<Add, Register, Dispose>(action)) {
     found = names_unregistered();
   } else if (quirk == "no-message-before-register") {
-    found = is<Send, Save, SetClass, Redirect, Alloc, Reparent>(action) && names_unregistered();
-  } else if (quirk == "no-nested-load") {
-    found = is<LoadClass, LoadCategory>(action) && calling_loads_ && !is<EndImage>(step_->action);
+    found = is<Send, Invoke, SetClass, Redirect, Alloc, Reparent>(action) && names_unregistered();
+  } else if (quirk == "no-dispose-of-compiled" && is<Dispose>(action)) {
+    found = origin(name) == Origin::compiled;
   } else if (quirk == "no-nil-struct" || quirk == "no-nil-float") {
     const auto* send = std::get_if<Send>(&action);
     const Type result = send != nullptr && name == no_class
@@ -54,10 +54,25 @@ bool Model::needs(const Action& action, Quirk quirk) const {
              std::get<Send>(action).is_super()) {
     found = named(name).instance.superclass == nullptr ||
             named(name).initialization == Class::Initialization::not_started;
-  } else if (quirk == "no-swizzle-of-missing" && is<Set, Exchange>(action)) {
+  } else if ((quirk == "no-swizzle-of-missing" || quirk == "no-missing-method-with-hooks") &&
+             is<Set, Exchange, GetMethod>(action)) {
     for_each_method(action, [&](ClassId holder, Method method) {
-      found |= !find_inherited(named(holder).side(method.side), method.selector);
+      Class& target = named(holder);
+      found |= !find_inherited(target.side(method.side), method.selector) &&
+               (quirk == "no-swizzle-of-missing" || !target.is_initialized() ||
+                find_inherited(target.meta, resolver_for(method.side).selector));
     });
+  } else if (quirk == "types-select-methods" && is<Replace>(action)) {
+    const Method method = entries_of(action)[0].method;
+    found = named(name)
+                .side(method.side)
+                .lists
+                .search(method.selector,
+                        [&](auto place) {
+                          return Found{&named(name).side(method.side), place}.method().types !=
+                                 declared(method.selector).types;
+                        })
+                .has_value();
   }
   return found;
 }

@@ -32,6 +32,10 @@ bool has_competing_categories(std::span<const Step* const> members) {
 void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
                           std::span<const Entry> entries) {
   if (const ImpId load = imp_for(entries, load_method); load != no_imp) {
+    if (entries_in_step_ != 0 && profile_.has("nested-load-runs-at-once")) {
+      enter(load, {&target, Receiver::Kind::class_object}, load_selector, no_selector);
+      return;
+    }
     queue.push_back({&target, load});
   }
   if (!calling_loads_) { // 14

@@ -120,6 +120,7 @@ private:
   void perform(const scenario::Save& step);
   void perform(const scenario::Invoke& step);
   [[nodiscard]] Declared declared(SelectorId selector) const;
+  Found choose_by_types(Node& start, SelectorId selector);
   void note_installed(ImpId imp, SelectorId selector);
   void note_called(ImpId imp, SelectorId selector);
   [[nodiscard]] bool forwards(ImpId imp) const;

@@ -29,7 +29,8 @@ inline constexpr auto quirk_names = std::to_array<std::string_view>({
     "no-resolver-no-with-method",
     "no-threads",
     "no-message-before-register",
-    "no-nested-load",
+    "no-dispose-of-compiled",
+    "no-missing-method-with-hooks",
     "no-competing-categories",
     "no-nil-struct",
     "no-nil-float",
@@ -46,7 +47,10 @@ inline constexpr auto quirk_names = std::to_array<std::string_view>({
     "reparent-initializes",
     "setclass-skips-initialize",
     "load-order-is-free",
+    "nested-load-runs-at-once",
     "methods-hide-imps",
+    "method-skips-resolver",
+    "types-select-methods",
 });
 
 class Quirk {
