@@ -125,6 +125,9 @@ std::vector<MethodRef> CommonApi::methods_of(ClassRef holder) {
 }
 
 ClassRef CommonApi::class_named(const char* name, scenario::Side side) {
+  // A program may build each name in the same buffer.
+  static std::array<char, 2 * scenario::limits::name_bytes> buffer;
+  name = std::strncpy(buffer.data(), name, buffer.size() - 1);
   if (side == scenario::Side::meta) {
     return get_metaclass_ != nullptr ? get_metaclass_(name) : metaclass(get_class_(name));
   }
@@ -133,7 +136,8 @@ ClassRef CommonApi::class_named(const char* name, scenario::Side side) {
   if (found != nullptr && register_alias_ != nullptr) {
     // No scenario can spell a name that holds '#', and an alias cannot be taken back.
     const char* alias = aliases_.emplace_back("alias#" + std::to_string(aliases_.size())).c_str();
-    agree = agree && register_alias_(found, alias) != 0 && get_class_(alias) == found;
+    register_alias_(found, alias);
+    agree = agree && get_class_(alias) == found;
   }
   return agree ? found : reinterpret_cast<ClassRef>(this); // That is no class.
 }

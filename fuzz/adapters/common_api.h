@@ -189,7 +189,7 @@ private:
   Function<ClassRef*(unsigned*)> copy_classes_ = if_present("objc_copyClassList");
 
   Function<ClassRef(const char*)> require_class_ = optional("no-find", "objc_getRequiredClass");
-  Function<Bool(ClassRef, const char*)> register_alias_ = if_present("class_registerAlias_np");
+  Function<void(ClassRef, const char*)> register_alias_ = if_present("class_registerAlias_np");
   Function<Bool(SelectorRef, SelectorRef)> is_equal_ = if_present("sel_isEqual");
   Function<unsigned(MethodRef)> argument_count_ = if_present("method_getNumberOfArguments");
   Function<char*(MethodRef)> copy_result_type_ = if_present("method_copyReturnType");

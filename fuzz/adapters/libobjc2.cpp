@@ -75,10 +75,11 @@ public:
 
   // The lists are made on loading, since they point into their image's table of selectors.
   ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& /*lists*/) override {
+    const long size = superclass == nullptr ? sizeof(void*) : 0; // A root has its isa.
     ClassRecord* meta =
         records_.make(ClassRecord{nullptr, nullptr, name, 0, 1, 0, nullptr, nullptr, {}});
     return reinterpret_cast<ClassRef>(
-        records_.make(ClassRecord{meta, superclass, name, 0, 0, 0, nullptr, nullptr, {}}));
+        records_.make(ClassRecord{meta, superclass, name, 0, 0, size, nullptr, nullptr, {}}));
   }
 
   void load(std::span<const Image> images) override {

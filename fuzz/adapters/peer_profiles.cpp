@@ -49,6 +49,8 @@ void rule_out_wide_vectors(Profile& profile) {
 Profile gcc_profile() {
   return gnu_family({
       {"no-reparent", "it has no class_setSuperclass"},
+      {"no-shared-load", "no compiler gives two +load methods one function"},
+      {"metaclasses-hang-on-object", "its class table says that it links them to Object"},
       {"no-tagged", "it has no tagged pointers"},
       {"no-redirect", "it has no forwarding targets"},
       {"no-nil-float", "a send to nil runs a function that returns one word"},
@@ -69,6 +71,7 @@ Profile libobjc2_profile() {
       {"types-select-methods",
        "its README promises a typed send a method of those types, and an untyped one any"},
       {"no-super-outside-methods", "its lookup says that Objective-C has initialized the receiver"},
+      {"reparent-moves-metaclass-isa", "class_setSuperclass says that it does"},
       {"never-resolves", "it leaves resolvers to the framework's forwarding hook"},
       {"no-retain-without-method", "it counts the objects of a class without -retain by itself"},
       {"no-override-in-counted-class",
@@ -80,6 +83,8 @@ Profile libobjc2_profile() {
 
 Profile objfw_profile() {
   Profile profile = gnu_family({
+      {"register-calls-load", "objc_registerClassPair loads the class as an image would"},
+      {"no-category-load-inside-load", "it holds that back until the class's own +load ends"},
       {"method-skips-resolver", "class_getInstanceMethod only searches the lists"},
       {"no-set", "it has no method_setImplementation"},
       {"no-exchange", "it has no method_exchangeImplementations"},

@@ -145,6 +145,7 @@ Profile profile_of(const sendcheck_plugin& plugin) {
   without(plugin.create_object, "create_object", "no-object");
   without(plugin.create_tagged, "create_tagged", "no-tagged");
   without(plugin.class_of, "class_of", "no-classof");
+  without(plugin.describe_class, "describe_class", "no-classof");
   without(plugin.associate, "associate", "no-associate");
   without(plugin.synchronize, "synchronize", "no-synchronize");
   without(plugin.add_counting, "add_counting", "no-retain");

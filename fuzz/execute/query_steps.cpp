@@ -81,8 +81,13 @@ void Executor::perform(const GetLinks& step) {
   report(Relation::class_identity, described(infos[0]));
   report(Relation::metaclass_identity, described(infos[1]));
   report(Relation::superclass, infos[0].superclass);
-  report(Relation::superclass_of_metaclass, infos[1].superclass);
-  report(Relation::class_of_metaclass, adapter_.metaclass(meta));
+  const bool hangs_on_object = adapter_.profile().has("metaclasses-hang-on-object") != nullptr;
+  if (!hangs_on_object || infos[0].superclass != nullptr) {
+    report(Relation::superclass_of_metaclass, infos[1].superclass);
+  }
+  if (!hangs_on_object) {
+    report(Relation::class_of_metaclass, adapter_.metaclass(meta));
+  }
 }
 
 void Executor::perform(const GetClass& step) {

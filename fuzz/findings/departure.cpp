@@ -149,7 +149,9 @@ private:
       departure.how = compare();
     }
     // Steps that leave no event lie between the last that agreed and the one that is due.
-    if (is_fatal || running_.empty() || departure.how.starts_with("extra-")) {
+    if (departure.how == "lists-extra-method") {
+      departure.steps.emplace("methods");
+    } else if (is_fatal || running_.empty() || departure.how.starts_with("extra-")) {
       for (const Frame& frame : since_agreement_) {
         departure.steps.emplace(frame.keyword);
         if (is_fatal && frame.start != nullptr) {
@@ -210,7 +212,12 @@ private:
     if (either(Kind::caught) && actual_.selector != initialize_selector) {
       return actual_.kind == Kind::caught ? "extra-exception" : "loses-exception";
     }
-    if (actual_.is_entry() || expected_.is_entry()) {
+    // A list has no event for its end, so one that is too long or too short meets the next call.
+    const bool is_listing =
+        asked.keyword == "methods" || asked.keyword == "classes" ||
+        (actual_.kind == Kind::method && asked.keyword != "method") ||
+        (actual_.kind == Kind::value && actual_.detail == index_of(Relation::listed_class));
+    if (!is_listing && (actual_.is_entry() || expected_.is_entry())) {
       return nullptr;
     }
     if (either(Kind::value)) {
@@ -232,7 +239,10 @@ private:
     if (is_same_name && expected_.imp == actual_.imp) {
       return "wrong-types";
     }
-    if (asked.start != nullptr) {
+    if (actual_.kind == Kind::method && actual_.self.kind == Receiver::Kind::unknown) {
+      return "wrong-typed-selector";
+    }
+    if (asked.keyword == "method") {
       const bool exists = expected_.kind == Kind::method;
       return actual_.kind == Kind::method && actual_.selector != asked.selector
                  ? "wrong-name"

@@ -32,8 +32,16 @@ bool has_competing_categories(std::span<const Step* const> members) {
 void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
                           std::span<const Entry> entries) {
   if (const ImpId load = imp_for(entries, load_method); load != no_imp) {
+    if (std::exchange(prediction_.imps[index_of(load)].is_load, true)) {
+      refuse_for("no-shared-load");
+    }
+    if (&queue == &category_loads_ && calling_loads_ && entries_in_step_ != 0) {
+      refuse_for("no-category-load-inside-load");
+    }
     if (entries_in_step_ != 0 && profile_.has("nested-load-runs-at-once")) {
+      const bool was_calling = std::exchange(calling_loads_, true);
       enter(load, {&target, Receiver::Kind::class_object}, load_selector, no_selector);
+      calling_loads_ = was_calling;
       return;
     }
     queue.push_back({&target, load});

@@ -19,6 +19,7 @@ struct ImpUse {
   SelectorId selector = scenario::no_selector; ///< The one that a block or the forwarder serves.
   enum class Nature : std::uint8_t { function, block, forwarder } nature = Nature::function;
   bool is_installed = false;
+  bool is_load = false; ///< It has been the +load of a class or category.
 };
 
 struct Prediction {

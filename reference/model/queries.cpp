@@ -88,8 +88,13 @@ void Model::perform(const GetLinks& step) {
   report(Relation::class_identity, &target.instance);
   report(Relation::metaclass_identity, &target.meta);
   report(Relation::superclass, target.instance.superclass);
-  report(Relation::superclass_of_metaclass, target.meta.superclass);
-  report(Relation::class_of_metaclass, target.meta.isa);
+  const bool hangs_on_object = profile_.has("metaclasses-hang-on-object") != nullptr;
+  if (!hangs_on_object || target.instance.superclass != nullptr) {
+    report(Relation::superclass_of_metaclass, target.meta.superclass);
+  }
+  if (!hangs_on_object) {
+    report(Relation::class_of_metaclass, target.meta.isa);
+  }
 }
 
 // 55

@@ -60,7 +60,13 @@ void Model::perform(const Allocate& step) {
 }
 
 void Model::perform(const Register& step) {
-  named(step.target).origin = Class::Origin::registered;
+  Class& target = named(step.target);
+  target.origin = Class::Origin::registered;
+  if (const Found load = find_own(target.meta, load_selector);
+      load && is_named(load.imp()) && profile_.has("register-calls-load")) {
+    may_throw_ = false;
+    schedule_load(class_loads_, target, std::array{Entry{load_method, load.imp()}});
+  }
 }
 
 // 39
@@ -147,6 +153,11 @@ void Model::perform(const Reparent& step) {
   for (const Side side : {Side::instance, Side::meta}) {
     set_superclass(target.side(side), &named(step.superclass).side(side));
     flush(target.side(side));
+  }
+  if (profile_.has("reparent-moves-metaclass-isa")) {
+    for (Node* node : subtree(target.meta)) {
+      node->isa = named(step.superclass).meta.isa;
+    }
   }
   if (profile_.has("reparent-initializes") && old != step.superclass &&
       target.initialization != Class::Initialization::not_started) {
