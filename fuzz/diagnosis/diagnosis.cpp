@@ -198,7 +198,8 @@ Diagnosis diagnose(const Scenario& scenario, const Verdict& verdict,
   const bool is_traced = verdict.step < scenario.steps.size();
   Witness witness(diagnosis, is_traced ? earlier.size() + index : earlier.size() - 1);
   earlier.insert(earlier.end(), verdict.actual.begin(), verdict.actual.end());
-  reference::predict(scenario, profile, &witness, earlier);
+  diagnosis.imps = reference::predict(scenario, profile, &witness, earlier).imps;
+  diagnosis.is_load_order_free = profile.has("load-order-is-free") != nullptr;
   if (!is_traced) {
     diagnosis.rule.reset();
     diagnosis.start.reset();

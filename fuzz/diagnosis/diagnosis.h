@@ -39,6 +39,8 @@ struct Diagnosis {
   std::vector<scenario::Trace> lawful = {};
   /// Whether the limit on bodies per step took effect, in the model or in the runtime.
   bool reaches_body_limit = false;
+  bool is_load_order_free = false;          ///< Even in one image.
+  std::vector<reference::ImpUse> imps = {}; ///< It points into the scenario.
 };
 
 Diagnosis diagnose(const scenario::Scenario& scenario, const Verdict& verdict,

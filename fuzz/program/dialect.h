@@ -11,10 +11,11 @@ struct Dialect {
   std::string_view kind;
   std::array<std::string_view, 3> headers; ///< The first marks the include folder.
   std::string_view snippets;               ///< The file that has its loader.
-  std::array<std::string_view, 2> features = {};
+  std::string_view own_snippets = {}; ///< If it shares that file, one with what it does not share.
+  std::array<std::string_view, 3> features = {};
   std::string_view c_compiler = "cc";
-  /// Empty if reproducers for the runtime are always C.
-  std::string_view objc_compiler = {}, objc_flag = {};
+  std::string_view objc_compiler = "clang", objc_flag = {};
+  bool compiles_classes = true;         ///< If not, a reproducer is Objective-C only for its @try.
   std::string_view system_library = {}; ///< The link flag, if no path is given.
   std::string_view reset = {}; ///< A statement that returns the runtime to its first state.
 };
@@ -23,11 +24,14 @@ inline constexpr std::array dialects{
     Dialect{.kind = "builtin",
             .headers = {"objc/sendcheck.h", "objc/message.h", "objc/runtime.h"},
             .snippets = "builtin",
-            .features = {"objc_msgSend"},
+            .features = {"objc_msgSend", "copies_classes"},
+            .objc_flag = "-fobjc-runtime=macosx-10.9",
+            .compiles_classes = false,
             .reset = "  sendcheck_reset();\n"},
     Dialect{.kind = "gcc",
             .headers = {"objc/runtime.h", "objc/message.h"},
             .snippets = "module",
+            .own_snippets = "gcc",
             .features = {"forward_hook"},
             .c_compiler = "gcc",
             .objc_compiler = "gcc",
@@ -36,13 +40,13 @@ inline constexpr std::array dialects{
     Dialect{.kind = "libobjc2",
             .headers = {"objc/runtime.h", "objc/hooks.h"},
             .snippets = "gnustep",
-            .features = {"objc_msgSend", "forward_hook"},
-            .objc_compiler = "clang",
+            .features = {"objc_msgSend", "forward_hook", "copies_classes"},
             .objc_flag = "-fobjc-runtime=gnustep-2.0"},
     Dialect{.kind = "objfw",
             .headers = {"ObjFWRT/ObjFWRT.h"},
             .snippets = "module",
-            .objc_compiler = "clang",
+            .own_snippets = "objfw",
+            .features = {"copies_classes", "hides_imps"},
             .objc_flag = "-fobjc-runtime=objfw"},
 };
 

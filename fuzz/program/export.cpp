@@ -62,14 +62,16 @@ std::string objc_program(const Scenario& scenario) {
     throw InputError("a scenario with a concurrent block cannot be exported: a program has no "
                      "oracle for threads. Run it with `sendcheck replay`");
   }
+  const reference::Prediction prediction = reference::predict(scenario, {});
   program::Program program(scenario, {*program::dialect_of("builtin"),
                                       program::Language::objective_c,
                                       "export",
                                       {"message_syntax", "counts_entries", "answer", "sent",
-                                       "sent_to_nil", "old_imp", "old_class"}});
+                                       "sent_to_nil", "old_imp", "old_class", "saved_registers"},
+                                      prediction.imps,
+                                      wording});
   const std::size_t leading = program.plan().leading_loads();
-  program.snippets().define({"steps"},
-                            table_of_steps(scenario, reference::predict(scenario, {}).trace));
+  program.snippets().define({"steps"}, table_of_steps(scenario, prediction.trace));
   program.snippets().define(
       {"LEADING_LOADS"},
       fmt::format("#define LEADING_LOADS {} /* Steps that run before main. */\n", leading));

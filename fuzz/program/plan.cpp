@@ -1,5 +1,6 @@
 #include "fuzz/program/plan.h"
 
+#include "fuzz/program/needs.h"
 #include "scenario/parts.h"
 
 #include <algorithm>
@@ -12,12 +13,13 @@ using namespace scenario;
 Plan::Plan(const Scenario& scenario, const Spelling& spelling, Language language)
     : spelling_(spelling), lacks_argument_(scenario.names.selectors.size()),
       definitions_(scenario.names.classes.size()), start_classes_(scenario.names.classes.size()) {
-  if (language == Language::c) {
+  const Features needs = needs_of(scenario);
+  if (language == Language::c || needs.contains("exact_methods") || needs.contains("images")) {
     return;
   }
   find_exchanged_selectors(scenario);
   for_each_step(scenario, [&](const Step& step) {
-    if (const ClassId id = defined_by(step.action); is_named(id)) {
+    if (const ClassId id = introduced_by(step.action); is_named(id)) {
       ++definitions_[index_of(id)];
     }
   });
@@ -39,7 +41,10 @@ Plan::Plan(const Scenario& scenario, const Spelling& spelling, Language language
     has_category_load = has_category_load || (!is_class && load != no_imp);
   }
 
-  // A later class without +load does nothing until a step names it.
+  // A later class without +load does nothing until a step names it, or asks what classes there are.
+  if (needs.contains("reports_classes")) {
+    return;
+  }
   for (const Step& step : std::span(scenario.steps).subspan(leading_loads_)) {
     if (is<LoadClass>(step.action) && is_plain(step.action) &&
         imp_for(entries_of(step.action), load_method) == no_imp) {

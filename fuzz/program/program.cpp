@@ -1,7 +1,9 @@
 #include "fuzz/program/program.h"
 
+#include "fuzz/program/needs.h"
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/shape_text.h"
 #include "support/escaping.h"
 
 #include <fmt/format.h>
@@ -11,20 +13,77 @@ namespace sendcheck::fuzz::program {
 
 using namespace scenario;
 
+namespace {
+
+/// An array of the strings that ends in NULL.
+std::string string_table(std::string_view variable, const std::vector<std::string>& strings) {
+  std::string text = fmt::format("static const char *const {}[] = {{\n", variable);
+  for (const std::string& each : strings) {
+    text += "  " + c_string(each) + ",\n";
+  }
+  return text + "  NULL};\n";
+}
+
+} // namespace
+
 Program::Program(const Scenario& scenario, Style style)
     : scenario_(scenario), style_(std::move(style)),
       spelling_(scenario, style_.language, has("short_names")),
-      plan_(scenario, spelling_, style_.language) {
+      plan_(scenario, spelling_, style_.language), layouts_(scenario), launches_(scenario) {
+  settle_features();
+  settle_imps();
+  gather_snippets();
+}
+
+void Program::settle_features() {
+  style_.features.merge(needs_of(scenario_));
   for (const std::string_view feature : style_.dialect.features) {
     style_.features.emplace(feature);
   }
-  for (const std::string_view file :
-       {std::string_view("common"), style_.dialect.snippets, style_.snippets}) {
-    snippets_.add(snippet_file(file), style_.features);
+  if (has("messages")) {
+    style_.features.erase("message_syntax");
+  }
+  for (const Step& step : scenario_.steps) {
+    if (is<EndImage>(step.action) && has_open_order(*launches_.around(step))) {
+      style_.features.emplace("open_loads");
+    }
+  }
+}
+
+void Program::gather_snippets() {
+  const bool by_name = has("by_name");
+  const std::pair<std::string_view, bool> files[]{
+      {"common", true},
+      {"names", by_name},
+      {"objects", by_name},
+      {"queries", by_name},
+      {"calls", by_name || has("throws")},
+      {"signatures", has("signatures")},
+      {"messages", has("messages")},
+      {"images", has("images")},
+      {style_.dialect.snippets, true},
+      {style_.dialect.own_snippets, by_name && !style_.dialect.own_snippets.empty()},
+      {"routes", has("messages")},
+      {style_.snippets, true}};
+  for (const auto& [file, is_needed] : files) {
+    if (is_needed) {
+      snippets_.add(snippet_file(file), style_.features);
+    }
+  }
+  const auto define_macro = [&](const char* macro, const auto& value) {
+    snippets_.define({macro}, fmt::format("#define {} {}\n", macro, value));
+  };
+  define_macro("BODIES_PER_STEP", limits::bodies_per_step);
+  define_macro("MOST_ARGUMENTS", limits::arguments);
+  define_macro("FIXED_SELECTORS", fixed_selector_count);
+  define_macro("PLAIN_TYPES", c_string(default_encoding));
+  std::vector<std::string> classes;
+  for (std::size_t index = 0; index < scenario_.names.classes.size(); ++index) {
+    classes.push_back(spelling_.class_name(id_at<ClassId>(index)));
   }
   snippets_.define({"subjects"}, subjects());
-  snippets_.define({"BODIES_PER_STEP"},
-                   fmt::format("#define BODIES_PER_STEP {}\n", limits::bodies_per_step));
+  snippets_.define({"runtime_names"}, string_table("runtime_names", classes));
+  snippets_.define({"selector_names"}, string_table("selector_names", scenario_.names.selectors));
 }
 
 std::string Program::subjects() const {
@@ -37,20 +96,6 @@ std::string Program::subjects() const {
                                                          : "");
   }
   return variables + "static Subject subjects[] = {\n" + rows + "  {\"<unknown receiver>\"}};\n";
-}
-
-std::string Program::imps() const {
-  const std::vector<const Body*> bodies = bodies_by_imp(scenario_);
-  std::string text;
-  for (std::size_t index = 0; index < bodies.size(); ++index) {
-    const std::string function = spelling_.function(id_at<ImpId>(index));
-    const std::string body = bodies[index] != nullptr ? "body_of_" + function : "NULL";
-    text += bodies[index] != nullptr ? "static int " + body + "(Class self_class, SEL sel);\n" : "";
-    text += fmt::format("static Result {}(id self, SEL _cmd, SEL missing) {{ return enter({}, {}, "
-                        "self, _cmd, missing); }}\n",
-                        function, c_string(scenario_.names.imps[index]), body);
-  }
-  return text + '\n';
 }
 
 // Both sides, because a class that is not known by name is messaged as an `id`.
@@ -96,14 +141,19 @@ std::string Program::implementations() const {
   return text;
 }
 
+std::string Program::body_heading(ImpId id) const {
+  return fmt::format("static int body_of_{}({}, SEL sel)", spelling_.function(id),
+                     has("by_name") ? "Class *self_name" : "Class self_class");
+}
+
 std::string Program::bodies() {
   std::string text;
   for (const Body& body : scenario_.bodies) {
-    text +=
-        "static int body_of_" + spelling_.function(body.imp) + "(Class self_class, SEL sel) {\n";
-    bool result = true;
+    text += body_heading(body.imp) + " {\n";
+    bool result = true, catches = false;
     for (const Step& step : body.steps) {
-      text += statement(step, true);
+      catches = catches || is<Catch>(step.action);
+      text += statement(step, true, catches);
       result = is<Return>(step.action) ? std::get<Return>(step.action).result : result;
     }
     text += fmt::format("  return {:d};\n}}\n\n", result);

@@ -1,5 +1,6 @@
 #include "fuzz/program/reproducer.h"
 
+#include "fuzz/program/needs.h"
 #include "fuzz/program/program.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
@@ -57,11 +58,14 @@ fs::path header_folder(const Dialect& dialect, const fs::path& library) {
 }
 
 std::vector<std::string> compile_command(const Dialect& dialect, const RuntimeChoice& runtime,
-                                         Language language, const fs::path& source,
+                                         Language language, bool throws, const fs::path& source,
                                          const fs::path& program) {
   std::vector<std::string> words{std::string(dialect.c_compiler)};
-  if (language == Language::objective_c) {
+  if (language == Language::objective_c || throws) {
     words = {std::string(dialect.objc_compiler), std::string(dialect.objc_flag)};
+  }
+  if (throws) {
+    words.insert(words.end(), {"-fexceptions", "-fobjc-exceptions"});
   }
   words.insert(words.end(), {source, "-o", program});
   if (runtime.library.empty() && !dialect.system_library.empty()) {
@@ -119,9 +123,19 @@ std::string start_of_log(const Names& names, const Verdict& verdict, const Diagn
                                                          : "");
 }
 
-Features features_for(const Scenario& scenario, const Diagnosis& diagnosis, Language language) {
+bool has_lost_registers(const Verdict& verdict) {
+  return std::ranges::any_of(verdict.actual, [](const Event& event) {
+    return event.kind == Event::Kind::wrong_result &&
+           event.detail == Damage{Area::preserved}.packed();
+  });
+}
+
+Features features_for(const Scenario& scenario, const Verdict& verdict, const Diagnosis& diagnosis,
+                      const Dialect& dialect, Language language) {
   // Runtimes disagree on whether a root that no compiler laid out has room for its isa.
   const bool creates = language == Language::objective_c && !any_step(scenario, is<Allocate>);
+  const bool takes_down = verdict.step >= scenario.steps.size() && !dialect.reset.empty() &&
+                          needs_of(scenario).contains("leaves_objects");
   const bool old_values = notes_old_values(diagnosis);
   return {"short_names",
           "classes_by_name",
@@ -131,14 +145,30 @@ Features features_for(const Scenario& scenario, const Diagnosis& diagnosis, Lang
           diagnosis.reaches_body_limit ? "counts_entries" : "",
           old_values ? "old_imp" : "",
           old_values ? "old_class" : "",
-          is_about(diagnosis, Event::Kind::wrong_result) ? "sent" : ""};
+          is_about(diagnosis, Event::Kind::wrong_result) ? "sent" : "",
+          has_lost_registers(verdict) ? "saved_registers" : "",
+          takes_down ? "takes_down" : ""};
+}
+
+// Addresses decide sort order and collisions, which takes two selectors that are not hooks.
+bool depends_on_selector_order(const Scenario& scenario) {
+  std::set<SelectorId> own;
+  for_each_step(scenario, [&](const Step& step) {
+    for_each_part(step.action, [&](SelectorId id) {
+      if (is_named(id) && !is_hook(id)) {
+        own.insert(id);
+      }
+    });
+  });
+  return own.size() > 1 || any_step(scenario, is<PadSelectors>);
 }
 
 // The steps in a straight line, and a comparison of what the failing one did with what it should.
 std::string source_of(const Scenario& scenario, const Verdict& verdict, const Diagnosis& diagnosis,
                       const Dialect& dialect, Language language) {
-  Program program(scenario,
-                  {dialect, language, "reproducer", features_for(scenario, diagnosis, language)});
+  Program program(scenario, {dialect, language, "reproducer",
+                             features_for(scenario, verdict, diagnosis, dialect, language),
+                             diagnosis.imps, scenario::describe, diagnosis.is_load_order_free});
   std::string logs;
   for (const Trace& lawful : diagnosis.lawful) {
     logs += "\n  " + c_string(log_of(scenario.names, lawful, diagnosis) + "returns") + ',';
@@ -149,10 +179,8 @@ std::string source_of(const Scenario& scenario, const Verdict& verdict, const Di
       fmt::format("static const char *const lawful[] = {{{} NULL}};\nstatic char got[{}];\n", logs,
                   (room / 1000 + 2) * 1000));
 
-  // Addresses decide sort order and collisions, so C registers selectors as the executor does.
-  const bool keeps_order =
-      language == Language::c && (scenario.names.selectors.size() > fixed_selector_count + 1 ||
-                                  any_step(scenario, is<PadSelectors>));
+  // C registers selectors as the executor does.
+  const bool keeps_order = language == Language::c && depends_on_selector_order(scenario);
   std::set<SelectorId> registered;
   const auto register_selectors = [&](const Action& action) {
     OrderSelectors fresh;
@@ -168,12 +196,19 @@ std::string source_of(const Scenario& scenario, const Verdict& verdict, const Di
       register_selectors(OrderSelectors{
           {initialize_selector, resolve_instance_selector, resolve_class_selector, load_selector}});
   for (std::size_t index = 0; index < std::min(verdict.step + 1, scenario.steps.size()); ++index) {
-    main += register_selectors(scenario.steps[index].action);
+    const Step& step = scenario.steps[index];
+    if (const Launch* launch = program.launches().around(step); launch == nullptr) {
+      main += register_selectors(step.action);
+    } else if (is<EndImage>(step.action)) {
+      for (const Step* member : launch->members()) {
+        main += register_selectors(member->action);
+      }
+    }
     main += index == verdict.step ? "\n  watch();\n" : "";
     main += diagnosis.reaches_body_limit ? "  entries = 0;\n" : "";
-    main += program.statement(scenario.steps[index], index == verdict.step);
+    main += program.statement(step, index == verdict.step);
   }
-  main += verdict.step < scenario.steps.size() ? "" : "\n  watch();\n" + std::string(dialect.reset);
+  main += verdict.step < scenario.steps.size() ? "" : "\n  watch();\n" + program.taking_down();
   return std::move(program).finish(main + "  finish(0);\n");
 }
 
@@ -209,9 +244,10 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
   if (dialect == nullptr) {
     return {};
   }
-  Reproducer result{language == Language::c ? "repro.c" : "repro.m", {}, {}};
+  const bool throws = any_step(scenario, is<Throw>); // C cannot catch.
+  Reproducer result{language == Language::c && !throws ? "repro.c" : "repro.m", {}, {}};
   for (const std::string& word :
-       compile_command(*dialect, runtime, language, result.file_name, "repro")) {
+       compile_command(*dialect, runtime, language, throws, result.file_name, "repro")) {
     result.command += shell_word(word) + ' ';
   }
   result.command += "&& ./repro";
@@ -230,7 +266,7 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
     return ending;
   };
   write_file(source, result.source);
-  const auto built = run(compile_command(*dialect, runtime, language, source, executable),
+  const auto built = run(compile_command(*dialect, runtime, language, throws, source, executable),
                          std::chrono::seconds(60));
   if (!built || !built->succeeded()) {
     return result;
@@ -252,7 +288,7 @@ std::optional<Reproducer> best_reproducer(const Scenario& scenario, const Verdic
                                           const Diagnosis& diagnosis,
                                           const RuntimeChoice& runtime) {
   const Dialect* dialect = dialect_of(runtime.kind);
-  if (dialect == nullptr || dialect->objc_compiler.empty() || !can_be_compiled(scenario, verdict)) {
+  if (dialect == nullptr || !dialect->compiles_classes || !can_be_compiled(scenario, verdict)) {
     return try_reproducer(scenario, verdict, diagnosis, runtime, Language::c);
   }
   auto compiled = try_reproducer(scenario, verdict, diagnosis, runtime, Language::objective_c);

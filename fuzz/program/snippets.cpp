@@ -5,8 +5,23 @@
 
 namespace sendcheck::fuzz::program {
 
+namespace {
+
+bool holds(const std::string& condition, const Features& features) {
+  std::istringstream words(condition);
+  for (std::string word; words >> word;) {
+    if (word[0] == '!' ? features.contains(word.substr(1)) : !features.contains(word)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+} // namespace
+
 void Snippets::add(std::string_view text, const Features& features) {
   std::istringstream lines{std::string(text.substr(text.find("//: ")))};
+  std::string standing;
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with("//: ")) {
       std::istringstream names(line.substr(4));
@@ -14,12 +29,15 @@ void Snippets::add(std::string_view text, const Features& features) {
         by_name_[name] = texts_.size();
       }
       texts_.emplace_back();
+      standing.clear();
+      continue;
+    }
+    if (line.starts_with("//?")) {
+      standing = line.substr(3);
       continue;
     }
     const std::size_t mark = line.rfind(" //? ");
-    const std::string condition = mark == line.npos ? "!never" : line.substr(mark + 5);
-    if (condition[0] == '!' ? !features.contains(condition.substr(1))
-                            : features.contains(condition)) {
+    if (holds(mark == line.npos ? standing : line.substr(mark + 5), features)) {
       texts_.back() += line.substr(0, mark) + '\n';
     }
   }

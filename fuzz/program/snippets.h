@@ -1,7 +1,9 @@
 // The C that programs are put together from. A program gets just the snippets that it mentions.
 //
 // In the files of snippets/, "//: NAME..." starts the snippet that defines those names. A line that
-// ends in "//? FEATURE" or "//? !FEATURE" is kept only with, or without, that feature.
+// ends in "//? FEATURE" or "//? !FEATURE" is kept only with, or without, that feature; several such
+// words must all hold. On a line of its own, the mark is for the lines below that have none, up to
+// the next such line or snippet.
 #pragma once
 
 #include <map>

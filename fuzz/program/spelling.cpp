@@ -1,5 +1,6 @@
 #include "fuzz/program/spelling.h"
 
+#include "fuzz/program/needs.h"
 #include "scenario/parts.h"
 #include "support/escaping.h"
 
@@ -55,7 +56,7 @@ bool can_be_written(std::string_view selector) {
 
 Spelling::Spelling(const Scenario& scenario, Language language, bool keeps_short_names)
     : names_(scenario.names), is_objc_(language == Language::objective_c),
-      keeps_short_names_(keeps_short_names) {
+      keeps_short_names_(keeps_short_names), passes_names_(needs_of(scenario).contains("by_name")) {
   for (const std::string& name : names_.selectors) {
     is_plain_.push_back(is_objc_ && can_be_written(name));
   }
@@ -89,10 +90,17 @@ std::string Spelling::class_name(ClassId id) const {
 
 // In Objective-C the class's own name is a type.
 std::string Spelling::variable(ClassId id) const {
+  if (id == self_class && passes_names_) {
+    return "*self_name";
+  }
   return id == no_class     ? "Nil"
          : id == self_class ? "self_class"
          : is_objc_         ? identifier("C", id, {})
                             : class_name(id);
+}
+
+std::string Spelling::address(ClassId id) const {
+  return id == self_class && passes_names_ ? "self_name" : '&' + variable(id);
 }
 
 std::string Spelling::function(ImpId id) const {

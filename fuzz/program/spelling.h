@@ -18,6 +18,8 @@ public:
   [[nodiscard]] std::string class_name(scenario::ClassId id) const;
   /// An expression of type Class: for a name, the variable that holds its present class.
   [[nodiscard]] std::string variable(scenario::ClassId id) const;
+  /// The address of that variable.
+  [[nodiscard]] std::string address(scenario::ClassId id) const;
   [[nodiscard]] std::string function(scenario::ImpId id) const;
 
   /// Whether the selector can be written in a declaration and in a message expression.
@@ -32,7 +34,7 @@ private:
   std::string identifier(const std::string& prefix, Id id, std::string_view short_initials) const;
 
   const scenario::Names& names_;
-  bool is_objc_, keeps_short_names_;
+  bool is_objc_, keeps_short_names_, passes_names_;
   std::vector<bool> is_plain_;
 };
 
