@@ -42,6 +42,11 @@ std::set<std::size_t> holders_shown(const Diagnosis& diagnosis) {
       shown.insert(place->holder);
     }
   }
+  for (const auto& holder : {diagnosis.expected_holder, diagnosis.actual_holder}) {
+    if (holder) {
+      shown.insert(*holder);
+    }
+  }
   const auto offer = [&](std::optional<std::size_t> holder) {
     for (; holder && shown.size() < most_holders; holder = holders[*holder].superclass) {
       shown.insert(*holder);
@@ -56,6 +61,72 @@ std::set<std::size_t> holders_shown(const Diagnosis& diagnosis) {
   return shown;
 }
 
+std::string_view mark_for_expected(const Diagnosis& diagnosis) {
+  if (diagnosis.expected.kind == Event::Kind::method &&
+      diagnosis.actual.kind == Event::Kind::method &&
+      diagnosis.expected_method == diagnosis.actual_method) {
+    return "was found with other types";
+  }
+  return diagnosis.expected.is_entry() ? "should have run" : "should have been found";
+}
+
+std::string_view mark_for_actual(const Event& event) {
+  if (event.kind == Event::Kind::wrong_argument) {
+    return "got wrong arguments";
+  }
+  if (event.kind == Event::Kind::wrong_result) {
+    return "ran, and the sender got a wrong value";
+  }
+  return event.is_entry() ? "ran" : "was found";
+}
+
+std::string heading_row(const Names& names, const Diagnosis& diagnosis, std::size_t index) {
+  const Holder& holder = diagnosis.holders[index];
+  std::string_view fill = "#eaeef2", mark;
+  if (diagnosis.expected_holder == index) {
+    fill = right.fill;
+    mark = "<br/><b>should have been given</b>";
+  } else if (diagnosis.actual_holder == index) {
+    fill = wrong.fill;
+    mark = "<br/><b>was given</b>";
+  }
+  return fmt::format(R"(    <tr><td bgcolor="{}"><b>{}</b>{}{}{}</td></tr>)"
+                     "\n",
+                     fill, escaped(names[holder.name]),
+                     holder.side == Side::meta ? " (metaclass)" : "",
+                     diagnosis.start == index ? "<br/><i>starts here</i>" : "", mark);
+}
+
+bool gives_object(const Event& event, ClassId name) {
+  return event.kind == Event::Kind::value && event.self == Receiver{Receiver::Kind::instance, name};
+}
+
+std::string objects(const Names& names, const Diagnosis& diagnosis,
+                    const std::set<std::size_t>& shown) {
+  std::string text;
+  for (std::size_t index = 0; index < diagnosis.objects.size(); ++index) {
+    const NamedObject& object = diagnosis.objects[index];
+    const bool is_expected = gives_object(diagnosis.expected, object.name);
+    const bool is_actual = gives_object(diagnosis.actual, object.name);
+    const bool matters = object.is_subject || is_expected || is_actual;
+    if (!shown.contains(object.holder) || (index >= most_rows && !matters)) {
+      continue;
+    }
+    text += fmt::format(
+        R"(  o{0} [shape=ellipse, style=filled, fillcolor="{1}", penwidth={2}, label=<{3}{4}>])"
+        "\n"
+        R"(  o{0} -> h{5} [style=dashed, label=" class"])"
+        "\n",
+        index,
+        is_expected ? right.fill
+        : is_actual ? wrong.fill
+                    : "white",
+        object.is_subject ? 2 : 1, escaped(names[object.name]), object.is_tagged ? " (tagged)" : "",
+        object.holder);
+  }
+  return text;
+}
+
 std::string method_rows(const Names& names, const Diagnosis& diagnosis, std::size_t index) {
   const Holder& holder = diagnosis.holders[index];
   std::string text;
@@ -68,10 +139,9 @@ std::string method_rows(const Names& names, const Diagnosis& diagnosis, std::siz
       continue;
     }
     const auto& [selector, imp, origin] = holder.rows[row];
-    const std::string_view mark =
-        is_expected ? (diagnosis.expected.is_entry() ? "should have run" : "should have been found")
-        : is_actual ? (diagnosis.actual.is_entry() ? "ran" : "was found")
-                    : "";
+    const std::string_view mark = is_expected ? mark_for_expected(diagnosis)
+                                  : is_actual ? mark_for_actual(diagnosis.actual)
+                                              : "";
     text +=
         fmt::format(R"(    <tr><td port="m{}" align="left" bgcolor="{}">{}{} = {}{}{}</td></tr>)"
                     "\n",
@@ -111,16 +181,13 @@ std::string class_graph(const Names& names, const Diagnosis& diagnosis) {
     const Holder& holder = diagnosis.holders[index];
     text += fmt::format(
         R"(  h{} [label=<<table border="0" cellborder="1" cellspacing="0" cellpadding="5">)"
-        "\n"
-        R"(    <tr><td bgcolor="#eaeef2"><b>{}</b>{}{}</td></tr>)"
-        "\n{}  </table>>]\n",
-        index, escaped(names[holder.name]), holder.side == Side::meta ? " (metaclass)" : "",
-        diagnosis.start == index ? "<br/><i>starts here</i>" : "",
-        method_rows(names, diagnosis, index));
+        "\n{}{}  </table>>]\n",
+        index, heading_row(names, diagnosis, index), method_rows(names, diagnosis, index));
     if (holder.superclass && shown.contains(*holder.superclass)) {
       text += fmt::format("  h{} -> h{} [label=\" superclass\"]\n", index, *holder.superclass);
     }
   }
+  text += objects(names, diagnosis, shown);
   if (shown.size() >= most_holders) {
     text += "  label=\"Other classes may be left out.\"\n";
   }

@@ -18,6 +18,14 @@ struct Holder {
   std::vector<Row> rows = {}; ///< In the order of search.
 };
 
+/// An object with a name of its own, or a class's instance that has been given another class.
+struct NamedObject {
+  scenario::ClassId name;
+  std::size_t holder; ///< Its class at that moment.
+  bool is_tagged = false;
+  bool is_subject = false; ///< The failing step is about it.
+};
+
 struct Place {
   std::size_t holder;
   std::size_t row;
@@ -34,12 +42,15 @@ struct Diagnosis {
   std::vector<Holder> holders = {};
   std::optional<std::size_t> start = {}; ///< The holder at which the lookup or change began.
   std::optional<Place> expected_method = {}, actual_method = {};
+  /// The class or metaclass that a step should have given, and the one that it gave.
+  std::optional<std::size_t> expected_holder = {}, actual_holder = {};
+  std::vector<NamedObject> objects = {};
 
   /// The failing step's events as the verdict expects them, then with open choices made otherwise.
   std::vector<scenario::Trace> lawful = {};
   /// Whether the limit on bodies per step took effect, in the model or in the runtime.
   bool reaches_body_limit = false;
-  bool is_load_order_free = false;          ///< Even in one image.
+  reference::Profile profile = {};
   std::vector<reference::ImpUse> imps = {}; ///< It points into the scenario.
 };
 

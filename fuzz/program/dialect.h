@@ -12,7 +12,7 @@ struct Dialect {
   std::array<std::string_view, 3> headers; ///< The first marks the include folder.
   std::string_view snippets;               ///< The file that has its loader.
   std::string_view own_snippets = {}; ///< If it shares that file, one with what it does not share.
-  std::array<std::string_view, 3> features = {};
+  std::array<std::string_view, 5> features = {};
   std::string_view c_compiler = "cc";
   std::string_view objc_compiler = "clang", objc_flag = {};
   bool compiles_classes = true;         ///< If not, a reproducer is Objective-C only for its @try.
@@ -32,7 +32,7 @@ inline constexpr std::array dialects{
             .headers = {"objc/runtime.h", "objc/message.h"},
             .snippets = "module",
             .own_snippets = "gcc",
-            .features = {"forward_hook"},
+            .features = {"forward_hook", "typed_selectors"},
             .c_compiler = "gcc",
             .objc_compiler = "gcc",
             .objc_flag = "-std=gnu11",
@@ -40,13 +40,14 @@ inline constexpr std::array dialects{
     Dialect{.kind = "libobjc2",
             .headers = {"objc/runtime.h", "objc/hooks.h"},
             .snippets = "gnustep",
-            .features = {"objc_msgSend", "forward_hook", "copies_classes"},
+            .features = {"objc_msgSend", "forward_hook", "copies_classes", "typed_selectors",
+                         "aliases"},
             .objc_flag = "-fobjc-runtime=gnustep-2.0"},
     Dialect{.kind = "objfw",
             .headers = {"ObjFWRT/ObjFWRT.h"},
             .snippets = "module",
             .own_snippets = "objfw",
-            .features = {"copies_classes", "hides_imps"},
+            .features = {"copies_classes", "hides_imps", "aliases"},
             .objc_flag = "-fobjc-runtime=objfw"},
 };
 

@@ -63,13 +63,14 @@ std::string objc_program(const Scenario& scenario) {
                      "oracle for threads. Run it with `sendcheck replay`");
   }
   const reference::Prediction prediction = reference::predict(scenario, {});
-  program::Program program(scenario, {*program::dialect_of("builtin"),
-                                      program::Language::objective_c,
-                                      "export",
-                                      {"message_syntax", "counts_entries", "answer", "sent",
-                                       "sent_to_nil", "old_imp", "old_class", "saved_registers"},
-                                      prediction.imps,
-                                      wording});
+  program::Program program(scenario,
+                           {*program::dialect_of("builtin"),
+                            program::Language::objective_c,
+                            "export",
+                            {"message_syntax", "counts_entries", "answer", "sent", "sent_to_nil",
+                             "old_imp", "old_class", "saved_registers", "siblings"},
+                            prediction.imps,
+                            wording});
   const std::size_t leading = program.plan().leading_loads();
   program.snippets().define({"steps"}, table_of_steps(scenario, prediction.trace));
   program.snippets().define(

@@ -16,7 +16,9 @@ struct Style {
   Language language;
   std::string_view snippets; ///< The file that has note() and its like.
   /// Those of the snippets; each helper that is to be given a step's result, such as `answer`; and
-  /// short_names, message_syntax and classes_by_name. The program adds what the scenario needs.
+  /// short_names, message_syntax and classes_by_name. With `siblings`, a step asks each of the
+  /// runtime's calls that should agree, as an adapter does. The program adds what the scenario
+  /// needs.
   Features features;
   std::vector<reference::ImpUse> imps;
   /// The words in which the snippets note an event.

@@ -147,6 +147,7 @@ Features features_for(const Scenario& scenario, const Verdict& verdict, const Di
           old_values ? "old_class" : "",
           is_about(diagnosis, Event::Kind::wrong_result) ? "sent" : "",
           has_lost_registers(verdict) ? "saved_registers" : "",
+          diagnosis.profile.has("metaclasses-hang-on-object") != nullptr ? "hangs_on_object" : "",
           takes_down ? "takes_down" : ""};
 }
 
@@ -165,10 +166,12 @@ bool depends_on_selector_order(const Scenario& scenario) {
 
 // The steps in a straight line, and a comparison of what the failing one did with what it should.
 std::string source_of(const Scenario& scenario, const Verdict& verdict, const Diagnosis& diagnosis,
-                      const Dialect& dialect, Language language) {
-  Program program(scenario, {dialect, language, "reproducer",
-                             features_for(scenario, verdict, diagnosis, dialect, language),
-                             diagnosis.imps, scenario::describe, diagnosis.is_load_order_free});
+                      const Dialect& dialect, Language language, bool asks_siblings) {
+  Features features = features_for(scenario, verdict, diagnosis, dialect, language);
+  features.emplace(asks_siblings ? "siblings" : "");
+  Program program(scenario,
+                  {dialect, language, "reproducer", features, diagnosis.imps, scenario::describe,
+                   diagnosis.profile.has("load-order-is-free") != nullptr});
   std::string logs;
   for (const Trace& lawful : diagnosis.lawful) {
     logs += "\n  " + c_string(log_of(scenario.names, lawful, diagnosis) + "returns") + ',';
@@ -212,6 +215,36 @@ std::string source_of(const Scenario& scenario, const Verdict& verdict, const Di
   return std::move(program).finish(main + "  finish(0);\n");
 }
 
+using Compile = std::function<std::vector<std::string>(const fs::path& source, const fs::path& to)>;
+
+Reproducer tried(Reproducer result, const Compile& compile, const std::string& log_start) {
+  const TemporaryFolder folder;
+  const fs::path source = folder.path() / result.file_name;
+  const fs::path executable = folder.path() / "repro";
+  const fs::path log = folder.path() / "log";
+  const auto run = [&](std::vector<std::string> words, std::chrono::seconds limit) {
+    write_file(log, "");
+    Child child(Command{std::move(words), {"LC_ALL=C"}, log});
+    const auto ending = watch(child, limit);
+    result.output = read_file(log);
+    return ending;
+  };
+  write_file(source, result.source);
+  const auto built = run(compile(source, executable), std::chrono::seconds(60));
+  if (!built || !built->succeeded()) {
+    return result;
+  }
+  const auto ending = run({executable}, std::chrono::seconds(10));
+  if (ending && ending->exit_code == Child::cannot_start) {
+    return result;
+  }
+  const bool is_same = result.output.find("got:      " + log_start) != std::string::npos;
+  result.trial = ending && ending->succeeded() ? Reproducer::Trial::passes
+                 : is_same                     ? Reproducer::Trial::fails
+                                               : Reproducer::Trial::fails_otherwise;
+  return result;
+}
+
 } // namespace
 
 bool can_be_compiled(const Scenario& scenario, const Verdict& verdict) {
@@ -245,43 +278,30 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
     return {};
   }
   const bool throws = any_step(scenario, is<Throw>); // C cannot catch.
-  Reproducer result{language == Language::c && !throws ? "repro.c" : "repro.m", {}, {}};
-  for (const std::string& word :
-       compile_command(*dialect, runtime, language, throws, result.file_name, "repro")) {
-    result.command += shell_word(word) + ' ';
-  }
-  result.command += "&& ./repro";
-  result.source = heading(scenario, diagnosis, runtime, result.command) +
-                  source_of(scenario, verdict, diagnosis, *dialect, language);
-
-  const TemporaryFolder folder;
-  const fs::path source = folder.path() / result.file_name;
-  const fs::path executable = folder.path() / "repro";
-  const fs::path log = folder.path() / "log";
-  const auto run = [&](std::vector<std::string> words, std::chrono::seconds limit) {
-    write_file(log, "");
-    Child child(Command{std::move(words), {"LC_ALL=C"}, log});
-    const auto ending = watch(child, limit);
-    result.output = read_file(log);
-    return ending;
+  const auto compile = [&](const fs::path& source, const fs::path& program) {
+    return compile_command(*dialect, runtime, language, throws, source, program);
   };
-  write_file(source, result.source);
-  const auto built = run(compile_command(*dialect, runtime, language, throws, source, executable),
-                         std::chrono::seconds(60));
-  if (!built || !built->succeeded()) {
-    return result;
+  Reproducer plain{language == Language::c && !throws ? "repro.c" : "repro.m", {}, {}};
+  for (const std::string& word : compile(plain.file_name, "repro")) {
+    plain.command += shell_word(word) + ' ';
   }
-  const auto ending = run({executable}, std::chrono::seconds(10));
-  if (ending && ending->exit_code == Child::cannot_start) {
-    return result;
+  plain.command += "&& ./repro";
+  const auto source = [&](bool asks_siblings) {
+    return heading(scenario, diagnosis, runtime, plain.command) +
+           source_of(scenario, verdict, diagnosis, *dialect, language, asks_siblings);
+  };
+  const std::string log_start = start_of_log(scenario.names, verdict, diagnosis);
+  plain.source = source(false);
+  plain = tried(plain, compile, log_start);
+  if (plain.trial == Reproducer::Trial::fails || plain.trial == Reproducer::Trial::not_built) {
+    return plain;
   }
-  const bool is_same =
-      result.output.find("got:      " + start_of_log(scenario.names, verdict, diagnosis)) !=
-      std::string::npos;
-  result.trial = ending && ending->succeeded() ? Reproducer::Trial::passes
-                 : is_same                     ? Reproducer::Trial::fails
-                                               : Reproducer::Trial::fails_otherwise;
-  return result;
+  // An adapter asks each of the calls that should agree, and the defect may be in any of them.
+  Reproducer thorough{plain.file_name, source(true), plain.command};
+  if (thorough.source != plain.source) {
+    thorough = tried(thorough, compile, log_start);
+  }
+  return thorough.trial > plain.trial ? thorough : plain;
 }
 
 std::optional<Reproducer> best_reproducer(const Scenario& scenario, const Verdict& verdict,

@@ -14,6 +14,7 @@ struct Reproducer {
   std::string source;
   std::string command; ///< For a shell, in the file's folder. It builds the program and runs it.
 
+  /// Each shows more than the one before.
   enum class Trial : std::uint8_t { not_built, passes, fails_otherwise, fails };
   Trial trial = Trial::not_built; ///< What became of that command on this machine.
   std::string output = {};        ///< What the program printed, or else the compiler.

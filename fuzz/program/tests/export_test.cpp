@@ -1,7 +1,9 @@
 // Exports scenarios, builds them as docs/evidence.md says, and runs them.
+#include "fuzz/adapters/adapters.h"
 #include "fuzz/engine/scenario_files.h"
 #include "fuzz/generate/mutator.h"
 #include "fuzz/program/export.h"
+#include "fuzz/program/needs.h"
 #include "scenario/printer.h"
 #include "support/child.h"
 #include "support/escaping.h"
@@ -18,6 +20,18 @@ using testing::AssertionResult;
 
 bool holds(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+reference::Profile this_machine() {
+  reference::Profile profile;
+  rule_out_wide_vectors(profile);
+  return profile;
+}
+
+/// '|' separates lines.
+std::string lines(std::string text) {
+  std::ranges::replace(text, '|', '\n');
+  return text;
 }
 
 class Export : public testing::Test {
@@ -85,9 +99,58 @@ TEST_F(Export, GeneratedScenariosAgree) {
   ASSERT_GT(count, 0U);
   for (std::size_t seed = 0; seed < count; ++seed) {
     Random random(seed);
-    EXPECT_TRUE(agrees(print(generate(random, {})), level_for(seed))) << "seed " << seed;
+    EXPECT_TRUE(agrees(print(generate(random, this_machine())), level_for(seed)))
+        << "seed " << seed;
   }
 }
+
+TEST_F(Export, GeneratedScenariosOfEachKindAgree) {
+  program::Features wanted{"signatures",      "images",         "small_lists", "blocks",
+                           "throws",          "counts",         "redirects",   "invokes",
+                           "reports_methods", "reports_classes"};
+  for (std::size_t seed = 100; seed < 5000 && !wanted.empty(); ++seed) {
+    Random random(seed);
+    const scenario::Scenario scenario = generate(random, this_machine());
+    const program::Features needs = program::needs_of(scenario);
+    if (scenario.steps.size() < 100 &&
+        std::erase_if(wanted, [&](const auto& kind) { return needs.contains(kind); }) != 0) {
+      EXPECT_TRUE(agrees(print(scenario))) << "seed " << seed;
+    }
+  }
+  EXPECT_EQ(wanted, program::Features());
+}
+
+TEST_F(Export, SignaturesTakeEveryWayIn) {
+  std::string text = "allocate Root|register Root|add Root +resolveInstanceMethod:=idle|";
+  for (const std::string result : {"big", "longdouble", "complex", "mixed", "void"}) {
+    const std::string part =
+        "signature -~ ~ (int8 point longdouble big floats pair float vector128 ... double int32)|"
+        "block b~|class A~ : Root -~=f~ +~=b~|class B~ : A~|send B~ -~|super B~ -~|rawsuper B~ +~|"
+        "lookup B~ -~|call B~ +~|send Root -~|send nil -~|lookup nil -~|save Root -~|"
+        "invoke Root -~|method B~ -~|invoke B~ -~|class C~|redirect C~ B~|send C~ -~|";
+    for (const char c : part) {
+      text += c == '~' ? result : std::string(1, c);
+    }
+  }
+  EXPECT_TRUE(agrees(lines(text), "-O2"));
+}
+
+TEST_F(Export, ImagesLoadInAnyLawfulOrder) {
+  const std::string text =
+      lines("image|class A +load=f|category A +load=g|image|class B : A +load=h|"
+            "class C +load=f|endimage");
+  EXPECT_TRUE(holds(exported(text), "runs h\", 0}"));
+  EXPECT_TRUE(agrees(text));
+}
+
+#ifdef __x86_64__
+TEST_F(Export, DamagedArgumentFails) {
+  ASSERT_TRUE(builds(lines("signature -m void (double double double double double double double "
+                           "double)|class A -m=f|send A -m")));
+  EXPECT_TRUE(runs(0, "3 steps agree"));
+  EXPECT_TRUE(runs(1, "in a vector register", BUILD_DIR "/mutants/x86-64-miss-swaps-vectors.so"));
+}
+#endif
 
 TEST_F(Export, PlainScenarioIsPlainObjectiveC) {
   const char* text = "imp early { send self -missing }\n"

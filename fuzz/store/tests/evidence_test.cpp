@@ -135,6 +135,34 @@ TEST_F(EvidenceTest, BothLanguagesPassWhereGccIsRight) {
   }
 }
 
+TEST_F(EvidenceTest, TypesImagesAndExceptionsPassWhereGccIsRight) {
+  const reference::Profile profile = gcc_profile();
+  for (const char* text : {
+           "signature -m big (int8 point ... double)|class A -m=f +initialize=g|send A -m",
+           "image|class A +load=f|class B +load=g|class C +load=h|endimage",
+           "imp f { classof self; throw }|class A -m=f|object x : A|send x -m",
+       }) {
+    const Scenario scenario = parse(text, profile);
+    const Reproducer made =
+        reproduce(scenario, crash_in_last_step(scenario, profile), gcc_, profile);
+    EXPECT_EQ(made.trial, Trial::passes) << text << '\n' << made.output;
+  }
+}
+
+#ifdef __x86_64__
+TEST_F(EvidenceTest, ADamagedArgumentIsReproducedAndMarked) {
+  const Scenario scenario = parse("signature -m void (double double double double double double "
+                                  "double double)|class A -m=f|object x : A|send x -m");
+  const RuntimeChoice broken = RuntimeChoice::parse(mutant("x86-64-miss-swaps-vectors"));
+  const Verdict verdict = check(scenario, broken);
+  const Evidence evidence = gather({"damage", scenario, verdict}, broken, {});
+  EXPECT_EQ(evidence.reproducer->trial, Trial::fails) << evidence.summary;
+  EXPECT_TRUE(has(evidence.rule, "Rule 51."));
+  EXPECT_TRUE(has(evidence.dot, "-m = f  <b>got wrong arguments</b>")) << evidence.dot;
+  EXPECT_TRUE(has(evidence.dot, "o0 -> h0")) << evidence.dot;
+}
+#endif
+
 TEST_F(EvidenceTest, NamesStayText) {
   const Scenario scenario =
       parse(R"(class */<b>"\N -%s\"*/&?\=main|send */<b>"\N -%s\"*/&?\)"
@@ -195,6 +223,22 @@ TEST_F(EvidenceTest, TheRuleFollowsFromWhatTheModelDid) {
       {"class A -m=f|send A -m|replace A -m=g|send A -m", 34},
       {"class A|class B|class C : A|send C -m|reparent C : B|send C -m", 36},
       {"allocate A|register A|dispose A", 39},
+      {"forwarder f|class A -m=f|send A -m", 28},
+      {"signature -m void ()", 53},
+      {"image|class B : A +load=f|class A|endimage", 54},
+      {"class A|class B -m=f|object x : A|setclass x B|send x -m", 55},
+      {"class A -m=f|object x : A|associate x -k x|send x -m", 56},
+      {"class A -m=f|tagged x : A|send x -m", 57},
+      {"class A -retain=f|object x : A|retain x", 58},
+      {"class A +alloc=f|alloc A", 59},
+      {"imp f { throw }|class A -m=f -n=g|send A -m|send A -n", 60},
+      {"block f|class A -m=f|send A -m", 61},
+      {"class A|class B -m=f|redirect A B|send A -m", 62},
+      {"class A -m=f|save A -m|invoke A -m", 63},
+      {"class A -m=f|method A -m", 64},
+      {"class A -m=f|methods A", 65},
+      {"class A|find A", 66},
+      {"class A|links A", 67},
   };
   for (const auto& [text, number] : cases) {
     const Scenario scenario = parse(text);
