@@ -18,6 +18,11 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/sendch
 
 if(SENDCHECK_TESTS)
   sendcheck_plugin(unruly tests/unruly_plugin.c)
+  if(SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
+    sendcheck_plugin(native tests/native_plugin.c)
+    target_link_libraries(plugin-native PRIVATE sendcheck_objc)
+    add_dependencies(plugin-unruly plugin-native)
+  endif()
 endif()
 foreach(name account baseline commands corpus gcc_runtime known outputs plugins seeded_faults threads version1)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support

@@ -6,6 +6,7 @@
 #include "fuzz/engine/schedules.h"
 #include "fuzz/generate/mutator.h"
 #include "scenario/printer.h"
+#include "support/files.h"
 
 #include <gtest/gtest.h>
 
@@ -22,6 +23,9 @@ protected:
 
   void replay_folder(const char* name) {
     for (const auto& file : find_scenarios({std::filesystem::path(CORPUS) / name})) {
+      if (read_file(file).find("vector256") != std::string::npos) {
+        continue; // arm64 has no such registers.
+      }
       const Replay result =
           replay(file, load_scenario(file, adapter->profile()), adapter->profile(), isolation);
       EXPECT_TRUE(result.passed()) << result.problems;

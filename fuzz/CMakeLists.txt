@@ -40,6 +40,9 @@ set(folders BUILD_DIR="${PROJECT_BINARY_DIR}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   CORPUS_DIR="${PROJECT_SOURCE_DIR}/corpus")
 sendcheck_test(engine_test SOURCES engine/tests/engine_test.cpp threads/tests/worker_test.cpp
   LINK sendcheck_engine sendcheck_generate NEEDS sendcheck_objc)
+if(SENDCHECK_TESTS AND SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
+  target_sources(engine_test PRIVATE calls/tests/placement_test.cpp)
+endif()
 sendcheck_test(generate_test SOURCES generate/tests/generate_test.cpp LINK sendcheck_generate)
 sendcheck_test(minimize_test SOURCES minimize/tests/minimize_test.cpp LINK sendcheck_minimize)
 sendcheck_test(identity_test SOURCES findings/tests/identity_test.cpp LINK sendcheck_findings)

@@ -25,7 +25,8 @@ Type type_named(Scanner& in, Position where, std::string_view word) {
 void add_argument(Scanner& in, Position where, CallShape& shape, Type type) {
   const std::string name = '\'' + std::string(facts_of(type).keyword) + '\'';
   if (!can_be_argument(type)) {
-    in.fail(where, name + " can only be a result");
+    in.fail(where, name + " can only be a result" +
+                       (type == Type::nothing ? "; write () for no arguments" : ""));
   } else if (shape.has(Type::ellipsis) && !can_follow_ellipsis(type)) {
     in.fail(where, name + " cannot follow '...'");
   } else if (shape.arguments.size() == limits::arguments) {

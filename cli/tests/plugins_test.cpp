@@ -70,6 +70,24 @@ private:
   [[nodiscard]] std::string mark() const { return "STARTED_BY=" + path(""); }
 };
 
+#ifdef __x86_64__
+constexpr const char* native = "plugin:" BUILD_DIR "/plugins/native.so";
+
+TEST_F(Plugins, TheEndOfTheTableServesEachOfItsRules) {
+  const Result result = sendcheck({"fuzz", "--runtime", native, "--runs", "1200", "--seed", "1",
+                                   "--no-seeds", "--threads", "none", "--out", path("out")});
+  EXPECT_TRUE(ends(result, 0, " 51 52 53 55 56 57 58 59 60 61 63 64 65 66 67\n"));
+}
+
+TEST_F(Plugins, TheWrongEntryPointIsAFinding) {
+  const std::string scenario = file("a.scn", "signature -m longdouble ()\nsend nil -m\n");
+  EXPECT_EQ(sendcheck({"replay", "--runtime", native, scenario}).exit_code, 0);
+  EXPECT_TRUE(ends(run({"env", "NO_FPRET=1", tool, "replay", "--runtime", native, scenario}), 1,
+                   "on the x87 stack"));
+  EXPECT_TRUE(ends(sendcheck({"replay", "--runtime", tiny, scenario}), 3, "no-signature"));
+}
+#endif
+
 TEST_F(Plugins, TheExamplePassesWhatAppliesToIt) {
   const Result result = sendcheck({"check", "--runtime", tiny, "--runs", "500", "--out",
                                    path("out"), "--junit", path("junit.xml")});

@@ -153,8 +153,10 @@ public:
   /// From a forward handler: the function that takes the message to the receiver's forwarding
   /// target. Null if the runtime asks for that target by itself, before it forwards.
   virtual Imp route_to_target(ObjectRef /*receiver*/, Returns /*returns*/) { return nullptr; }
-  /// It sets the block's isa. Null if imp_getBlock does not give the block back.
+  /// It sets the block's isa.
   virtual Imp block_imp(BlockRecord& block) = 0;
+  /// Whether imp_getBlock gives the block back.
+  virtual bool knows_block(Imp /*imp*/, const BlockRecord& /*block*/) { return true; }
   virtual void remove_block(Imp imp) = 0;
   virtual void throw_exception() = 0;
 

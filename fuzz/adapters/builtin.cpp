@@ -1,6 +1,7 @@
 #include "fuzz/adapters/adapters.h"
 
 #include "fuzz/adapters/common_api.h"
+#include "scenario/shape_text.h"
 
 #include <objc/sendcheck.h>
 #include <objc/tagged-pointers.h>
@@ -76,6 +77,14 @@ public:
     image.categories = table(categories[0]);
     image.categories_with_load = table(categories[1]);
     load_image_(&image);
+  }
+
+  // The runtime copies a method's types, so a caller may reuse their memory at once.
+  bool add(ClassRef holder, SelectorRef selector, Imp imp) override {
+    return with_passing_types(selector, [&] { return CommonApi::add(holder, selector, imp); });
+  }
+  Imp replace(ClassRef holder, SelectorRef selector, Imp imp) override {
+    return with_passing_types(selector, [&] { return CommonApi::replace(holder, selector, imp); });
   }
 
   void use_small_lists(NearMemory memory) override { near_memory_ = memory; }
@@ -155,6 +164,20 @@ public:
   }
 
 private:
+  template <class Call>
+  std::invoke_result_t<Call> with_passing_types(SelectorRef selector, Call call) {
+    const char* const lasting = types_of(selector);
+    if (lasting == std::string_view(scenario::default_encoding)) {
+      return call();
+    }
+    char* const passing = records_.make(char{}, std::strlen(lasting));
+    declare(selector, std::strncpy(passing, lasting, std::strlen(lasting)));
+    const auto result = call();
+    declare(selector, lasting);
+    passing[0] = '?';
+    return result;
+  }
+
   /// The variant of a function for that kind of result, or the function if it has none.
   [[nodiscard]] void* entry(const std::string& name, Returns returns) const {
     constexpr std::array suffixes{"", "_fpret", "_fp2ret", "_stret"};

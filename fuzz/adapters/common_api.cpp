@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace sendcheck::fuzz {
 
@@ -24,6 +25,21 @@ std::string bare(const char* encoding) {
   std::erase_if(text,
                 [](char letter) { return letter == 'r' || (letter >= '0' && letter <= '9'); });
   return text;
+}
+
+/// The result's type and each argument's. In a scenario's encodings, an offset ends each.
+std::vector<std::string> parts_of(std::string_view encoding) {
+  std::vector<std::string> parts;
+  std::string part;
+  for (const char letter : encoding) {
+    const bool is_nested = std::ranges::count(part, '{') != std::ranges::count(part, '}');
+    if (letter < '0' || letter > '9' || is_nested) {
+      part += letter;
+    } else if (!part.empty()) {
+      parts.push_back(bare(std::exchange(part, {}).c_str()));
+    }
+  }
+  return parts;
 }
 
 std::string adopt_bare(char* encoding) {
@@ -77,8 +93,7 @@ Imp CommonApi::implementation(ClassRef holder, SelectorRef selector, Returns ret
 
 Imp CommonApi::block_imp(BlockRecord& block) {
   block.isa = block_class();
-  const Imp imp = block_imp_(&block);
-  return get_block_(imp) == &block ? imp : nullptr;
+  return block_imp_(&block);
 }
 
 void CommonApi::add_hidden(ClassRef holder, const char* name, Imp imp) {
@@ -104,14 +119,17 @@ MethodInfo CommonApi::describe(MethodRef method) {
 
 bool CommonApi::splits_rightly(MethodRef method, const char* types) {
   // Compilers do not agree on how to encode a vector.
-  if (copy_result_type_ == nullptr || types == nullptr || std::strchr(types, '!') != nullptr) {
+  if (copy_result_type_ == nullptr || types == nullptr || std::strchr(types, '!') != nullptr ||
+      std::strpbrk(types, "0123456789") == nullptr) {
     return true;
   }
-  std::string joined = adopt_bare(copy_result_type_(method));
-  for (unsigned index = 0, count = argument_count_(method); index < count; ++index) {
-    joined += adopt_bare(copy_argument_type_(method, index));
+  const std::vector<std::string> parts = parts_of(types);
+  bool is_right = !parts.empty() && argument_count_(method) == parts.size() - 1 &&
+                  adopt_bare(copy_result_type_(method)) == parts[0];
+  for (unsigned index = 1; is_right && index < parts.size(); ++index) {
+    is_right = adopt_bare(copy_argument_type_(method, index - 1)) == parts[index];
   }
-  return joined == bare(types);
+  return is_right;
 }
 
 std::vector<MethodRef> CommonApi::methods_of(ClassRef holder) {
@@ -146,6 +164,13 @@ std::vector<ClassRef> CommonApi::all_classes() {
   std::vector<ClassRef> classes(static_cast<std::size_t>(class_list_(nullptr, 0)));
   const int stored = class_list_(classes.data(), static_cast<int>(classes.size()));
   classes.resize(std::min(classes.size(), static_cast<std::size_t>(stored)));
+  // A buffer that is too short must be filled, and no more.
+  std::vector<ClassRef> half(classes.size() / 2 + 1);
+  class_list_(half.data(), static_cast<int>(half.size() - 1));
+  if (half.size() > 1 && (half.back() != nullptr || std::ranges::count(half, nullptr) != 1)) {
+    classes.insert(classes.end(), half.begin(), half.end());
+    std::erase(classes, nullptr);
+  }
   if (copy_classes_ != nullptr) {
     unsigned count = 0;
     ClassRef* array = copy_classes_(&count);

@@ -66,6 +66,7 @@ public:
   SelectorRef declare(SelectorRef selector, const char* types) override;
   Imp implementation(ClassRef holder, SelectorRef selector, Returns returns) override;
   Imp block_imp(BlockRecord& block) override;
+  bool knows_block(Imp imp, const BlockRecord& block) override { return get_block_(imp) == &block; }
   void remove_block(Imp imp) override { remove_block_(imp); }
   void throw_exception() override { throw_(nullptr); }
 

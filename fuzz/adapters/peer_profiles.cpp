@@ -15,6 +15,7 @@ Profile gnu_family(std::initializer_list<Difference> own) {
   profile.differences = {
       {"no-flush", "it has dispatch tables, and no _objc_flush_caches"},
       {"no-constant", "it has no constant caches"},
+      {"no-super-in-root", "no compiler accepts super in a root class"},
       {"no-small-lists", "its ABI has no lists of relative offsets"},
       {"no-forwarder", "it has no _objc_msgForward"},
       {"load-order-is-free",
@@ -70,7 +71,8 @@ Profile libobjc2_profile() {
        "runtime.h allows it only for a class from objc_allocateClassPair"},
       {"types-select-methods",
        "its README promises a typed send a method of those types, and an untyped one any"},
-      {"no-super-outside-methods", "its lookup says that Objective-C has initialized the receiver"},
+      {"no-super-before-first-message",
+       "its lookup says that Objective-C has initialized the receiver"},
       {"reparent-moves-metaclass-isa", "class_setSuperclass says that it does"},
       {"never-resolves", "it leaves resolvers to the framework's forwarding hook"},
       {"no-retain-without-method", "it counts the objects of a class without -retain by itself"},
@@ -84,7 +86,8 @@ Profile libobjc2_profile() {
 Profile objfw_profile() {
   Profile profile = gnu_family({
       {"register-calls-load", "objc_registerClassPair loads the class as an image would"},
-      {"no-category-load-inside-load", "it holds that back until the class's own +load ends"},
+      {"category-load-waits-for-class", "it holds that back until the class's own +load ends"},
+      {"no-super-before-first-message", "its lookup says that a super send is never the first"},
       {"method-skips-resolver", "class_getInstanceMethod only searches the lists"},
       {"no-set", "it has no method_setImplementation"},
       {"no-exchange", "it has no method_exchangeImplementations"},

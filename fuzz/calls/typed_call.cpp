@@ -56,7 +56,19 @@ std::uint64_t x87_count(Returns returns) {
 TypedCall::TypedCall(const Placement& placement, std::uint64_t seed)
     : placement_(placement),
       outer_vector_bytes_(std::exchange(sendcheck_vector_bytes, placement.vector_bytes)) {
+  const bool has_upper_parts = seed % 4 != 0;
   fill(sent_, seed);
+  // Compiled code leaves the upper parts zero where they hold nothing, and a runtime may look.
+  const Registers full = sent_;
+  for (auto& vector : sent_.vectors) {
+    std::ranges::fill(std::span(vector).subspan(16), std::byte{0});
+  }
+  for (const Slot& slot : placement.arguments) {
+    if (slot.area == Area::wide_vector && has_upper_parts) {
+      std::memcpy(&sent_.vectors.at(slot.offset / VECTOR_STRIDE)[16], bytes_of(slot, full, nullptr),
+                  slot.bytes);
+    }
+  }
   fill(given_, seed);
   fill(stack_.data(), placement.stack_bytes, seed);
   fill(given_buffer_.data(), given_buffer_.size(), seed);

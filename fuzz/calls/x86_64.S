@@ -140,7 +140,7 @@ FUNCTION sendcheck_take_registers
   mov %r11d, %esi
   call *sendcheck_on_entry(%rip)
 
-  LOAD movaps, xmm, %rsp
+  VECTORS LOAD, %rsp
   .irp n, 8, 9, 10, 11, 12, 13, 14, 15
     movaps %xmm7, %xmm\n
   .endr

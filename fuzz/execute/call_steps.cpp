@@ -55,7 +55,7 @@ Imp Executor::imp_for_method(ImpId id, SelectorId selector) {
   special.block = {nullptr, is_global | has_types | (is_in_memory ? returns_in_memory : 0), 0,
                    imps_[id], &special.descriptor};
   special.imp = adapter_.block_imp(special.block);
-  if (special.imp == nullptr) {
+  if (special.imp == nullptr || !adapter_.knows_block(special.imp, special.block)) {
     record({Event::Kind::wrong_result});
   }
   return special.imp;

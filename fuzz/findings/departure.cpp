@@ -431,6 +431,9 @@ bool is_harmless(const Scenario& scenario, const Verdict& verdict) {
   const auto effects = [&](Trace events) {
     events.erase(events.end() - (ends_in_query && !events.empty() ? 1 : 0), events.end());
     std::erase_if(events, [&](const Event& event) {
+      if (event.kind == Kind::old_class && event.step == "setclass"_step) {
+        return true;
+      }
       return does_nothing(event) || event.kind == Kind::nil || event.kind == Kind::wrong_result ||
              event.kind == Kind::wrong_argument || event.kind == Kind::value ||
              event.kind == Kind::method;

@@ -94,12 +94,13 @@ public:
     const Facts& facts = facts_of(action);
     note(trait_of(action));
     note_signatures(action);
+    note(when(is<Invoke>(action), saved_before_use_));
     everywhere_ |= when(facts.has(lingers), trait_of(action));
     if (facts.has(attaches)) {
       begin_attaching(action);
     } else if (facts.has(relinks)) {
       begin_relinking(target_of(action));
-    } else if (facts.is_message()) {
+    } else if (facts.is_message() || is<Save>(action)) {
       begin_message(action);
     } else if (facts.has(observes)) {
       begin_observing(action);
@@ -293,6 +294,7 @@ private:
     if (send == nullptr || send->route == Route::call) {
       note(when(!is_messaged(target), before_use) |
            when(send && send->method.side == Side::meta, class_side));
+      saved_before_use_ |= when(is<Save>(action) && !is_messaged(target), before_use);
     } else {
       const Node* above = &node(target, Side::instance);
       while (above != nullptr && messaged_.insert(above).second) {
@@ -309,6 +311,7 @@ private:
   std::unordered_set<const Node*> searched_, messaged_;
   std::size_t initializing_ = 0;
   Traits everywhere_ = 0;
+  Traits saved_before_use_ = 0;
   Traits current_ = 0;
   ScenarioTraits result_;
 };

@@ -137,6 +137,17 @@ void write_exception(Writer& out) {
                                                       : family.back(),
                                      entries));
   }
+  if (random.one_in(4)) {
+    // A subclass throws while its superclass is still being initialized (rules 19 and 21).
+    const ClassId below = out.new_class();
+    const Send message{below, method};
+    family.push_back(out.write_class(
+        no_class, {{initialize_method, out.imp_with_body({Catch{}, message, message, message})},
+                   {resolver_for(method.side), out.new_imp()}}));
+    out.write(
+        LoadClass{below, family.back(), {{initialize_method, out.imp_with_body(throwing())}}});
+    out.write(Send{family.back(), method});
+  }
   if (random.one_in(2)) {
     // The catch may itself be in a +initialize, which then goes on.
     const Method trigger{Side::meta, out.new_selector()};

@@ -34,7 +34,7 @@ Scenario generate(Random& random, const reference::Profile& profile, Threads thr
 }
 
 void mutate(Scenario& scenario, Random& random, const reference::Profile& profile) {
-  if (scenario.steps.empty() || random.one_in(6)) {
+  if (scenario.steps.empty() || random.one_in(4)) {
     scenario = generate(random, profile);
     return;
   }

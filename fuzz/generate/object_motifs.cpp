@@ -52,7 +52,9 @@ void write_observed_object(Writer& out) {
       random.one_in(2) ? out.new_imp() : out.imp_with_body({Send{observing, method, Route::super}});
   out.write(Add{observing, {method, wrapper}});
   if (random.one_in(3)) {
-    out.write(Add{observing, {initialize_method, out.new_imp()}});
+    const ImpId initializer =
+        random.one_in(2) ? out.new_imp() : out.imp_with_body({out.message(object, method)});
+    out.write(Add{observing, {initialize_method, initializer}});
   }
   out.write(Register{observing});
   out.write(SetClass{object, random.one_in(6) ? out.finished_class() : observing});
@@ -100,8 +102,8 @@ void write_associations(Writer& out) {
       break;
     case 3:
     case 4:
-      out.write(
-          Associate{holder, random.pick(keys), random.one_in(2) ? no_class : out.some_object()});
+      out.write(Associate{holder, random.one_in(4) ? out.some_method() : random.pick(keys),
+                          random.one_in(2) ? no_class : out.some_object()});
       break;
     default:
       out.write(out.change(out.ancestor_or_self(cls), method));
@@ -182,6 +184,9 @@ void write_counting(Writer& out) {
   count();
   if (random.one_in(2)) {
     out.write(Own{owner, object});
+    if (random.one_in(3)) {
+      out.write(Retain{owner});
+    }
     out.write(random.one_in(3) ? Action(Own{owner, object}) : Release{object});
     const std::array<Action, 5> ends{Destroy{owner}, Release{owner}, Dissociate{owner},
                                      Own{owner, no_class}, Own{owner, out.some_object()}};

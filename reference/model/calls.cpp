@@ -106,6 +106,9 @@ void Model::send_to_forwarding_target(Instance& first, SelectorId selector) {
   if (target.state == Instance::State::destroyed || target.made_as->lost != nullptr) {
     return refuse("the forwarding target of '" + scenario_.names[first.name] + "' is gone");
   }
+  if (target.isa == first.isa) {
+    return refuse("a forwarding target of the same class could answer nothing more");
+  }
   // An adapter may have to add a method for this, which empties caches.
   for (Node* node : subtree(*first.isa)) {
     for (auto& [missed, mark] : node->misses) {

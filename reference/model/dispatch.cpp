@@ -2,6 +2,7 @@
 #include "reference/model/model.h"
 
 #include "scenario/limits.h"
+#include "scenario/parts.h"
 
 namespace sendcheck::reference {
 
@@ -106,10 +107,19 @@ Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose pu
   // 46: the runtime left the step out if the very next thing it did was to report the miss.
   const std::size_t now = prediction_.trace.size();
   first_choice_ = first_choice_.value_or(now);
+  if (now >= observed_.size()) {
+    return Resolution::chosen;
+  }
+  const Event& next = observed_[now];
+  // `save` reports nothing, and a message with a forwarding target goes on to that.
+  const Instance* receiver = pinned_.empty() ? nullptr : pinned_.back();
+  const bool is_silent =
+      is<Save>(step_->action) ||
+      (is<Send>(step_->action) && receiver != nullptr && receiver->forwarding_target != nullptr);
   const bool reported =
-      now < observed_.size() &&
-      (observed_[now].kind == Event::Kind::no ||
-       (observed_[now].kind == Event::Kind::forwarded && observed_[now].selector == selector));
+      is_silent ? next.resolving != selector || next.self.of != start.owner->name
+                : next.kind == Event::Kind::no ||
+                      (next.kind == Event::Kind::forwarded && next.selector == selector);
   return reported ? Resolution::declined : Resolution::chosen;
 }
 

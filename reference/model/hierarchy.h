@@ -70,6 +70,7 @@ struct Class {
   Node instance = {};
   Node meta = {};
   Instance only = {name, this, &instance}; ///< The one that goes by the class's name.
+  bool is_loading = false;                 ///< Its own +load is running.
   bool is_counted = false;                 ///< It has the methods of rule 58.
   Initialization initialization = Initialization::not_started;
   std::vector<Class*> waiting_subclasses = {};

@@ -50,10 +50,12 @@ bool Model::needs(const Action& action, Quirk quirk) const {
     found = origin(name) == Origin::registered;
   } else if (quirk == "no-careless-dispose" && is<Dispose>(action)) {
     found = origin(name) == Origin::compiled || !named(name).meta.subclasses.empty();
-  } else if (quirk == "no-super-outside-methods" && is<Send>(action) &&
-             std::get<Send>(action).is_super()) {
-    found = named(name).instance.superclass == nullptr ||
-            named(name).initialization == Class::Initialization::not_started;
+  } else if (is<Send>(action) && std::get<Send>(action).is_super()) {
+    const bool is_root = named(name).instance.superclass == nullptr;
+    const bool is_unused = named(name).initialization == Class::Initialization::not_started;
+    found |= (quirk == "no-super-outside-methods" && (is_root || is_unused)) ||
+             (quirk == "no-super-in-root" && is_root) ||
+             (quirk == "no-super-before-first-message" && is_unused && !named(name).is_loading);
   } else if ((quirk == "no-swizzle-of-missing" || quirk == "no-missing-method-with-hooks") &&
              is<Set, Exchange, GetMethod>(action)) {
     for_each_method(action, [&](ClassId holder, Method method) {

@@ -35,12 +35,19 @@ void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
     if (std::exchange(prediction_.imps[index_of(load)].is_load, true)) {
       refuse_for("no-shared-load");
     }
-    if (&queue == &category_loads_ && calling_loads_ && entries_in_step_ != 0) {
-      refuse_for("no-category-load-inside-load");
-    }
-    if (entries_in_step_ != 0 && profile_.has("nested-load-runs-at-once")) {
+    const bool is_of_class = &queue == &class_loads_;
+    const bool waits =
+        !is_of_class && target.is_loading && profile_.has("category-load-waits-for-class");
+    if (entries_in_step_ != 0 && profile_.has("nested-load-runs-at-once") && !waits) {
       const bool was_calling = std::exchange(calling_loads_, true);
-      enter(load, {&target, Receiver::Kind::class_object}, load_selector, no_selector);
+      const auto earlier = std::ssize(category_loads_);
+      call_load({&target, load}, is_of_class);
+      for (auto index = earlier; is_of_class && index < std::ssize(category_loads_); ++index) {
+        if (const PendingLoad held = category_loads_.begin()[index]; held.target == &target) {
+          category_loads_.erase(category_loads_.begin() + index--);
+          call_load(held, false);
+        }
+      }
       calling_loads_ = was_calling;
       return;
     }
@@ -53,13 +60,20 @@ void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
   }
 }
 
+void Model::call_load(PendingLoad load, bool is_of_class) {
+  const bool was_loading = load.target->is_loading;
+  load.target->is_loading = was_loading || is_of_class;
+  enter(load.imp, {load.target, Receiver::Kind::class_object}, load_selector, no_selector);
+  load.target->is_loading = was_loading;
+}
+
 // 12: all waiting classes, then the categories that were waiting at that point.
 void Model::call_loads() {
   while (!class_loads_.empty() || !category_loads_.empty()) {
     auto& queue = class_loads_.empty() ? category_loads_ : class_loads_;
     const std::vector<PendingLoad> round = queue;
     for (const PendingLoad& load : round) {
-      enter(load.imp, {load.target, Receiver::Kind::class_object}, load_selector, no_selector);
+      call_load(load, &queue == &class_loads_);
       queue.erase(queue.begin());
     }
   }
@@ -114,7 +128,7 @@ void Model::call_loads_in_any_order() {
                              : Undefined{step_, "a +load can have no body where several images "
                                                 "load together, since their order is open"});
     }
-    enter(load.imp, {load.target, Receiver::Kind::class_object}, load_selector, no_selector);
+    call_load(load, queue == &class_loads_);
   }
 }
 

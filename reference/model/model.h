@@ -108,6 +108,7 @@ private:
   void perform(const scenario::EndImage& step);
   void schedule_load(std::vector<PendingLoad>& queue, Class& target,
                      std::span<const scenario::Entry> entries);
+  void call_load(PendingLoad load, bool is_of_class);
   void call_loads();
   void call_loads_in_any_order();
 

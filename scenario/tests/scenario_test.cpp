@@ -47,6 +47,31 @@ TEST(Parser, ReadsFilesAsPeopleSaveThem) {
   }
 }
 
+TEST(Parser, ReadsASignatureAsACProgrammerTypesIt) {
+  for (const char* variant :
+       {"signature -m: double (int8 ... pair)", "SIGNATURE -m: Double( int8, ..., PAIR )",
+        "signature -m: double(int8,...,pair)"}) {
+    EXPECT_EQ(read(variant), "signature -m: double (int8 ... pair)\n");
+  }
+  EXPECT_EQ(read("signature -m dubble ()"), "1:14: unknown type 'dubble'; did you mean 'double'?");
+  EXPECT_EQ(read("signature -m word (... float)"), "1:24: 'float' cannot follow '...'");
+  EXPECT_EQ(read("signature -m word (void)"),
+            "1:20: 'void' can only be a result; write () for no arguments");
+  EXPECT_EQ(read("signature -m vector256 ()"), "1:14: 'vector256' cannot be a result");
+  EXPECT_TRUE(read("signature -m word (word").starts_with("1:24: expected a type or ')'"));
+  std::string many = "signature -m word (";
+  for (int count = 0; count < 33; ++count) {
+    many += "word ";
+  }
+  EXPECT_TRUE(read(many + ')').ends_with("more than 32 arguments"));
+}
+
+TEST(Parser, NoStepReservesAName) {
+  const std::string text = "class throw -retain=block +alloc=catch\nclass object : throw\nsend "
+                           "object -retain  => block(object)\n";
+  EXPECT_EQ(read(text), text);
+}
+
 TEST(Parser, NamesKeepTheirCaseAndScript) {
   const std::string text = "class Bücher -lésen=ƒ\nclass a\nclass A\nsend Bücher -lésen\n";
   EXPECT_EQ(read(text), text);

@@ -156,8 +156,21 @@ TEST(Generator, DropsFewStepsAndStaysSmall) {
 TEST(Generator, RunsEveryKindOfStepAtTheTopAndInBodies) {
   const Observed& seen = observed_sample();
   for (std::size_t kind = 0; kind < step_kind_count; ++kind) {
-    EXPECT_EQ(seen.has(family::step, kind, Context::top_level, 0), kind != index_of("return"_step));
-    EXPECT_TRUE(seen.has(family::step, kind, Context::load, 1)) << kind;
+    const Facts& facts = step_table.rows[kind];
+    EXPECT_EQ(seen.has(family::step, kind, Context::top_level, 0), !facts.needs_body)
+        << facts.keyword;
+    // Steps without a weight stand only at the top, and a body would make an object twice.
+    const bool fits_bodies = facts.weight != 0 && facts.classes[0] != Role::fresh_object;
+    const bool is_basic = kind <= index_of("return"_step);
+    const auto is_run_in = [&](Context context) {
+      return seen.has(family::step, kind, context, 1);
+    };
+    EXPECT_EQ(is_run_in(Context::load) ||
+                  (!is_basic && std::ranges::any_of(std::array{Context::method, Context::initialize,
+                                                               Context::resolver},
+                                                    is_run_in)),
+              fits_bodies)
+        << facts.keyword;
   }
   for (const StepKind kind : change_kinds) {
     for (const Context context : {Context::initialize, Context::resolver}) {
@@ -302,7 +315,7 @@ TEST(Rules, TheGeneratorExercisesExactlyThoseInReach) {
 TEST(Features, NumberAFewThousand) {
   const auto reached = std::ranges::count(observed_sample().counters, 1);
   EXPECT_GT(reached, 1000);
-  EXPECT_LT(reached, 4000);
+  EXPECT_LT(reached, 5000);
 }
 
 } // namespace

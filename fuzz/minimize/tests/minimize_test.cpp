@@ -229,6 +229,32 @@ TEST(Minimize, NormalizesRouteSideAndNames) {
             duplicate_text);
 }
 
+TEST(Minimize, TakesAwayImagesObjectsAndSignaturesThatDoNotMatter) {
+  EXPECT_EQ(
+      minimal(
+          "signature -x big (int8 ... pair)|block a|image|class Q : P|class P -x=a -x=b|endimage|"
+          "tagged t : Q|object o : Q|associate o -k t|send t -x",
+          last_duplicate_wins),
+      duplicate_text);
+}
+
+TEST(Minimize, KeepsTheArgumentsThatAFaultNeeds) {
+  const Check loses_second_vector = [](const Scenario& scenario) {
+    bool has_two = false;
+    return stopping(scenario, Symptom::crash, "SIGFPE", [&](const shrink::Performed& performed) {
+      if (const auto* declare = std::get_if<Declare>(&performed.action)) {
+        has_two = std::ranges::count_if(declare->shape.arguments, [](Type type) {
+                    return type == Type::real || type == Type::vector128;
+                  }) >= 2;
+      }
+      return has_two && is<Send>(performed.action);
+    });
+  };
+  EXPECT_EQ(minimal("class P|signature -x big (word vector128 pair ... int32 double big)|send P -x",
+                    loses_second_vector),
+            "class A; signature -m word (double double); send A -m => forward");
+}
+
 TEST(Minimize, SplicesClassesOutOfAChain) {
   EXPECT_EQ(minimal("class P +x=a|class Q : P|class R : Q -y=b|class S : R|call S +x|"
                     "replace P +x=c|responds Q -y|lookup S +x",
