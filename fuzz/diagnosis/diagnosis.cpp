@@ -255,6 +255,9 @@ Diagnosis diagnose(const Scenario& scenario, const Verdict& verdict,
   earlier.insert(earlier.end(), verdict.actual.begin(), verdict.actual.end());
   diagnosis.imps = reference::predict(scenario, profile, &witness, earlier).imps;
   diagnosis.profile = profile;
+  if (diagnosis.rule == 12U && profile.has("load-order-is-free") != nullptr) {
+    diagnosis.rule = 54; // All that such a runtime promises.
+  }
   if (!is_traced) {
     diagnosis.rule.reset();
     diagnosis.start.reset();

@@ -119,7 +119,8 @@ std::optional<unsigned> RuleFinder::rule_of_receiver(const Event& expected) cons
 
 unsigned RuleFinder::rule_for(const Event& expected, const Event& actual) const {
   const unsigned general = rule_broken(expected, actual);
-  if (is_among(general, {51, 52, 60})) {
+  if (actual.kind == Event::Kind::wrong_argument || actual.kind == Event::Kind::wrong_result ||
+      general == 60) {
     return rule_of_damage(actual).value_or(general);
   }
   if (const auto rule = rule_of_step(expected, actual)) {

@@ -83,7 +83,7 @@ std::string Program::block(ImpId id, ImpText imp) const {
 
 std::string Program::imps() const {
   const std::vector<const Body*> bodies = bodies_by_imp(scenario_);
-  std::string text = layouts_.definitions(has("saved_registers"));
+  std::string text = layouts_.definitions();
   for (std::size_t index = 0; index < bodies.size(); ++index) {
     const auto id = id_at<ImpId>(index);
     const reference::ImpUse& use = style_.imps[index];

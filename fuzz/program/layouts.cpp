@@ -100,8 +100,7 @@ std::string typed_call(const CallShape& shape, std::size_t number, bool tests_sa
       tests_saved_registers ? "  HOLD_REGISTERS\n" + call + "  TEST_REGISTERS\n" : call);
 }
 
-// In the order in which the executor looks for damage. C cannot see the count of vector registers,
-// but a count that is too low loses a variadic argument.
+// In the order in which the executor looks for damage. The count of vector registers is no value.
 std::string parts(const Names& names, const CallShape& shape, std::span<const Slot> slots,
                   Event::Kind if_wrong) {
   const std::vector<Type> values = values_of(shape);
@@ -130,7 +129,8 @@ std::string parts(const Names& names, const CallShape& shape, std::span<const Sl
 
 } // namespace
 
-Layouts::Layouts(const Scenario& scenario) : names_(scenario.names) {
+Layouts::Layouts(const Scenario& scenario, Extras extras)
+    : names_(scenario.names), extras_(extras) {
   for (const Step& step : scenario.steps) {
     if (const auto* declare = std::get_if<Declare>(&step.action)) {
       numbers_.of(declare->shape);
@@ -155,6 +155,16 @@ std::uint32_t Layouts::number_of(const Declare& step) const {
 }
 
 std::string Layouts::typed_imp(const CallShape& shape, const ImpText& imp) const {
+  if (!extras_.vector_count || !shape.has(Type::ellipsis)) {
+    return function(shape, imp);
+  }
+  ImpText inner = imp;
+  inner.function = "rest_of_" + imp.function;
+  return fmt::format("__attribute__((used))\n{}KEEP_COUNT({}, {})\n\n", function(shape, inner),
+                     imp.function, inner.function);
+}
+
+std::string Layouts::function(const CallShape& shape, const ImpText& imp) const {
   const bool has_result = shape.result != Type::nothing;
   std::string addresses = has_result ? "&result" : "NULL";
   for (std::size_t index = 1; index < values_of(shape).size(); ++index) {
@@ -171,23 +181,25 @@ std::string Layouts::typed_imp(const CallShape& shape, const ImpText& imp) const
                  : entry);
 }
 
-std::string Layouts::definitions(bool tests_saved_registers) const {
+std::string Layouts::definitions() const {
   static constexpr std::array places{"PLAINLY", "ON_X87", "TWO_ON_X87", "IN_MEMORY"};
   std::string text;
   for (std::size_t number = 1; number <= shapes_.size(); ++number) {
     const CallShape& shape = *shapes_[number - 1];
     const Placement placement(shape);
+    const std::string count = fmt::format(", .is_variadic = {:d}, .vectors = {}",
+                                          shape.has(Type::ellipsis), placement.vectors_used);
     text += fmt::format(
         "/* {1} */\nstatic const Layout layout_{0};\n\n{2}{3}"
         "static const Part arguments_{0}[] = {4};\nstatic const Part results_{0}[] = {5};\n"
         "static const Layout layout_{0} = {{{6}, call_{0}, (void *)forwarded_{0}, arguments_{0}, "
-        "results_{0},\n  .nil_gives_zero = {7:d}, .is_plain = {8:d}}};\n\n",
-        number, print(shape), typed_call(shape, number, tests_saved_registers),
+        "results_{0},\n  .nil_gives_zero = {7:d}, .is_plain = {8:d}{9}}};\n\n",
+        number, print(shape), typed_call(shape, number, extras_.saved_registers),
         typed_imp(shape, {fmt::format("forwarded_{}", number)}),
         parts(names_, shape, placement.arguments, Event::Kind::wrong_argument),
         parts(names_, shape, placement.results, Event::Kind::wrong_result),
-        places.at(index_of(placement.returns)), shape.result != Type::big,
-        shape.is_called_like({}));
+        places.at(index_of(placement.returns)), shape.result != Type::big, shape.is_called_like({}),
+        extras_.vector_count ? count : "");
   }
   return text;
 }

@@ -29,7 +29,8 @@ std::string string_table(std::string_view variable, const std::vector<std::strin
 Program::Program(const Scenario& scenario, Style style)
     : scenario_(scenario), style_(std::move(style)),
       spelling_(scenario, style_.language, has("short_names")),
-      plan_(scenario, spelling_, style_.language), layouts_(scenario), launches_(scenario) {
+      plan_(scenario, spelling_, style_.language),
+      layouts_(scenario, {has("saved_registers"), has("vector_count")}), launches_(scenario) {
   settle_features();
   settle_imps();
   gather_snippets();

@@ -123,10 +123,10 @@ std::string start_of_log(const Names& names, const Verdict& verdict, const Diagn
                                                          : "");
 }
 
-bool has_lost_registers(const Verdict& verdict) {
-  return std::ranges::any_of(verdict.actual, [](const Event& event) {
-    return event.kind == Event::Kind::wrong_result &&
-           event.detail == Damage{Area::preserved}.packed();
+bool has_damage_in(const Verdict& verdict, Area area) {
+  return std::ranges::any_of(verdict.actual, [&](const Event& event) {
+    return (event.kind == Event::Kind::wrong_result || event.kind == Event::Kind::wrong_argument) &&
+           event.detail == Damage{area}.packed();
   });
 }
 
@@ -146,7 +146,8 @@ Features features_for(const Scenario& scenario, const Verdict& verdict, const Di
           old_values ? "old_imp" : "",
           old_values ? "old_class" : "",
           is_about(diagnosis, Event::Kind::wrong_result) ? "sent" : "",
-          has_lost_registers(verdict) ? "saved_registers" : "",
+          has_damage_in(verdict, Area::preserved) ? "saved_registers" : "",
+          has_damage_in(verdict, Area::vector_count) ? "vector_count" : "",
           diagnosis.profile.has("metaclasses-hang-on-object") != nullptr ? "hangs_on_object" : "",
           takes_down ? "takes_down" : ""};
 }
