@@ -3,6 +3,7 @@
 #include "fuzz/adapters/adapters.h"
 #include "scenario/shape_text.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -17,6 +18,14 @@ std::vector<Item> adopt_array(Item* items, unsigned count) {
   std::vector<Item> copy(items, items + (items != nullptr ? count : 0));
   std::free(static_cast<void*>(items));
   return copy;
+}
+
+/// A finding's summary has what its process has printed, so this says which call was wrong.
+bool holds(bool is_true, const char* claim) {
+  if (!is_true) {
+    std::fprintf(stderr, "sendcheck: it is not so that %s\n", claim);
+  }
+  return is_true;
 }
 
 /// An encoding without what runtimes keep or drop as they please: offsets and `const`.
@@ -79,9 +88,15 @@ SelectorRef CommonApi::declare(SelectorRef selector, const char* types) {
     return selector;
   }
   SelectorRef typed = register_typed_name_(name_of(selector), types);
-  const bool is_sound = typed != nullptr && typed == register_typed_name_(name_of(typed), types) &&
-                        is_equal_(typed, selector) != 0 &&
-                        bare(selector_types_(typed)) == bare(types) && is_listed(typed);
+  // Offsets depend on the compiler, and are no part of a selector's types.
+  const char* respelled = aliases_.emplace_back(std::string(types) + '0').c_str();
+  const bool is_sound =
+      holds(typed != nullptr && is_equal_(typed, selector) != 0 &&
+                bare(selector_types_(typed)) == bare(types),
+            "a typed selector has the name and types that it was registered with") &&
+      holds(typed == register_typed_name_(name_of(typed), respelled),
+            "encodings that differ only in an offset give one selector") &&
+      holds(is_listed(typed), "a typed selector is listed once among those of its name");
   return is_sound ? typed : nullptr;
 }
 
@@ -129,13 +144,19 @@ bool CommonApi::splits_rightly(MethodRef method, const char* types) {
   for (unsigned index = 1; is_right && index < parts.size(); ++index) {
     is_right = adopt_bare(copy_argument_type_(method, index - 1)) == parts[index];
   }
-  return is_right;
+  return holds(is_right, "the types of a result and its arguments add up to the encoding");
 }
 
 std::vector<MethodRef> CommonApi::methods_of(ClassRef holder) {
-  unsigned count = 0;
+  // The count must be written even where there is no list.
+  unsigned count = 1, count_of_nil = 1;
   MethodRef* array = copy_methods_(holder, &count);
   std::vector<MethodRef> methods = adopt_array(array, count);
+  if (!holds((array != nullptr || count == 0) && copy_methods_(nullptr, &count_of_nil) == nullptr &&
+                 count_of_nil == 0,
+             "class_copyMethodList counts zero when it gives no list")) {
+    return {};
+  }
   std::erase_if(methods, [&](MethodRef method) {
     return !hidden_.empty() && hidden_.contains(name_of(method_name_(method)));
   });
@@ -157,17 +178,19 @@ ClassRef CommonApi::class_named(const char* name, scenario::Side side) {
     register_alias_(found, alias);
     agree = agree && get_class_(alias) == found;
   }
-  return agree ? found : reinterpret_cast<ClassRef>(this); // That is no class.
+  return holds(agree, "each call that finds a class by a name or an alias gives the same")
+             ? found
+             : reinterpret_cast<ClassRef>(this); // That is no class.
 }
 
 std::vector<ClassRef> CommonApi::all_classes() {
   std::vector<ClassRef> classes(static_cast<std::size_t>(class_list_(nullptr, 0)));
   const int stored = class_list_(classes.data(), static_cast<int>(classes.size()));
   classes.resize(std::min(classes.size(), static_cast<std::size_t>(stored)));
-  // A buffer that is too short must be filled, and no more.
   std::vector<ClassRef> half(classes.size() / 2 + 1);
   class_list_(half.data(), static_cast<int>(half.size() - 1));
-  if (half.size() > 1 && (half.back() != nullptr || std::ranges::count(half, nullptr) != 1)) {
+  if (!holds(half.back() == nullptr && std::ranges::count(half, nullptr) == 1,
+             "objc_getClassList fills a short buffer, and no more")) {
     classes.insert(classes.end(), half.begin(), half.end());
     std::erase(classes, nullptr);
   }

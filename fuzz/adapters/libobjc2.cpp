@@ -109,8 +109,12 @@ public:
   using LookupApi::aim;
 
   ObjectRef create_tagged(ClassRef made_as, unsigned ordinal) override {
-    const std::uintptr_t tag = 2 * ordinal + 1;
-    return register_tag_(made_as, tag) != 0 ? reinterpret_cast<ObjectRef>(0x5ec0 | tag) : nullptr;
+    constexpr std::array<std::uintptr_t, 4> tags{1, 2, 4, 7};
+    const std::uintptr_t tag = tags.at(ordinal);
+    auto* tagged = reinterpret_cast<ObjectRef>(0x5ec0 | tag);
+    // It has no isa to store, so this must change nothing.
+    return register_tag_(made_as, tag) != 0 && set_class(tagged, made_as) == made_as ? tagged
+                                                                                     : nullptr;
   }
 
   void add_counting(ClassRef target) override {

@@ -137,12 +137,15 @@ private:
     unsigned count = 0;
     SelectorRef* all = copy_typed_(name_of(typed), &count);
     const bool is_found = std::count(all, all + count, typed) == 1;
+    const auto typed_count = std::count_if(all, all + count, selector_types_);
     std::free(static_cast<void*>(all));
-    return is_found;
+    // The name alone gives a typed selector only while there is no choice.
+    return is_found && only_typed_(name_of(typed)) == (typed_count == 1 ? typed : nullptr);
   }
 
   Function<SelectorRef*(const char*, unsigned*)> copy_typed_ =
       library_["sel_copyTypedSelectorList"];
+  Function<SelectorRef(const char*)> only_typed_ = library_["sel_getTypedSelector"];
   Function<void()> add_thread_ = library_["objc_thread_add"];
   ForwardHook* forward_hook_ = library_["__objc_msg_forward2"];
 };

@@ -76,6 +76,7 @@ void JobPool::start(JobProcess& job) {
   }
   if (options_.use_seeds) {
     arguments.push_back(installation::corpus("seeds"));
+    arguments.push_back(installation::corpus("cases")); // They have a start for each rule.
   }
   job.start(std::move(command));
 }

@@ -53,6 +53,33 @@ bool is_same_race(const Departure& smaller, const Departure& start) {
          is_shared_place(smaller.place, start.place);
 }
 
+// What a stray read finds depends on the heap, and the two builds run in different processes.
+// Longer names move the heap about, and change nothing that the rules speak of.
+bool is_shared_in_another_layout(Bench& bench, const Scenario& scenario,
+                                 const reference::Prediction& prediction, const Verdict& verdict) {
+  constexpr std::array<std::size_t, 6> paddings{200, 13, 29, 45, 77, 125};
+  if (verdict.symptom == Symptom::hang || verdict.is_in_start) {
+    return false;
+  }
+  return std::ranges::any_of(paddings, [&](std::size_t padding) {
+    Scenario moved = scenario;
+    for (std::string& name : moved.names.classes) {
+      name.append(name.size() + padding <= limits::name_bytes ? padding : 0, '_');
+    }
+    const Run old = bench.baseline()->run_once(moved, prediction, {.is_whole = true});
+    bool is_shared = shares(old, verdict, scenario.steps.size());
+    // Or both builds now go wrong in that step in one way.
+    if (!is_shared && verdict.is_fatal()) {
+      const Run run = bench.quick().run_once(moved, prediction, {.is_whole = true});
+      judge(moved, bench.profile(), prediction, run, [&](const Verdict& other) {
+        is_shared = other.step == verdict.step && shares(old, other, scenario.steps.size());
+        return other.step < verdict.step;
+      });
+    }
+    return is_shared;
+  });
+}
+
 } // namespace
 
 Examination Examiner::examine(Scenario scenario, const Manner& manner) {
@@ -109,6 +136,10 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
       result.is_old = is_after_excused = true;
       obstacle = verdict.is_cut_short ? obstacle : std::nullopt;
       return true;
+    }
+    if (old && is_shared_in_another_layout(bench_, scenario, prediction, verdict)) {
+      result.is_old = true;
+      return false; // The two builds have parted, so the rest is run again without this step.
     }
     is_settled = is_settled && verdict.step > mended.step;
     Failure failure = Failure::of(scenario, verdict, profile, is_after_excused);

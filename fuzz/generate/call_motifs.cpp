@@ -82,6 +82,9 @@ void write_retyping(Writer& out) {
   Random& random = out.random();
   const Method method{out.some_side(), out.new_selector()};
   CallShape shape = random.one_in(2) ? CallShape() : some_shape(random, out.weights().profile());
+  if (random.one_in(4)) {
+    out.write(SmallLists{true});
+  }
   // Methods of one hierarchy must be called alike. Strangers need not be.
   const bool are_strangers = random.one_in(3);
   std::vector<std::pair<ClassId, CallShape>> holders;

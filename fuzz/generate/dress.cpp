@@ -25,6 +25,16 @@ public:
     }
   }
 
+  // The old methods of the name keep their types, and all are still called alike.
+  void respell_types() {
+    const auto change = some_step<LoadCategory, Add, Replace>();
+    if (change != steps_.end() && !entries_of(change->action).empty()) {
+      const auto entries = entries_of(change->action);
+      const Method method = random_.pick(entries).method;
+      insert(change, Declare{method, respelled({}, random_)});
+    }
+  }
+
   void make_block() {
     if (const std::size_t imps = count_ids(scenario_).imps; imps != 0) {
       insert(steps_.begin(), MakeBlock{id_at<ImpId>(random_.below(imps))});
@@ -79,7 +89,11 @@ public:
   void report_at_end() {
     Writer out(scenario_, steps_.size(), random_, weights_);
     for (std::size_t left = random_.between(1, 4); left != 0; --left) {
-      const ClassId target = out.some_class();
+      // A class with many changes is the likeliest to be picked.
+      const auto change = some_step<LoadCategory, Add, Replace>();
+      const bool is_changed =
+          change != steps_.end() && out.sketch().is_finished(target_of(change->action));
+      const ClassId target = is_changed && left > 1 ? target_of(change->action) : out.some_class();
       out.write(out.query(target, out.method_for(target)));
     }
   }
@@ -123,7 +137,8 @@ void dress(Scenario& scenario, Random& random, const StepWeights& weights) {
   constexpr std::array ways{&Dresser::give_signature,  &Dresser::give_signature,
                             &Dresser::make_block,      &Dresser::make_lists_small,
                             &Dresser::make_image,      &Dresser::use_object,
-                            &Dresser::make_body_throw, &Dresser::report_at_end};
+                            &Dresser::make_body_throw, &Dresser::report_at_end,
+                            &Dresser::report_at_end,   &Dresser::respell_types};
   Dresser dresser(scenario, random, weights);
   (dresser.*random.pick(ways))();
 }

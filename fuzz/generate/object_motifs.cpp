@@ -24,7 +24,11 @@ void write_mark(Writer& out, ClassId object) {
         }
       },
       mark);
-  out.write(mark);
+  if (out.random().one_in(6)) {
+    write_inside_callback(out, mark, no_class);
+  } else {
+    out.write(mark);
+  }
 }
 
 } // namespace
@@ -161,6 +165,10 @@ void write_counting(Writer& out) {
   const ClassId object = out.write_object(random.one_in(2) ? family.back() : random.pick(family));
   const ClassId owner = out.write_object(random.pick(family));
   const auto count = [&] {
+    if (random.one_in(2)) {
+      out.write(Retain{owner});
+      out.write(Release{owner});
+    }
     out.write(Retain{object});
     out.write(Release{object});
     out.write(Alloc{family.back()});

@@ -88,7 +88,14 @@ TEST(StepTable, TheDocumentationHasEachKindAndWhereThreadsMayHoldIt) {
   };
   for (const Facts& facts : step_table.rows) {
     const std::string keyword(facts.keyword);
-    EXPECT_NE(steps.find("| `" + keyword + ' '), std::string::npos) << keyword;
+    EXPECT_TRUE(steps.find("| `" + keyword + ' ') != std::string::npos ||
+                steps.find("| `" + keyword + '`') != std::string::npos)
+        << keyword;
+    if (facts.has(alone) || facts.classes[0] == Role::object) {
+      EXPECT_NE(line_with("anywhere in the scenario").find('`' + keyword + '`'), std::string::npos)
+          << keyword;
+      continue;
+    }
     for (const auto& [words, level] :
          {std::pair("must come before the first block", WithThreads::never),
           {"may not stand in a body", WithThreads::at_top_level}}) {
