@@ -53,7 +53,8 @@ double growing_class(Program& program, std::size_t count, Give give) {
 double categories(Program& program, std::size_t count) {
   return growing_class(program, count, [&](ClassRef target, Method imp, SelectorRef selector) {
     const fuzz::MethodSpec spec{program.adapter().name_of(selector), selector, as_imp(imp)};
-    program.adapter().load_category(target, "", {{spec}, {}});
+    const fuzz::Image image{{target, "", true, {{spec}, {}}}};
+    program.adapter().load({&image, 1});
   });
 }
 

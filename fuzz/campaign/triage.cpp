@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/neighbours.h"
 #include "fuzz/campaign/target.h"
+#include "scenario/parts.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/errors.h"
@@ -133,7 +134,15 @@ bool Triage::fails_in_new_process(const Scenario& scenario) const {
                                  : scenario_target_command)(subject_.runtime, folder.path());
   command.environment.insert(command.environment.end(),
                              {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
-  return !run_input(command, scenario, has_threads ? 600s : 60s).value_or(Ending{1}).succeeded();
+  // Only this project's runtime runs in the target's own process, where nothing else ends a hang.
+  const bool is_quick =
+      adapter_->can_reset() && !subject_.runtime.is_shipped() && count_steps(scenario) <= 64;
+  return !run_input(command, scenario,
+                    has_threads ? 600s
+                    : is_quick  ? 2s
+                                : 60s)
+              .value_or(Ending{1})
+              .succeeded();
 }
 
 // A memory error may do no visible harm in the plain library.

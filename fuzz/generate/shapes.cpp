@@ -37,7 +37,9 @@ CallShape some_shape(Random& random, const reference::Profile& profile) {
     const Type vector = type_where(random, [&](Type type) {
       return fits(type) && (type == Type::real || type >= Type::vector128);
     });
-    wanted.insert(wanted.begin(), 9, vector);
+    // In every vector register, or in just one of them.
+    wanted.insert(wanted.begin(), 9, style == 2 ? vector : Type::real);
+    wanted[random.one_in(3) ? 7 : random.below(9)] = vector;
     wanted.insert(wanted.begin(), 7, Type::word);
   }
   const std::size_t fixed = random.one_in(4) ? random.between(0, wanted.size()) : SIZE_MAX;

@@ -22,7 +22,11 @@ void Misses::lookup_ended(Node& start, SelectorId selector, bool missed,
 }
 
 void Misses::lookup_possible(Node& start, SelectorId selector) const {
+  const bool is_open = memory_ == MissMemory::exact && mark(start, selector) != Mark::present;
   lookup_ended(start, selector, !find_inherited(start, selector), false);
+  if (is_open && start.misses.contains(selector)) {
+    start.misses[selector] = Mark::unknown;
+  }
 }
 
 void Misses::flush_possible(Node& node) const {

@@ -201,10 +201,16 @@ void Model::perform(const Send& step) {
   }
   const SelectorId selector = step.method.selector;
   const Object receiver = receiver_for(step.target, step.method.side);
+  // 62: the target that the receiver has as the send begins.
+  Instance* const target = step.route == Route::send && receiver.instance != nullptr
+                               ? receiver.instance->forwarding_target
+                               : nullptr;
   const Found found = look_up_for(receiver, *start_of(instance(step.target), step), selector);
   const ImpId imp = found ? found.imp() : no_imp; // 27
-  if (forwards(imp) && step.route == Route::send && receiver.instance != nullptr &&
-      receiver.instance->forwarding_target != nullptr) {
+  if (forwards(imp) && target != nullptr) {
+    if (receiver.instance->forwarding_target != target) {
+      refuse("the forwarding target changes while the message is on its way");
+    }
     note_called(imp, selector);
     send_to_forwarding_target(*receiver.instance, selector);
   } else {

@@ -74,8 +74,7 @@ TEST(Model, RefusesWhatTheRulesLeaveUndefined) {
        "1: class 'B' is not defined yet when this step runs"},
       {"selectors 2000000\nselectors 1", "2: more than 2000000 selectors"},
       {"class A\nallocate B\nsetclass A B\ndispose B",
-       "4: 'B' cannot be disposed of, since 'setclass' has given an instance a class that needs "
-       "it"},
+       "4: 'B' cannot be disposed of, since the object 'A' needs it"},
       {"imp f { setclass A B }\nclass A +initialize=f\nclass B\nsend A -m",
        "1: the instance of 'A' cannot change class while an unfinished step is using 'A'"},
       {"class R\nclass A : R\nsetclass A R\nsuper A -m",
