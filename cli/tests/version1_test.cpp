@@ -90,7 +90,20 @@ TEST_F(Version1, KeepingAFindingGivesTheSameFile) {
 TEST_F(Version1, TheShippedListsOpenAndGccsStillExcuses) {
   EXPECT_TRUE(ends(sendcheck({"replay", path("known")}), 0, "31 passed"));
   const Result result = fuzz_knowing("gcc", path("known/gcc"));
-  EXPECT_TRUE(ends(result, 0, "new-imp-misses-subclass.scn still fails"));
+  EXPECT_NE(result.output.find("new-imp-misses-subclass.scn still fails"), std::string::npos);
+  // A run now reaches defects that this list never had. Each of those must be in today's.
+  for (const std::string& minimal :
+       result.exit_code == 0 ? std::vector<std::string>() : findings(path("new"))) {
+    const std::string today = BUILD_DIR "/share/sendcheck/corpus/known/gcc";
+    EXPECT_TRUE(
+        ends(sendcheck({"replay", "--runtime", "gcc", "--known", today, minimal}), 0, "1 excused"))
+        << minimal;
+    EXPECT_TRUE(minimal.find("allocated") != std::string::npos ||
+                minimal.find("load") != std::string::npos ||
+                minimal.find("methods") != std::string::npos ||
+                minimal.find("throw") != std::string::npos)
+        << minimal;
+  }
   EXPECT_EQ(result.output.find("excuses nothing"), std::string::npos);
 }
 

@@ -51,6 +51,9 @@ void write_stub(std::byte* code, std::uint32_t id, ImpPool::Handler handler, boo
 }
 
 void require(bool succeeded) {
+  if (!succeeded && errno == ENOMEM) {
+    throw std::bad_alloc();
+  }
   if (!succeeded) {
     throw std::system_error(errno, std::generic_category(), "cannot map executable memory");
   }

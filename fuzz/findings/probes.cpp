@@ -123,6 +123,12 @@ std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
   for (std::size_t step = 1; step < failing && failing <= most_steps; ++step) {
     for (const Send& send : methods_used(history, step)) {
       probes.push_back({ending_in(scenario, step + 1, send), true, is_of_a_change});
+      if ((minimal.departure.history & root_method) != 0) {
+        const auto is_of_any_side = [=](const Form& form) {
+          return is_of_a_change(form) && !form.departure.marks.contains(on_instance_side);
+        };
+        probes.push_back({with_root_unfolded(probes.back().scenario), true, is_of_any_side});
+      }
     }
   }
   return probes;

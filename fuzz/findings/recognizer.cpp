@@ -1,5 +1,7 @@
 #include "fuzz/findings/recognizer.h"
 
+#include "scenario/parts.h"
+
 #include "fuzz/findings/probes.h"
 
 #include <algorithm>
@@ -127,10 +129,16 @@ std::optional<EntryId> Recognizer::shrink_towards(const Suspects& suspects,
       return listed->form.is_resembled_by(departure, bench_.code());
     });
   });
+  // By then the halving passes have shown that it must stay large, and the rest would take minutes.
+  constexpr std::uint64_t effort_for_large = 400;
+  const std::uint64_t start = bench_.effort();
   course.enough = [&](const Scenario& scenario, const Verdict& verdict) {
+    const bool stays_large =
+        bench_.effort() - start > effort_for_large && count_steps(scenario) > 128;
     const Traits needs = needs_of(scenario, verdict, bench_.profile());
     return std::ranges::any_of(suspects, [&](const Listed* listed) {
-      return listed->form.has_just(needs) && !listed->form.fits_unminimized() &&
+      return (listed->form.fits_unminimized() ? stays_large && listed->form.has_needs(needs)
+                                              : listed->form.has_just(needs)) &&
              listed->form.is_resembled_by(read_departure(scenario, verdict, bench_.profile()),
                                           bench_.code());
     });
