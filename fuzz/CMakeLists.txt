@@ -1,6 +1,6 @@
 # What runs inside a fuzz target. OSS-Fuzz builds it too, so it takes no third-party library.
 sendcheck_library(sendcheck_engine FOLDERS calls adapters threads execute engine
-  SOURCES calls/${SENDCHECK_ARCHITECTURE}.S
+  SOURCES calls/${SENDCHECK_ARCHITECTURE}.S calls/try_frames.S
   LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
 # Otherwise each scenario's fork would bind the same symbols again.
 target_link_options(sendcheck_engine INTERFACE LINKER:-z,now)

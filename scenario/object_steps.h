@@ -53,11 +53,12 @@ struct GetAssociation {
       .effects = observes, .rule = 56, .lack = "no-associate", .trait = "associate"};
 };
 
-/// The one association that retains. With two, no rule would give the order of their release.
+/// An association that retains. Its keys are apart from those of `associate`.
 struct Own {
   ClassId target;
+  Method key;
   ClassId value;
-  static auto fields(auto& step) { return std::tie(step.target, step.value); }
+  static auto fields(auto& step) { return std::tie(step.target, step.key, step.value); }
   static constexpr Facts facts{.keyword = "own", .classes = {Role::holder, Role::object_or_nil},
       .effects = lingers | counts | alone, .rule = 56, .lack = "no-associate", .trait = "own",
       .rank = 1};

@@ -52,6 +52,28 @@ struct GetClass {
   static constexpr Facts facts{.keyword = "classof", .effects = observes, .rule = 55,
       .lack = "no-classof", .trait = "links"};
 };
+
+/// The adapter checks these three by itself, and answers yes if all that it claims holds.
+struct AuditIvars {
+  ClassId target;
+  static auto fields(auto& step) { return std::tie(step.target); }
+  static constexpr Facts facts{.keyword = "ivars", .effects = answers | observes | lingers,
+      .rule = 68, .lack = "no-ivars", .trait = "ivars"};
+};
+
+struct AuditProtocols {
+  ClassId target;
+  static auto fields(auto& step) { return std::tie(step.target); }
+  static constexpr Facts facts{.keyword = "protocols", .effects = answers | observes | lingers,
+      .rule = 69, .lack = "no-protocols", .trait = "protocols"};
+};
+
+struct AuditCalls {
+  ClassId target;
+  static auto fields(auto& step) { return std::tie(step.target); }
+  static constexpr Facts facts{.keyword = "audit", .effects = answers | observes | lingers,
+      .rule = 70, .lack = "no-audit", .trait = "audit"};
+};
 // clang-format on
 
 } // namespace sendcheck::scenario

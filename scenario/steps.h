@@ -18,12 +18,13 @@ bool operator==(const Kind& one, const Kind& other) {
 }
 
 /// The changes come first, so that the fuzzer's counters can be indexed by them.
-using Action = std::variant<LoadCategory, Add, Replace, Set, Exchange, Reparent, Flush, Send,
-                            Responds, SetClass, LoadClass, Allocate, Register, Dispose,
-                            PadSelectors, OrderSelectors, Constant, Return, BeginImage, EndImage,
-                            SmallLists, Declare, Throw, Catch, MakeBlock, NameForwarder, Redirect,
-                            Save, Invoke, NewObject, NewTagged, Destroy, Associate, GetAssociation,
-                            Own, Dissociate, Synchronize, AddCounting, Retain, Release, Alloc,
-                            GetMethod, ListMethods, FindClass, ListClasses, GetLinks, GetClass>;
+using Action =
+    std::variant<LoadCategory, Add, Replace, Set, Exchange, Reparent, Flush, Send, Responds,
+                 SetClass, LoadClass, Allocate, Register, Dispose, PadSelectors, OrderSelectors,
+                 Constant, Return, BeginImage, EndImage, SmallLists, Declare, Throw, Catch,
+                 MakeBlock, NameForwarder, Redirect, Save, Invoke, NewObject, NewTagged, Destroy,
+                 Associate, GetAssociation, Own, Dissociate, Synchronize, AddCounting, Retain,
+                 Release, Alloc, GetMethod, ListMethods, FindClass, ListClasses, GetLinks, GetClass,
+                 AuditIvars, AuditProtocols, AuditCalls>;
 
 } // namespace sendcheck::scenario

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/calls/placement.h"
+#include "fuzz/calls/try_frames.h"
 #include "reference/model/profile.h"
 #include "scenario/scenario.h"
 
@@ -77,6 +78,8 @@ struct ClassInfo {
   bool is_metaclass;
   ClassRef superclass;
 };
+
+enum class Topic : std::uint8_t { ivars, protocols, calls };
 
 /// Memory within 2 GiB of the scenario's IMPs. It gives null when there is no more.
 using NearMemory = void* (*)(std::size_t bytes);
@@ -159,6 +162,8 @@ public:
   virtual bool knows_block(Imp /*imp*/, const BlockRecord& /*block*/) { return true; }
   virtual void remove_block(Imp imp) = 0;
   virtual void throw_exception() = 0;
+  /// Without a personality, only frames of C++ lie between a throw and its catch.
+  [[nodiscard]] virtual Unwinding unwinding() const { return {}; }
 
   // Objects that the runtime allocates. A `holder` is one of them, or a class.
 
@@ -185,6 +190,10 @@ public:
   virtual ClassInfo describe(ClassRef holder) = 0;
   virtual ClassRef class_named(const char* name, scenario::Side side) = 0;
   virtual std::vector<ClassRef> all_classes() = 0;
+  /// Whether all that the adapter claims on that topic holds. It sends no message.
+  virtual bool audit(Topic /*topic*/, ClassRef /*target*/, bool /*is_under_construction*/) {
+    return false;
+  }
 };
 
 } // namespace sendcheck::fuzz

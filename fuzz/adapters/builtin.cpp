@@ -17,7 +17,11 @@ namespace {
 class BuiltinAdapter final : public CommonApi {
 public:
   // The reset removes NSObject, so that the first scenario meets the runtime that later ones do.
-  explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) { reset_(); }
+  explicit BuiltinAdapter(Library library) : CommonApi(std::move(library), {}) {
+    reset_();
+    unwinding_ = {if_present("__objc_personality_v0"), if_present("objc_begin_catch"),
+                  if_present("objc_end_catch")};
+  }
 
   [[nodiscard]] bool can_reset() const override { return true; }
 
@@ -37,6 +41,7 @@ public:
   ClassRef emit_class(const char* name, ClassRef superclass, const ListsSpec& lists) override {
     const std::uint32_t root = superclass == nullptr ? SENDCHECK_CLASS_ROOT : 0;
     sendcheck_class* added = emit(name, root, sizeof(Class), lists.instance);
+    add_ivar(*added->description);
     sendcheck_class* meta = emit(name, root | SENDCHECK_CLASS_META, sizeof *added, lists.meta);
     added->isa = reinterpret_cast<Class>(meta);
     added->superclass = reinterpret_cast<Class>(superclass);
@@ -164,6 +169,8 @@ public:
   }
 
 private:
+  std::unique_ptr<Audits> make_audits() override { return make_builtin_audits(library_); }
+
   template <class Call>
   std::invoke_result_t<Call> with_passing_types(SelectorRef selector, Call call) {
     const char* const lasting = types_of(selector);
@@ -241,6 +248,19 @@ private:
       point(small++->imp, reinterpret_cast<void*>(method.imp));
     }
     return fits ? list : nullptr;
+  }
+
+  /// It is laid out as if the superclass had none, so the runtime must move it.
+  void add_ivar(sendcheck_class_description& description) {
+    struct Ivars {
+      sendcheck_ivar_list header;
+      sendcheck_ivar first;
+      std::uint32_t offset;
+    };
+    Ivars* ivars = records_.make(Ivars{{sizeof(sendcheck_ivar), 1}, {}, description.instance_size});
+    ivars->first = {&ivars->offset, description.name, "d", 3, sizeof(double)};
+    description.ivars = &ivars->header;
+    description.instance_size += sizeof(double);
   }
 
   sendcheck_class* emit(const char* name, std::uint32_t flags, std::uint32_t size,

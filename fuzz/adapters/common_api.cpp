@@ -3,7 +3,6 @@
 #include "fuzz/adapters/adapters.h"
 #include "scenario/shape_text.h"
 
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <utility>
@@ -11,22 +10,6 @@
 namespace sendcheck::fuzz {
 
 namespace {
-
-/// Takes over an array that a runtime has allocated.
-template <class Item>
-std::vector<Item> adopt_array(Item* items, unsigned count) {
-  std::vector<Item> copy(items, items + (items != nullptr ? count : 0));
-  std::free(static_cast<void*>(items));
-  return copy;
-}
-
-/// A finding's summary has what its process has printed, so this says which call was wrong.
-bool holds(bool is_true, const char* claim) {
-  if (!is_true) {
-    std::fprintf(stderr, "sendcheck: it is not so that %s\n", claim);
-  }
-  return is_true;
-}
 
 /// An encoding without what runtimes keep or drop as they please: offsets and `const`.
 std::string bare(const char* encoding) {
@@ -62,6 +45,8 @@ std::string adopt_bare(char* encoding) {
 CommonApi::CommonApi(Library library, reference::Profile profile)
     : library_(std::move(library)), profile_(std::move(profile)) {
   rule_out_wide_vectors(profile_);
+  optional("no-ivars", "class_addIvar");
+  optional("no-protocols", "objc_allocateProtocol");
 }
 
 Library::Symbol CommonApi::optional(reference::Quirk lack, const char* symbol) {
@@ -75,6 +60,7 @@ void CommonApi::forget_scenario() {
   records_.clear();
   types_.clear();
   hidden_.clear();
+  audits_.reset();
 }
 
 const char* CommonApi::types_of(SelectorRef selector) const {
@@ -204,6 +190,15 @@ std::vector<ClassRef> CommonApi::all_classes() {
     }
   }
   return classes;
+}
+
+Audits& CommonApi::audits() {
+  return *(audits_ != nullptr ? audits_ : audits_ = make_audits());
+}
+
+bool CommonApi::audit(Topic topic, ClassRef target, bool is_under_construction) {
+  constexpr std::array checks{&Audits::ivars, &Audits::protocols, &Audits::calls};
+  return (audits().*checks.at(scenario::index_of(topic)))(target, is_under_construction);
 }
 
 } // namespace sendcheck::fuzz

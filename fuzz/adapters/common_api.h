@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/adapters/adapter.h"
+#include "fuzz/adapters/audits.h"
 #include "fuzz/adapters/records.h"
 #include "support/library.h"
 
@@ -59,6 +60,7 @@ public:
   void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
   void dispose(ClassRef target) override { dispose_(target); }
   ClassRef reparent(ClassRef target, ClassRef superclass) override {
+    audits().note_new_superclass();
     return set_superclass_(target, superclass);
   }
   void flush(ClassRef target) override { flush_(target); }
@@ -69,6 +71,7 @@ public:
   bool knows_block(Imp imp, const BlockRecord& block) override { return get_block_(imp) == &block; }
   void remove_block(Imp imp) override { remove_block_(imp); }
   void throw_exception() override { throw_(nullptr); }
+  [[nodiscard]] Unwinding unwinding() const override { return unwinding_; }
 
   ObjectRef create(ClassRef made_as) override { return create_(made_as, 0); }
   void destroy(ObjectRef object) override { destroy_(object); }
@@ -97,6 +100,7 @@ public:
   }
   ClassRef class_named(const char* name, scenario::Side side) override;
   std::vector<ClassRef> all_classes() override;
+  bool audit(Topic topic, ClassRef target, bool is_under_construction) override;
 
 protected:
   using Bool = signed char;
@@ -115,6 +119,7 @@ protected:
   /// Whether a typed selector is among those that the runtime lists for its name.
   virtual bool is_listed(SelectorRef /*typed*/) { return true; }
   virtual const void* block_class() { return library_.find("_NSConcreteGlobalBlock"); }
+  virtual std::unique_ptr<Audits> make_audits() { return std::make_unique<Audits>(library_); }
 
   Library library_;
   reference::Profile profile_;
@@ -126,8 +131,10 @@ protected:
   Function<ClassRef(const char*)> get_class_ = library_["objc_getClass"];
   Function<SelectorRef(const char*, const char*)> register_typed_name_ = nullptr;
   Function<const char*(SelectorRef)> selector_types_ = nullptr;
+  Unwinding unwinding_{if_present("__gnu_objc_personality_v0")};
 
 private:
+  Audits& audits();
   /// Whether the types of the result and of each argument add up to the whole encoding.
   bool splits_rightly(MethodRef method, const char* types);
   /// The symbol, or null if the profile says that the runtime lacks it.
@@ -196,6 +203,7 @@ private:
   Function<char*(MethodRef)> copy_result_type_ = if_present("method_copyReturnType");
   Function<char*(MethodRef, unsigned)> copy_argument_type_ = if_present("method_copyArgumentType");
 
+  std::unique_ptr<Audits> audits_;
   std::deque<std::string> aliases_;
   std::unordered_map<SelectorRef, const char*> types_;
   std::set<std::string_view> hidden_;

@@ -62,6 +62,8 @@ public:
   explicit Libobjc2Adapter(Library library) : LookupApi(std::move(library), libobjc2_profile()) {
     register_typed_name_ = library_["sel_registerTypedName_np"];
     selector_types_ = library_["sel_getType_np"];
+    unwinding_ = {if_present("__gnustep_objc_personality_v0"), if_present("objc_begin_catch"),
+                  if_present("objc_end_catch")};
   }
 
   void expect_threads() override { has_threads_ = true; }

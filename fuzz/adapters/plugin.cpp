@@ -182,6 +182,10 @@ public:
   }
   void throw_exception() override { plugin_.throw_exception(); }
 
+  [[nodiscard]] Unwinding unwinding() const override {
+    return {plugin_.personality, plugin_.begin_catch, plugin_.end_catch};
+  }
+
   ObjectRef create(ClassRef made_as) override {
     return call<ObjectRef>(plugin_.create_object, made_as);
   }

@@ -79,6 +79,7 @@ void check_functions(const sendcheck_plugin& plugin) {
   needs(plugin.add_counting, "add_counting", plugin.release, "release");
   needs(plugin.add_counting, "add_counting", plugin.create_object, "create_object");
   needs(plugin.alloc, "alloc", plugin.add_counting, "add_counting");
+  needs(plugin.begin_catch, "begin_catch", plugin.end_catch, "end_catch");
   needs(plugin.list_methods, "list_methods", plugin.describe_method, "describe_method");
   needs(plugin.list_classes, "list_classes", plugin.describe_class, "describe_class");
 }
@@ -133,6 +134,9 @@ Profile profile_of(const sendcheck_plugin& plugin) {
   without(plugin.set_class, "set_class", "no-setclass");
   without(plugin.flush, "flush", "no-flush");
   without(nullptr, "constant caches", "no-constant");
+  for (const Quirk lack : {Quirk("no-ivars"), Quirk("no-protocols"), Quirk("no-audit")}) {
+    without(nullptr, "audits", lack);
+  }
   without(plugin.dispose_class, "dispose_class", "no-dispose");
   without(plugin.load_images, "load_images", "no-image");
   without(plugin.use_small_lists, "use_small_lists", "no-small-lists");

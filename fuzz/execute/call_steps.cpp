@@ -133,7 +133,11 @@ void Executor::perform(const Send& step) {
 
 void Executor::perform(const Throw& /*step*/) {
   is_throwing_ = true;
-  adapter_.throw_exception();
+  if (const Unwinding unwinding = adapter_.unwinding(); unwinding.personality != nullptr) {
+    call_with_cleanup(unwinding, [&] { adapter_.throw_exception(); });
+  } else {
+    adapter_.throw_exception();
+  }
 }
 
 void Executor::perform(const Redirect& step) {

@@ -102,9 +102,11 @@ void Executor::perform(const SmallLists& step) {
 void Executor::perform(const Allocate& step) {
   const char* name = runtime_name(step.target);
   adopt(step.target, {adapter_.allocate(name, ref(step.superclass)), nullptr, name});
+  classes_[index_of(step.target)].is_under_construction = true;
 }
 
 void Executor::perform(const Register& step) {
+  classes_[index_of(step.target)].is_under_construction = false;
   adapter_.register_pair(ref(step.target));
 }
 

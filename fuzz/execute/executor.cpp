@@ -171,7 +171,7 @@ bool Executor::run_body(const Body& body, ClassId self, SelectorId selector) {
     }
     catches = catches || is<Catch>(step.action);
     const Action action = bound(step.action, self, selector);
-    catches ? run_catching(action) : run_step(action);
+    catches ? run_in_runtimes_try(action) : run_step(action);
   }
   return result;
 }
@@ -183,7 +183,20 @@ void Executor::run_catching(const Action& action) {
     if (!std::exchange(is_throwing_, false)) {
       throw;
     }
-    record({Event::Kind::caught});
+    record({has_skipped_cleanup() ? Event::Kind::wrong_result : Event::Kind::caught});
+  }
+}
+
+void Executor::run_in_runtimes_try(const Action& action) {
+  const Unwinding unwinding = adapter_.unwinding();
+  if (unwinding.personality == nullptr) {
+    return run_catching(action);
+  }
+  const Landing landing = call_in_try(unwinding, [&] { run_step(action); });
+  if (landing != Landing::none) {
+    const bool is_due = !has_skipped_cleanup() && std::exchange(is_throwing_, false) &&
+                        landing == Landing::in_catch;
+    record({is_due ? Event::Kind::caught : Event::Kind::wrong_result});
   }
 }
 

@@ -43,6 +43,7 @@ private:
     bool is_compiled = false;
     enum class Kind : std::uint8_t { cls, object, tagged } kind = Kind::cls;
     ClassId forwarding_target = scenario::no_class;
+    bool is_under_construction = false;
   };
   struct Declared {
     const scenario::CallShape* shape;
@@ -99,6 +100,7 @@ private:
   static std::uintptr_t result_for(ObjectRef self, SelectorId selector);
   bool run_body(const scenario::Body& body, ClassId self, SelectorId selector);
   void run_catching(const Action& action);
+  void run_in_runtimes_try(const Action& action);
   void run_step(const Action& action);
   bool is_ready(const Action& action);
   [[nodiscard]] scenario::Receiver receiver_of(ObjectRef object) const;
@@ -201,6 +203,10 @@ private:
   void perform(const scenario::ListClasses& step);
   void perform(const scenario::GetLinks& step);
   void perform(const scenario::GetClass& step);
+  void perform(const scenario::AuditIvars& step) { audit(Topic::ivars, step.target); }
+  void perform(const scenario::AuditProtocols& step) { audit(Topic::protocols, step.target); }
+  void perform(const scenario::AuditCalls& step) { audit(Topic::calls, step.target); }
+  void audit(Topic topic, ClassId id);
   void report(scenario::Relation relation, ObjectRef value);
   Event describe(ClassId id, Side side, MethodRef method);
 

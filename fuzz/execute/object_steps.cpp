@@ -7,12 +7,6 @@ namespace sendcheck::fuzz {
 
 using namespace scenario;
 
-namespace {
-
-const char key_of_owned = 0;
-
-} // namespace
-
 // A class's name stands for the class object here.
 ObjectRef Executor::object(ClassId id) const {
   if (id == no_class) {
@@ -56,7 +50,8 @@ void Executor::perform(const GetAssociation& step) {
 
 void Executor::perform(const Own& step) {
   holders_.push_back(step.target);
-  adapter_.associate(object(step.target), &key_of_owned, object(step.value), true);
+  const void* key = &scenario_.names.selectors[index_of(step.key.selector)]; // No selector is.
+  adapter_.associate(object(step.target), key, object(step.value), true);
 }
 
 void Executor::perform(const Retain& step) {

@@ -94,4 +94,8 @@ void Executor::perform(const GetClass& step) {
   report(Relation::class_of_object, adapter_.class_of_object(instance_of(step.target)));
 }
 
+void Executor::audit(Topic topic, ClassId id) {
+  answer(adapter_.audit(topic, ref(id), classes_[index_of(id)].is_under_construction));
+}
+
 } // namespace sendcheck::fuzz

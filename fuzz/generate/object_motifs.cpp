@@ -60,7 +60,14 @@ void write_observed_object(Writer& out) {
         random.one_in(2) ? out.new_imp() : out.imp_with_body({out.message(object, method)});
     out.write(Add{observing, {initialize_method, initializer}});
   }
+  const bool has_ivars = random.one_in(4);
+  if (has_ivars) {
+    out.write(AuditIvars{observing});
+  }
   out.write(Register{observing});
+  if (has_ivars) {
+    out.write(AuditIvars{random.one_in(2) ? observing : out.write_class(observing, {})});
+  }
   out.write(SetClass{object, random.one_in(6) ? out.finished_class() : observing});
   look();
   if (random.one_in(2)) {
@@ -139,7 +146,7 @@ void write_tagged_pointers(Writer& out) {
   }
   for (const ClassId pointer : pointers) {
     const std::array<Action, 5> others{GetClass{pointer}, GetClass{pointer}, Retain{pointer},
-                                       Release{pointer}, Own{out.some_object(), pointer}};
+                                       Release{pointer}, Own{out.some_object(), method, pointer}};
     out.write(random.pick(others));
     out.write(out.message(pointer, random.one_in(4) ? instance_method_for(out, pointer) : method));
     out.write(Send{pointer, method});
@@ -191,14 +198,22 @@ void write_counting(Writer& out) {
   }
   count();
   if (random.one_in(2)) {
-    out.write(Own{owner, object});
+    const ClassId other = random.one_in(2) ? object : out.write_object(random.pick(family));
+    Method key;
+    for (std::size_t left = some_size(random, 3, 24) - 1; left != 0; --left) {
+      key = {Side::instance, out.new_selector()};
+      out.write(Own{owner, key, left == 1 || random.one_in(2) ? object : other});
+    }
     if (random.one_in(3)) {
       out.write(Retain{owner});
     }
-    out.write(random.one_in(3) ? Action(Own{owner, object}) : Release{object});
+    out.write(random.one_in(3) ? Action(Own{owner, key, object}) : Release{object});
     const std::array<Action, 5> ends{Destroy{owner}, Release{owner}, Dissociate{owner},
-                                     Own{owner, no_class}, Own{owner, out.some_object()}};
+                                     Own{owner, key, no_class}, Own{owner, key, out.some_object()}};
     out.write(random.pick(ends));
+    // A last release shows whether the owner has let go of each.
+    out.write(Release{other});
+    out.write(Release{object});
   } else {
     out.write(Release{object});
   }

@@ -99,9 +99,9 @@ Action Writer::change(ClassId target, Method method) {
 }
 
 Action Writer::query(ClassId target, Method method) {
-  constexpr std::array kinds{"methods"_step, "methods"_step, "methods"_step,
-                             "method"_step,  "method"_step,  "links"_step,
-                             "find"_step,    "classes"_step, "classof"_step};
+  constexpr std::array kinds{"methods"_step, "methods"_step, "methods"_step,   "method"_step,
+                             "method"_step,  "links"_step,   "find"_step,      "classes"_step,
+                             "classof"_step, "ivars"_step,   "protocols"_step, "audit"_step};
   return step(random_.pick(kinds), target, method);
 }
 

@@ -47,7 +47,7 @@ std::string Program::Statements::operator()(const Declare& step) const {
 }
 
 std::string Program::Statements::operator()(const Throw& /*step*/) const {
-  return "objc_exception_throw(nil)";
+  return "throw_past_cleanup()";
 }
 
 std::string Program::Statements::operator()(const Redirect& step) const {

@@ -24,7 +24,7 @@ inline constexpr std::array dialects{
     Dialect{.kind = "builtin",
             .headers = {"objc/sendcheck.h", "objc/message.h", "objc/runtime.h"},
             .snippets = "builtin",
-            .features = {"objc_msgSend", "copies_classes"},
+            .features = {"objc_msgSend", "copies_classes", "flushes"},
             .objc_flag = "-fobjc-runtime=macosx-10.9",
             .compiles_classes = false,
             .reset = "  sendcheck_reset();\n"},

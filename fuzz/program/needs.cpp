@@ -16,14 +16,16 @@ struct Need {
 
 constexpr auto step_needs = std::to_array<Need>({
     // Helpers and bodies are given names, since a class does not tell which one is meant.
-    {"by_name", is<Declare, MakeBlock, Redirect, Save, Invoke, NewObject, NewTagged, Destroy,
-                   Associate, GetAssociation, Own, Dissociate, Synchronize, AddCounting, Retain,
-                   Release, Alloc, GetMethod, ListMethods, FindClass, ListClasses, GetLinks,
-                   GetClass, BeginImage, SmallLists, NameForwarder>},
+    {"by_name",
+     is<Declare, MakeBlock, Redirect, Save, Invoke, NewObject, NewTagged, Destroy, Associate,
+        GetAssociation, Own, Dissociate, Synchronize, AddCounting, Retain, Release, Alloc,
+        GetMethod, ListMethods, FindClass, ListClasses, GetLinks, GetClass, AuditIvars,
+        AuditProtocols, AuditCalls, BeginImage, SmallLists, NameForwarder>},
     // A method must have the very IMP and types that the scenario gives it, so none is compiled.
     {"exact_methods", is<Declare, MakeBlock, NameForwarder, AddCounting, GetMethod, ListMethods>},
     {"reports_methods", is<GetMethod, ListMethods>},
     {"reports_classes", is<FindClass, ListClasses>},
+    {"audits", is<AuditIvars, AuditProtocols, AuditCalls>},
     {"hides_methods", is<Redirect, AddCounting>},
     {"messages", is<Declare, Redirect, Invoke>},
     {"signatures", is<Declare>},

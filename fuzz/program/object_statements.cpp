@@ -37,7 +37,8 @@ std::string Program::Statements::operator()(const GetAssociation& step) const {
 }
 
 std::string Program::Statements::operator()(const Own& step) const {
-  return call("objc_setAssociatedObject", object(step.target), "&key_of_owned", object(step.value),
+  return call("objc_setAssociatedObject", object(step.target),
+              call("key_of_owned", selector_name(step.key.selector)), object(step.value),
               "OBJC_ASSOCIATION_RETAIN_NONATOMIC");
 }
 

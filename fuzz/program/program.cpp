@@ -58,6 +58,7 @@ void Program::gather_snippets() {
       {"names", by_name},
       {"objects", by_name},
       {"queries", by_name},
+      {"audits", has("audits")},
       {"calls", by_name || has("throws")},
       {"signatures", has("signatures")},
       {"messages", has("messages")},

@@ -31,4 +31,16 @@ std::string Program::Statements::operator()(const GetClass& step) const {
               call("object_getClass", instance(step.target)));
 }
 
+std::string Program::Statements::operator()(const AuditIvars& step) const {
+  return call("audit_ivars", cls(step.target));
+}
+
+std::string Program::Statements::operator()(const AuditProtocols& step) const {
+  return call("audit_protocols", cls(step.target));
+}
+
+std::string Program::Statements::operator()(const AuditCalls& step) const {
+  return call("audit_calls", cls(step.target));
+}
+
 } // namespace sendcheck::fuzz::program

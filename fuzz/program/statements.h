@@ -72,6 +72,9 @@ public:
   std::string operator()(const scenario::FindClass& step) const;
   std::string operator()(const scenario::ListClasses& step) const;
   std::string operator()(const scenario::GetLinks& step) const;
+  std::string operator()(const scenario::AuditIvars& step) const;
+  std::string operator()(const scenario::AuditProtocols& step) const;
+  std::string operator()(const scenario::AuditCalls& step) const;
   std::string operator()(const scenario::GetClass& step) const;
 
 private:

@@ -56,7 +56,7 @@ struct Instance {
   Instance* forwarding_target = nullptr;
   // For a class's own instance, these two are the class object's.
   std::map<SelectorId, Instance*> associations = {};
-  Instance* owned = nullptr;
+  std::map<SelectorId, Instance*> owned = {};
 };
 
 struct Class {

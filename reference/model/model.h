@@ -143,6 +143,7 @@ private:
   void count(Instance& target, SelectorId selector);
   bool reaches_own_method(Object receiver, Node& start, SelectorId selector);
   void disown(Instance* value);
+  void disown_all(Instance& owner);
   static bool is_counting(Found method);
 
   // queries.cpp
@@ -152,6 +153,9 @@ private:
   void perform(const scenario::ListClasses& step);
   void perform(const scenario::GetLinks& step);
   void perform(const scenario::GetClass& step);
+  void perform(const scenario::AuditIvars& /*step*/) { record({scenario::Event::Kind::yes}); }
+  void perform(const scenario::AuditProtocols& /*step*/) { record({scenario::Event::Kind::yes}); }
+  void perform(const scenario::AuditCalls& step);
   void report(scenario::Relation relation, const Node* value);
   void report_method(const Node& asked, const Definition& method);
 

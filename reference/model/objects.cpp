@@ -3,6 +3,7 @@
 
 #include "scenario/parts.h"
 
+#include <set>
 #include <utility>
 
 namespace sendcheck::reference {
@@ -29,7 +30,7 @@ void Model::perform(const NewTagged& step) {
 void Model::perform(const Destroy& step) {
   Instance& target = instance(step.target);
   target.state = Instance::State::destroyed;
-  disown(std::exchange(target.owned, nullptr));
+  disown_all(target);
 }
 
 // 56
@@ -58,20 +59,36 @@ void Model::perform(const Own& step) {
     ++value->owners;
     count(*value, retain_selector);
   }
-  disown(std::exchange(target.owned, value));
+  disown(std::exchange(target.owned[step.key.selector], value));
 }
 
 void Model::perform(const Dissociate& step) {
   Instance& target = instance(step.target);
   pinned_.push_back(&target);
   target.associations.clear();
-  disown(std::exchange(target.owned, nullptr));
+  disown_all(target);
 }
 
 void Model::disown(Instance* value) {
   if (value != nullptr) {
     --value->owners;
     count(*value, release_selector);
+  }
+}
+
+// 56
+void Model::disown_all(Instance& owner) {
+  const std::size_t events_before = prediction_.trace.size();
+  std::set<const Instance*> released;
+  for (const auto& [key, value] : std::exchange(owner.owned, {})) {
+    if (value != nullptr && value->kind != Instance::Kind::tagged) {
+      released.insert(value);
+    }
+    disown(value);
+  }
+  if (released.size() > 1 && prediction_.trace.size() != events_before) {
+    refuse("the order in which '" + scenario_.names[owner.name] +
+           "' releases different objects is open, and here it would show");
   }
 }
 

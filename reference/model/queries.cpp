@@ -102,4 +102,12 @@ void Model::perform(const GetClass& step) {
   report(Relation::class_of_object, instance(step.target).isa);
 }
 
+// 70: turning the message log on empties every cache.
+void Model::perform(const AuditCalls& /*step*/) {
+  if (!profile_.has("no-flush")) {
+    perform(Flush{no_class});
+  }
+  record({Event::Kind::yes});
+}
+
 } // namespace sendcheck::reference

@@ -128,6 +128,11 @@ inline constexpr auto rules = std::to_array<Rule>({
      "is disposed of."},
     {67, "Links",
      "A class and its metaclass report their name, their kind and the links of rules 2 and 36."},
+    {68, "Instance variables",
+     "Each instance variable is listed and found by its name, is aligned, and has its own place "
+     "inside the instance."},
+    {69, "Protocols", "A class conforms to the protocols that it was given, and lists each once."},
+    {70, "Calls that agree", "Calls that answer one question about a class give one answer."},
 });
 
 constexpr unsigned last_rule = rules.back().number;

@@ -43,8 +43,12 @@ TEST(Reports, AreThoseOfTheRules) {
       {"class A\ncounted A\nclass B : A\nalloc B", "the new object's class is B"},
       {"imp f { throw; send A -n }\nclass A -m=f\nsend A -m",
        "-[A m] runs f; the exception is caught"},
-      {"class A -retain=f -release=g\nobject x : A\nobject y : A\nobject z : A\nown x y\nown x z",
+      {"class A -retain=f -release=g\nobject x : A\nobject y : A\nobject z : A\nown x -k y\n"
+       "own x -k z",
        "-[z retain] runs f; -[y release] runs g"},
+      {"class A -retain=f -release=g\nobject x : A\nobject y : A\nown x -k y\nown x -l y\n"
+       "destroy x",
+       "-[y release] runs g; -[y release] runs g"},
   };
   for (const auto& [text, expected] : cases) {
     EXPECT_EQ(last_step(text), expected) << text;

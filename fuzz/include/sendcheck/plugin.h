@@ -249,6 +249,13 @@ typedef struct sendcheck_plugin {
   sendcheck_handle (*class_named)(const char* name, int wants_metaclass);
   /* objc_getClassList, in the way of list_methods. It needs describe_class. */
   size_t (*list_classes)(sendcheck_handle* classes, size_t room);
+
+  /* The personality routine that compiled code names. With it, `throw` passes a cleanup and
+   * `catch` is a @catch (...), both in frames that it governs. */
+  void (*personality)(void);
+  /* objc_begin_catch and objc_end_catch, if compiled code calls them. */
+  void* (*begin_catch)(void* exception);
+  void (*end_catch)(void);
 } sendcheck_plugin;
 
 /* The one function that a plugin exports. It may be called more than once. `abi_version` is the
