@@ -56,7 +56,7 @@ constexpr std::vector<std::string_view> all_names() {
   return all;
 }
 const std::vector<std::string_view> names = all_names();
-static_assert(all_names().size() <= std::numeric_limits<Traits>::digits);
+static_assert(all_names().size() <= 8 * sizeof(Traits));
 
 Traits trait_of(const Action& action) {
   static const auto by_kind = [] {

@@ -6,9 +6,11 @@
 
 namespace sendcheck::fuzz {
 
+using Traits = __uint128_t;
+
 /// A set bit stands for a complication. The simpler way to do a thing has no bit of its own, so
 /// a roundabout trigger of a defect has all the traits of the direct one.
-enum Trait : std::uint64_t {
+enum Trait : Traits {
   attach = 1U << 0,            ///< A class gains a method after it was defined,
   category = 1U << 1,          ///< from a category,
   replace_inherited = 1U << 2, ///< or by replacing one that it only inherits.
@@ -49,7 +51,6 @@ enum Trait : std::uint64_t {
   threads = 1ULL << 37,       ///< Only in `all`.
   many_classes = 1ULL << 38,  ///< Only in a form's needs.
 };
-using Traits = std::uint64_t;
 
 /// The traits of a class's history come from one serial order, which a race need not follow. So a
 /// race has only those of its kinds of step, among them any that only the table of steps names.
