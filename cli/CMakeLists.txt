@@ -6,11 +6,11 @@ file(GLOB reports CONFIGURE_DEPENDS reports/*.cpp)
 add_executable(sendcheck ${sources} ${reports})
 target_link_libraries(sendcheck PRIVATE
   sendcheck_campaign sendcheck_props sendcheck_proofs
-  sendcheck_coverage_stubs CLI11::CLI11 fmt::fmt pugixml::pugixml)
+  sendcheck_coverage_stubs sendcheck_sanitizer_hook CLI11::CLI11 fmt::fmt pugixml::pugixml)
 target_compile_definitions(sendcheck PRIVATE SENDCHECK_VERSION="${PROJECT_VERSION}")
 # Arguments and reports need no speed, and optimizing them takes most of this program's build.
 set_source_files_properties(main.cpp corpus.cpp ${reports} PROPERTIES COMPILE_OPTIONS -O0)
-add_dependencies(sendcheck sendcheck_objc baseline-host
+add_dependencies(sendcheck sendcheck_objc baseline-host coverage-writer
   fuzz-dispatch fuzz-hosted fuzz-parser fuzz-search)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/sendcheck)

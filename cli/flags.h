@@ -39,6 +39,20 @@ public:
     add("--known", "PATH", subject.known, "Scenarios of known defects, which do not fail the run")
         ->allow_extra_args(false);
   }
+  void add_toolchain(SubjectOptions& subject) {
+    for (CLI::Option* option :
+         {add("--include", "DIR", subject.includes, "A folder of the runtime's headers")
+              ->allow_extra_args(false),
+          add("--cflag", "FLAG", subject.compiler_flags, "Another flag for the compiler")
+              ->allow_extra_args(false),
+          add("--cc", "PROGRAM", subject.compiler,
+              "The compiler (default: the usual one for the runtime)")
+              ->take_last(),
+          add("--runtime-version", "TEXT", subject.version, "For each finding's report.md")
+              ->take_last()}) {
+      option->group("Reproducers");
+    }
+  }
   void add_reports(ReportFiles& reports) {
     for (ReportFiles::File& report : reports.files) {
       add(report.flag, "FILE", report.path, report.help)->group("Reports");

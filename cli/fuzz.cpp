@@ -1,11 +1,14 @@
 #include "cli/options.h"
+#include "cli/reports/outputs.h"
 #include "cli/reports/reports.h"
 #include "cli/results/exhibit.h"
 #include "cli/terminal.h"
 #include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/line_meter.h"
 #include "fuzz/store/finding_store.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/sanitizer.h"
 
 #include <fmt/format.h>
 
@@ -83,13 +86,13 @@ CampaignOptions plan(const FuzzOptions& options, const RuntimeChoice& runtime) {
                                options.corpus.empty() ? options.out / "corpus" : options.corpus,
                            .use_seeds = !options.no_seeds,
                            .stop_at_first = options.stop_at_first};
-  // Nothing says that a plugin's runtime is meant for threads.
-  campaign.threads =
-      options.threads == "only"   ? ThreadShare::only
-      : options.threads == "free" ? ThreadShare::free
-      : options.threads == "some" || (options.threads.empty() && runtime.kind != "plugin")
-          ? ThreadShare::some
-          : ThreadShare::none;
+  // Only ThreadSanitizer says that a plugin's runtime is meant for threads.
+  const bool is_for_threads = runtime.kind != "plugin" || sanitizer::watches_threads();
+  campaign.threads = options.threads == "only"   ? ThreadShare::only
+                     : options.threads == "free" ? ThreadShare::free
+                     : options.threads == "some" || (options.threads.empty() && is_for_threads)
+                         ? ThreadShare::some
+                         : ThreadShare::none;
   if (options.time || !options.runs) {
     campaign.time = std::chrono::seconds(options.time.value_or(60));
   }
@@ -106,7 +109,7 @@ Case failed_case(const CampaignOptions& campaign, const RuntimeChoice& runtime,
           .status = Status::failed,
           .detail = file + '\n' + summarize(finding),
           .exhibit =
-              exhibit(file, runtime.text(),
+              exhibit(file, runtime,
                       {signature, finding.minimal, finding.verdict, finding.flaky, finding.output},
                       is_saved ? saved->second : evidence::Evidence{})};
 }
@@ -136,8 +139,23 @@ void forget_reports(const std::filesystem::path& out) {
 
 Suite fuzz(const FuzzOptions& options) {
   forget_reports(options.out);
-  Triage triage(options.subject.parse());
-  return fuzz(options, triage);
+  refuse_overwriting("--lcov", options.lcov, {});
+  const Subject subject = options.subject.parse();
+  std::optional<LineMeter> meter;
+  if (!options.lcov.empty()) {
+    meter.emplace(subject.runtime);
+  }
+  Triage triage(subject);
+  Suite suite = fuzz(options, triage);
+  try {
+    if (meter) {
+      report_lines(*meter, options.lcov);
+    }
+  } catch (const EnvironmentError& error) { // It must not hide a finding.
+    complain(error.what());
+    suite.cases.push_back({"coverage", Status::undecided, error.what()});
+  }
+  return suite;
 }
 
 Suite fuzz(const FuzzOptions& options, Triage& triage) {

@@ -24,6 +24,8 @@ public:
     add_replay();
     add_fuzz();
     add_minimize();
+    add_debug();
+    add_coverage();
     add_export();
     add_props();
     add_prove();
@@ -55,6 +57,7 @@ public:
     if (auto clash = reports_.vet(inputs())) {
       refusal = refusal.value_or(std::move(*clash));
     }
+    refusal = refusal ? refusal : host();
     reports_.start(chosen.get_name(), subject());
     if (refusal) {
       stop(Status::bad_input, *refusal);
@@ -72,7 +75,30 @@ public:
   }
 
 private:
-  void work() try { work_(); } catch (const InputError& error) {
+  /// Returns why the runtime cannot be hosted. A proof only reads its library.
+  std::optional<std::string> host() try {
+    const CLI::App* command = app_.get_subcommands().front();
+    command = command->get_subcommands().empty() || command->get_name() != "corpus"
+                  ? command
+                  : command->get_subcommands().front();
+    const CLI::Option* runtime = command->get_option_no_throw("--runtime");
+    if (runtime != nullptr && runtime->count() > 0 && command->get_name() != "prove") {
+      host_runtime(runtime->results().back());
+    }
+    return {};
+  } catch (const InputError& error) {
+    return error.what();
+  } catch (const EnvironmentError&) {
+    work_ = [failure = std::current_exception()] { std::rethrow_exception(failure); };
+    return {};
+  }
+
+  void work() try {
+    work_();
+    if (auto loading = suites_.empty() ? std::nullopt : reports_of_loading()) {
+      suites_.push_back(std::move(*loading));
+    }
+  } catch (const InputError& error) {
     stop(Status::bad_input, error.what());
   } catch (const std::bad_alloc&) {
     stop(Status::undecided, "sendcheck: out of memory; is there a limit, such as `ulimit -v`?");
@@ -121,6 +147,7 @@ private:
     Flags flags(app_, "check", "Corpus, properties, proofs and a short fuzz run",
                 "check --junit results.xml");
     flags.add_subject(check_.subject);
+    flags.add_toolchain(check_.subject);
     flags.add("--seed", nullptr, check_.seed, "Seed for properties and fuzzing (default 1)");
     flags.add_count("--runs", nullptr, check_.runs, 1L << 60,
                     "Scenarios to fuzz, within 40 seconds (default 15000)");
@@ -137,6 +164,7 @@ private:
                 "replay --explain my.scn");
     flags.add("PATH", "", replay_.paths, "Scenario files, or folders of .scn files");
     flags.add_subject(replay_.subject);
+    flags.add_toolchain(replay_.subject);
     flags.command.add_flag("--explain", replay_.explain, "Show the way that each lookup takes");
     flags.add_reports(reports_);
     on(flags, [this] {
@@ -149,6 +177,7 @@ private:
     Flags flags(app_, "fuzz", "Search for scenarios on which runtime and model differ",
                 "fuzz --time 600 --jobs 2");
     flags.add_subject(fuzz_.subject);
+    flags.add_toolchain(fuzz_.subject);
     flags.add_count("--time", "SECONDS", fuzz_.time, 100'000'000U,
                     "Stop after this long (default 60, without --runs)");
     flags.add_count("--runs", nullptr, fuzz_.runs, 1L << 60, "Stop after this many scenarios");
@@ -157,8 +186,9 @@ private:
     flags.add("--out", "DIR", fuzz_.out, "Findings and reports (default sendcheck-out)");
     flags.add("--corpus", "DIR", fuzz_.corpus,
               "Inputs to resume from and add to (default OUT/corpus)");
+    flags.add("--lcov", "FILE", fuzz_.lcov, "Print the runtime's line coverage, and write it here");
     flags.command.add_flag("--no-seeds", fuzz_.no_seeds,
-                           "Leave out the seed corpus that comes with sendcheck");
+                           "Leave out the seeds and cases that come with sendcheck");
     flags.command.add_flag("--stop-at-first", fuzz_.stop_at_first,
                            "End the run at its first finding");
     flags
@@ -174,20 +204,52 @@ private:
                 "minimize crash-1a2b -o small.scn");
     flags.add("FILE", "", minimize_.file, "The failing scenario");
     flags.add_subject(minimize_.subject);
+    flags.add_toolchain(minimize_.subject);
     flags.add("-o,--output", "OUT", minimize_.output, "Where to write (default: standard output)");
     flags.add("--evidence", "DIR", minimize_.evidence,
               "Also write a summary, reproducer and picture");
     on(flags, [this] { minimize(minimize_); });
   }
 
+  void add_debug() {
+    Flags flags(app_, "debug", "Run one scenario without a fork, for a debugger",
+                "debug --runtime gcc minimal.scn");
+    flags.add("FILE", "", debug_.file, "The scenario");
+    flags.add_runtime(debug_.runtime);
+    on(flags, [this] { suites_ = {debug(debug_)}; });
+  }
+
+  void add_coverage() {
+    Flags flags(app_, "coverage", "Show which lines of a runtime a corpus reaches",
+                "coverage --runtime libobjc2:libobjc.so sendcheck-out/corpus");
+    flags.add("PATH", "", coverage_.paths, "Scenario files, or folders of them");
+    flags.add_runtime(coverage_.runtime, "A library that was built to count its lines")->required();
+    flags.add("--lcov", "FILE", coverage_.lcov, "Also write the counts here, as lcov data");
+    on(flags, [this] { coverage(coverage_); });
+  }
+
   void add_export() {
-    Flags flags(app_, "export", "Turn a scenario into a self-checking program",
+    Flags flags(app_, "export", "Turn scenarios into self-checking programs",
                 "export --objc my.scn -o main.m");
-    flags.command.add_flag("--objc")
-        ->description("Write Objective-C, for this runtime")
-        ->required();
-    flags.add("FILE", "", export_.file, "The scenario");
-    flags.add("-o,--output", "OUT", export_.output, "Where to write (default: standard output)");
+    auto* form = flags.command.add_option_group("Form");
+    form->require_option(1);
+    auto* objc = form->add_flag("--objc")->description(
+        "Write one scenario as Objective-C, for this runtime");
+    form->add_option("--suite", export_.suite, "Write a CMake project that runs on any platform")
+        ->type_name("DIR");
+    flags
+        .add("PATH", "", export_.paths,
+             "The scenario; for a suite, any corpora (default: the installed one)")
+        ->required(false);
+    flags
+        .add("-o,--output", "OUT", export_.output, "Where --objc writes (default: standard output)")
+        ->needs(objc);
+    flags.add_subject(export_.subject);
+    flags.command.get_option("--runtime")
+        ->description("The suite's dialect: builtin (default), gcc, libobjc2, objfw or apple");
+    for (const char* name : {"--runtime", "--baseline", "--known"}) {
+      flags.command.get_option(name)->excludes(objc);
+    }
     on(flags, [this] { export_scenario(export_); });
   }
 
@@ -269,6 +331,8 @@ private:
   ReplayOptions replay_;
   FuzzOptions fuzz_;
   MinimizeOptions minimize_;
+  DebugOptions debug_;
+  CoverageOptions coverage_;
   ExportOptions export_;
   PropsOptions props_;
   ProveOptions prove_;

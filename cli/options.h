@@ -8,6 +8,7 @@
 #include <optional>
 
 namespace sendcheck::fuzz {
+class LineMeter;
 struct Subject;
 class Triage;
 } // namespace sendcheck::fuzz
@@ -18,6 +19,9 @@ struct SubjectOptions {
   std::string runtime = "builtin";
   std::string baseline = {};
   std::vector<std::filesystem::path> known = {};
+  std::vector<std::filesystem::path> includes = {};
+  std::vector<std::string> compiler_flags = {};
+  std::string compiler = {}, version = {};
 
   [[nodiscard]] fuzz::Subject parse() const;
 };
@@ -40,6 +44,7 @@ struct FuzzOptions {
   std::filesystem::path out = "sendcheck-out";
   std::filesystem::path corpus = {};
   std::string threads = {};
+  std::filesystem::path lcov = {};
   bool no_seeds = false;
   bool stop_at_first = false;
   bool quiet = false; ///< Print and write only what fails.
@@ -53,8 +58,21 @@ struct MinimizeOptions {
 };
 
 struct ExportOptions {
-  std::filesystem::path file = {};
+  SubjectOptions subject = {};
+  std::vector<std::filesystem::path> paths = {};
   std::filesystem::path output = {};
+  std::filesystem::path suite = {};
+};
+
+struct DebugOptions {
+  std::string runtime = "builtin";
+  std::filesystem::path file = {};
+};
+
+struct CoverageOptions {
+  std::string runtime = {};
+  std::vector<std::filesystem::path> paths = {};
+  std::filesystem::path lcov = {};
 };
 
 struct MergeOptions {
@@ -110,9 +128,19 @@ Suite prove(const ProveOptions& options);
 std::vector<Suite> check(const CheckOptions& options);
 void minimize(const MinimizeOptions& options);
 void export_scenario(const ExportOptions& options);
+Suite debug(const DebugOptions& options);
+void coverage(const CoverageOptions& options);
 void merge_corpora(const MergeOptions& options);
 void keep_finding(const KeepOptions& options);
 Suite upgrade_known(const UpgradeOptions& options);
+
+/// Prints the table of lines, and writes `lcov` unless that is empty.
+void report_lines(const fuzz::LineMeter& meter, const std::filesystem::path& lcov);
+
+/// Starts this program again if the runtime needs a sanitizer. Throws InputError.
+void host_runtime(const std::string& runtime);
+/// A failed case for each report that a sanitizer made outside all scenarios. Nothing without any.
+std::optional<Suite> reports_of_loading();
 
 /// Removes the reports that an earlier fuzz run left in its output folder.
 void forget_reports(const std::filesystem::path& out);

@@ -106,7 +106,11 @@ private:
     }
     ++account.begun;
     account.settle(examination, ledger_.excused);
-    return {file.string(), Status::passed, remarks(file, examination)};
+    return {.name = file.string(),
+            .status = Status::passed,
+            .detail = remarks(file, examination),
+            .is_old = examination.is_old || examination.entry,
+            .is_fixed = examination.is_fixed};
   } catch (const InputError& error) {
     return {file.string(), Status::bad_input, error.what()};
   } catch (const fuzz::LackingStep& error) {
@@ -162,8 +166,7 @@ private:
         count_steps(shown) <= most_steps_drawn) {
       const fuzz::RuntimeChoice& runtime = triage_.subject().runtime;
       const fuzz::evidence::Failure failure{result.name, shown, verdict};
-      result.exhibit =
-          exhibit(file, runtime.text(), failure, gather(failure, runtime, triage_.profile()));
+      result.exhibit = exhibit(file, runtime, failure, gather(failure, runtime, triage_.profile()));
     }
     return result;
   }

@@ -17,8 +17,9 @@ set(lib $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/lib>$<INSTALL_INTERFACE:$<INSTAL
 
 sendcheck_publish(sendcheck_objc_headers headers)
 sendcheck_publish(sendcheck_objc runtime)
-# CMake gives no run path to what it links as OBJC on Linux.
-target_link_options(sendcheck_objc INTERFACE "$<$<LINK_LANGUAGE:OBJC,OBJCXX>:LINKER:-rpath,${lib}>")
+# CMake gives no run path to what it links as OBJC on Linux. sendcheckConfig.cmake does the same.
+target_link_options(sendcheck_objc INTERFACE
+  "$<BUILD_INTERFACE:$<$<LINK_LANGUAGE:OBJC,OBJCXX>:LINKER:-rpath,${PROJECT_BINARY_DIR}/lib>>")
 
 # The flags of runtime/image/sendcheck-objc.pc.in. A project that has not enabled OBJC compiles its
 # .m files as language C.

@@ -1,3 +1,27 @@
+# The flags with which a reproducer builds against `target`, as one argument that expands to a list.
+function(_sendcheck_reproducer_flags variable target kind)
+  set(next $<SEMICOLON>)
+  get_target_property(sources ${target} SOURCE_DIR)
+  get_target_property(binaries ${target} BINARY_DIR)
+  set(folders "$<TARGET_PROPERTY:${target},INTERFACE_INCLUDE_DIRECTORIES>")
+  string(APPEND folders "${next}$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  string(APPEND folders "${next}${sources}${next}${binaries}")
+  set(folders "$<REMOVE_DUPLICATES:$<FILTER:${folders},INCLUDE,.>>")
+  set(flags "--include=$<JOIN:${folders},${next}--include=>")
+
+  set(macros "$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>")
+  string(APPEND flags "$<$<BOOL:${macros}>:${next}--cflag=-D$<JOIN:${macros},${next}--cflag=-D>>")
+
+  # Only GCC compiles Objective-C for its own runtime, and only clang for the others.
+  if((kind STREQUAL "gcc" AND CMAKE_C_COMPILER_ID STREQUAL "GNU") OR
+     (NOT kind STREQUAL "gcc" AND CMAKE_C_COMPILER_ID STREQUAL "Clang"))
+    string(APPEND flags "${next}--cc=${CMAKE_C_COMPILER}")
+  endif()
+  set(version "$<TARGET_PROPERTY:${target},VERSION>")
+  string(APPEND flags "$<$<BOOL:${version}>:${next}--runtime-version=${version}>")
+  set(${variable} "${flags}" PARENT_SCOPE)
+endfunction()
+
 # sendcheck_add_fuzz_test(NAME name RUNTIME kind [LIBRARY target-or-file]
 #                         [BASELINE target-or-file] [KNOWN path...]
 #                         [RUNS count] [TIME seconds] [SEED number] [CORPUS folder] [ARGS flag...])
@@ -14,6 +38,14 @@ function(sendcheck_add_fuzz_test)
     message(FATAL_ERROR "sendcheck_add_fuzz_test needs a value after: ${arg_KEYWORDS_MISSING_VALUES}")
   elseif(NOT DEFINED arg_NAME OR NOT DEFINED arg_RUNTIME)
     message(FATAL_ERROR "sendcheck_add_fuzz_test needs NAME and RUNTIME.")
+  endif()
+
+  set(reproducer_flags "")
+  if(TARGET "${arg_LIBRARY}")
+    get_target_property(is_imported ${arg_LIBRARY} IMPORTED)
+    if(NOT is_imported)
+      _sendcheck_reproducer_flags(reproducer_flags ${arg_LIBRARY} ${arg_RUNTIME})
+    endif()
   endif()
 
   foreach(keyword LIBRARY BASELINE)
@@ -57,7 +89,7 @@ function(sendcheck_add_fuzz_test)
     list(PREPEND command sh -c [[rm -rf "$0" && exec "$@"]] ${out}/corpus)
   endif()
   # Relative paths start at the caller's sources, as elsewhere in CMake.
-  add_test(NAME ${arg_NAME} COMMAND ${command} ${arg_ARGS}
+  add_test(NAME ${arg_NAME} COMMAND ${command} ${reproducer_flags} ${arg_ARGS} COMMAND_EXPAND_LISTS
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${arg_NAME} PROPERTIES LABELS sendcheck)
 endfunction()

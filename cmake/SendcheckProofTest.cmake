@@ -35,7 +35,11 @@ function(sendcheck_add_proof_test)
   set(binary $<TARGET_FILE:${arg_TARGET}>)
   if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
     # Its objects are joined into one, so that a search may call a function of another source file.
-    set(binary ${CMAKE_CURRENT_BINARY_DIR}/sendcheck-out/${arg_NAME}-$<CONFIG>.o)
+    set(configuration $<CONFIG>)
+    if(CMAKE_VERSION VERSION_LESS 3.20) # An output's name cannot hold an expression before that.
+      set(configuration ${CMAKE_BUILD_TYPE})
+    endif()
+    set(binary ${CMAKE_CURRENT_BINARY_DIR}/sendcheck-out/${arg_NAME}-${configuration}.o)
     add_custom_command(OUTPUT ${binary}
       COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/sendcheck-out
       COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:${arg_TARGET}> -o ${binary}

@@ -11,12 +11,19 @@ sendcheck_library(sendcheck_job FOLDERS job LINK sendcheck_findings sendcheck_ge
 
 configure_file(include/sendcheck/plugin.h ${PROJECT_BINARY_DIR}/include/sendcheck/plugin.h COPYONLY)
 
+option(SENDCHECK_RUNTIME_TARGET "With a fuzzing engine, build the target for another runtime" OFF)
+if(SENDCHECK_TOOLKIT OR SENDCHECK_RUNTIME_TARGET)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+  pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
+  sendcheck_library(sendcheck_symbols FOLDERS symbols
+    LINK sendcheck_support PkgConfig::libelf PkgConfig::libdw)
+  sendcheck_library(sendcheck_known UNOPTIMIZED FOLDERS known LINK sendcheck_findings)
+endif()
+
 if(SENDCHECK_TOOLKIT)
   find_package(nlohmann_json REQUIRED)
-  pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
-  sendcheck_library(sendcheck_symbols FOLDERS symbols LINK PkgConfig::libelf)
-
-  file(GLOB files CONFIGURE_DEPENDS program/snippets/*.c.in)
+  file(GLOB files CONFIGURE_DEPENDS program/snippets/*.in)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file IN LISTS files)
     file(READ ${file} text)
@@ -25,9 +32,10 @@ if(SENDCHECK_TOOLKIT)
   endforeach()
   configure_file(program/snippet_files.cpp.in snippet_files.cpp @ONLY)
   sendcheck_library(sendcheck_program UNOPTIMIZED FOLDERS diagnosis program
-    SOURCES ${CMAKE_CURRENT_BINARY_DIR}/snippet_files.cpp LINK sendcheck_engine sendcheck_escaping)
-  sendcheck_library(sendcheck_campaign UNOPTIMIZED FOLDERS known store campaign
-    LINK sendcheck_job sendcheck_program sendcheck_symbols nlohmann_json::nlohmann_json)
+    SOURCES ${CMAKE_CURRENT_BINARY_DIR}/snippet_files.cpp 
+    LINK sendcheck_engine sendcheck_escaping sendcheck_symbols)
+  sendcheck_library(sendcheck_campaign UNOPTIMIZED FOLDERS store campaign
+    LINK sendcheck_job sendcheck_known sendcheck_program sendcheck_symbols nlohmann_json::nlohmann_json)
 endif()
 add_subdirectory(targets)
 

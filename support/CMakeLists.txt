@@ -1,7 +1,11 @@
 sendcheck_library(sendcheck_support
   SOURCES channel.cpp child.cpp crash_stack.cpp files.cpp installation.cpp library.cpp
-          shared_memory.cpp watchdog.cpp
+          sanitizer.cpp shared_memory.cpp watchdog.cpp
   LINK ${CMAKE_DL_LIBS})
+add_library(sendcheck_sanitizer_hook OBJECT sanitizer_hook.cpp)
+target_link_libraries(sendcheck_sanitizer_hook PUBLIC sendcheck_support)
+target_link_options(sendcheck_sanitizer_hook INTERFACE
+  LINKER:--export-dynamic-symbol=__sanitizer_report_error_summary)
 if(SENDCHECK_TOOLKIT) # The fuzz targets that OSS-Fuzz builds take no third-party library.
   sendcheck_library(sendcheck_escaping UNOPTIMIZED SOURCES escaping.cpp LINK fmt::fmt)
 endif()

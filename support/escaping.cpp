@@ -33,6 +33,30 @@ std::string markup_text(std::string_view text) {
   return result;
 }
 
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : legible(text)) {
+    escaped += std::string_view("\\`*_[]<>&|~$").find(c) == std::string_view::npos ? "" : "\\";
+    escaped += c == '\n' ? ' ' : c;
+  }
+  return escaped;
+}
+
+std::string markdown_block(std::string_view text, std::string_view language) {
+  const std::string lines = legible(text);
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", markdown_fence(lines, 3), language, lines,
+                     lines.ends_with('\n') ? "" : "\n");
+}
+
+std::string markdown_fence(std::string_view text, std::size_t shortest) {
+  std::size_t longest = 0, run = 0;
+  for (const char c : text) {
+    run = c == '`' ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  return std::string(std::max(shortest, longest + 1), '`');
+}
+
 std::string c_string(std::string_view bytes) {
   std::string literal = "\"";
   for (const char c : bytes) {

@@ -35,6 +35,14 @@ fs::path baseline_host() {
   return in_prefix("libexec/sendcheck/baseline-host");
 }
 
+fs::path coverage_writer() {
+  return in_prefix("libexec/sendcheck/coverage-writer");
+}
+
+fs::path sanitizer_library(std::string_view kind) {
+  return in_prefix("libexec/sendcheck/sanitizers/libclang_rt." + std::string(kind) + ".so");
+}
+
 fs::path corpus(std::string_view part) {
   return in_prefix(fs::path("share/sendcheck/corpus") / part);
 }

@@ -11,6 +11,9 @@ std::filesystem::path tool();
 std::filesystem::path runtime_library();
 std::filesystem::path fuzz_target(std::string_view name);
 std::filesystem::path baseline_host();
+std::filesystem::path coverage_writer();
+/// Clang's shared library for "asan", "tsan" or "ubsan".
+std::filesystem::path sanitizer_library(std::string_view kind);
 std::filesystem::path corpus(std::string_view part);
 
 } // namespace sendcheck::installation

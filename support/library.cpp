@@ -3,6 +3,7 @@
 #include "support/errors.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 namespace sendcheck {
 
@@ -29,6 +30,12 @@ Library Library::this_program() {
 
 void* Library::find(const char* symbol) const {
   return dlsym(handle_.get(), symbol);
+}
+
+std::filesystem::path Library::file() const {
+  const link_map* loaded = nullptr;
+  dlinfo(handle_.get(), RTLD_DI_LINKMAP, static_cast<void*>(&loaded));
+  return loaded->l_name;
 }
 
 Library::Symbol Library::operator[](const char* symbol) const {

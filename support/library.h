@@ -20,6 +20,8 @@ public:
   [[nodiscard]] void* find(const char* symbol) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Where the dynamic linker found it.
+  [[nodiscard]] std::filesystem::path file() const;
 
   /// Converts to any pointer.
   struct Symbol {

@@ -1,5 +1,6 @@
 // One file, with no script and nothing to fetch. Its policy tells the browser to allow neither.
 #include "cli/reports/chart.h"
+#include "cli/reports/index.h"
 #include "cli/reports/reports.h"
 #include "cli/reports/style.h"
 
@@ -11,10 +12,6 @@ namespace {
 
 // More would only slow the browser. What did not pass is always listed.
 constexpr std::size_t most_passes_listed = 2000;
-
-std::string_view first_line(std::string_view text) {
-  return text.substr(0, text.find('\n'));
-}
 
 /// As an image, a picture can run no script, and its ids cannot clash with another's.
 std::string svg_address(std::string_view svg) {
@@ -43,6 +40,7 @@ public:
 
   std::string write() && {
     head();
+    add_index(page_, outcome_.suites, listed_problems());
     verdicts();
     for (const Suite& suite : outcome_.suites) {
       if (suite.ledger) {
@@ -67,6 +65,17 @@ public:
   }
 
 private:
+  [[nodiscard]] std::vector<const Case*> listed_problems() const {
+    std::vector<const Case*> all = findings_;
+    all.insert(all.end(), problems_.begin(), problems_.end());
+    std::ranges::copy_if(proofs_, std::back_inserter(all),
+                         [](const Case* one) { return one->status != Status::passed; });
+    return all;
+  }
+  [[nodiscard]] std::string anchor(const Case& one) const {
+    return anchor_of(outcome_.suites, one);
+  }
+
   void badge(Status status) { page_.add(R"(<span class="badge {0}">{0}</span>)", name_of(status)); }
 
   void folded(std::string_view title, std::string_view text) {
@@ -117,15 +126,16 @@ private:
   }
 
   void account(std::string_view suite, const Ledger& ledger) {
-    page_.add(R"(<div class="card"><p><b>{}</b>: {}.</p>)", suite, ledger.sum());
+    page_.add(R"(<div class="card" id="account-{0}"><p><b>{0}</b>: {1}.</p>)", suite, ledger.sum());
     if (!ledger.known.empty()) {
       page_.add(R"(<table><tr><th>Known entry</th><th>State</th><th class="number">Excused</th>)"
                 R"(<th class="number">Of the run</th></tr>)");
       for (std::size_t entry = 0; entry < ledger.known.size(); ++entry) {
-        page_.add(R"(<tr><td><code>{}</code></td><td class="narrow">{}</td>)"
+        page_.add(R"(<tr id="known-{}-{}"><td><code>{}</code></td><td class="narrow">{}</td>)"
                   "<td class=\"number\">{}</td><td class=\"number\">{}</td></tr>\n",
-                  ledger.known[entry].file.string(), name_of(ledger.known[entry].state),
-                  grouped(ledger.excused[entry]), ledger.share_of(entry));
+                  suite, entry, ledger.known[entry].file.string(),
+                  name_of(ledger.known[entry].state), grouped(ledger.excused[entry]),
+                  ledger.share_of(entry));
       }
       page_.add("</table>");
     }
@@ -151,14 +161,17 @@ private:
   }
 
   void problem(const Case& one) {
-    page_.add(R"(<section class="card"><h3>)");
+    page_.add(R"(<section class="card" id="{}"><h3>)", anchor(one));
     badge(one.status);
-    page_.add(" {}</h3>\n", one.name);
+    page_.add(R"( {} <a class="up" href="#index">Index</a></h3>)"
+              "\n",
+              one.name);
     if (!one.exhibit) {
       page_.add("<pre>{}</pre></section>\n", one.detail);
       return;
     }
     const Exhibit& exhibit = *one.exhibit;
+    page_.add("<p><b>{}</b></p>\n", exhibit.headline);
     page_.add("<p>{}</p>\n<p class=\"soft\">{}{} in <code>{}</code></p>\n", exhibit.rule,
               exhibit.symptom, exhibit.flaky ? ", flaky (not in every new process)," : "",
               exhibit.file);
@@ -173,7 +186,11 @@ private:
       page_.add("<h4>Class graph</h4><p>Install Graphviz to have it drawn here.</p>");
       folded("graph.dot", exhibit.dot);
     }
-    page_.add("</div></div>\n<h4>Reproducer</h4><pre>{}</pre>\n", exhibit.command);
+    page_.add("</div></div>\n");
+    if (!exhibit.backtrace.empty()) {
+      page_.add("<h4>Backtrace</h4><pre>{}</pre>\n", exhibit.backtrace);
+    }
+    page_.add("<h4>Reproducer</h4><pre>{}</pre>\n", exhibit.command);
     if (!exhibit.source.empty()) {
       page_.add("<p class=\"soft\">{}</p>", exhibit.trial);
       if (!exhibit.trial_output.empty()) {
@@ -181,6 +198,7 @@ private:
       }
     }
     folded(exhibit.source_name, exhibit.source);
+    folded("Open it in a debugger", exhibit.debugger_command);
     folded("What the runtime printed", exhibit.output);
     folded("As printed by sendcheck", one.detail);
     page_.add("</section>\n");
@@ -232,8 +250,9 @@ private:
     const std::string_view word = one.status == Status::passed   ? "proved"
                                   : one.status == Status::failed ? "refuted"
                                                                  : name_of(one.status);
-    page_.add("<section class=\"card\"><h3><span class=\"badge {}\">{}</span> {}</h3><p>{}</p>\n",
-              name_of(one.status), word, one.name, one.claim);
+    page_.add("<section class=\"card\" id=\"{}\"><h3><span class=\"badge {}\">{}</span> "
+              "{}</h3><p>{}</p>\n",
+              anchor(one), name_of(one.status), word, one.name, one.claim);
     if (!one.assumptions.empty()) {
       page_.add(R"(<table class="halves"><tr><th>Assumes</th><th>Grounds</th></tr>)");
       for (const auto& [claim, discharged_by] : one.assumptions) {
@@ -253,10 +272,11 @@ private:
     page_.add("<details><summary>{}: {}</summary><table>\n", suite.name, suite.counts());
     std::size_t passes = 0;
     for (const Case& one : suite.cases) {
-      if (one.status == Status::passed && ++passes > most_passes_listed) {
+      const bool is_in_index = one.is_old || one.is_fixed;
+      if (one.status == Status::passed && !is_in_index && ++passes > most_passes_listed) {
         continue;
       }
-      page_.add(R"(<tr><td class="narrow">)");
+      page_.add(R"(<tr id="row-{}"><td class="narrow">)", anchor(one));
       badge(one.status);
       page_.add("</td><td><code>{}</code> <span class=\"soft\">{}</span></td>"
                 "<td class=\"number\">{:.2f} s</td></tr>\n",

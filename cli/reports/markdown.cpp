@@ -13,43 +13,21 @@ constexpr std::size_t most_cases = 20;
 constexpr std::size_t most_bytes = 4000;
 
 std::string shortened(std::string_view text) {
-  return legible(text.substr(0, most_bytes)) + (text.size() > most_bytes ? " ..." : "");
-}
-
-/// Longer than any run of backticks in `text`, so that the text cannot close it.
-std::string fence(std::string_view text, std::size_t shortest) {
-  std::size_t longest = 0, run = 0;
-  for (const char c : text) {
-    run = c == '`' ? run + 1 : 0;
-    longest = std::max(longest, run);
-  }
-  return std::string(std::max(shortest, longest + 1), '`');
-}
-
-std::string one_line(std::string_view text) {
-  std::string line = shortened(text);
-  std::ranges::replace(line, '\n', ' ');
-  return line;
+  return std::string(text.substr(0, most_bytes)) + (text.size() > most_bytes ? " ..." : "");
 }
 
 std::string code_span(std::string_view text) {
-  const std::string line = one_line(text);
-  return fmt::format("{0} {1} {0}", fence(line, 1), line);
+  std::string line = legible(shortened(text));
+  std::ranges::replace(line, '\n', ' ');
+  return fmt::format("{0} {1} {0}", markdown_fence(line, 1), line);
 }
 
 std::string code_block(std::string_view text) {
-  const std::string lines = shortened(text);
-  return fmt::format("{0}text\n{1}{2}{0}\n", fence(lines, 3), lines,
-                     lines.ends_with('\n') ? "" : "\n");
+  return markdown_block(shortened(text), "text");
 }
 
 std::string cell(std::string_view text) {
-  std::string escaped;
-  for (const char c : one_line(text)) {
-    escaped += std::string_view("\\`*_[]<>&|~$").find(c) == std::string_view::npos ? "" : "\\";
-    escaped += c;
-  }
-  return escaped;
+  return markdown_text(shortened(text));
 }
 
 std::string verdict(Status status) {

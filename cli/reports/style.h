@@ -25,6 +25,8 @@ footer, .soft, th, figcaption { color: var(--soft) } footer { margin-top: 30px; 
 .undecided { --ink: var(--open); --fill: var(--open-fill) } .apart { --ink: var(--soft); --fill: var(--page) }
 .badge { padding: 2px 10px; border-radius: 12px; background: var(--fill); color: var(--ink);
   font-size: 13px; font-weight: 600; white-space: nowrap }
+.up { float: right; font-size: 13px; font-weight: 400 } :target { outline: 2px solid var(--accent) }
+.index td { padding: 4px 10px } .index .name { width: 34% }
 h3 .badge { margin-right: 6px }
 .card { margin: 0 0 14px; padding: 16px 20px; border: 1px solid var(--rule); border-radius: 8px; background: var(--card) }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 0 28px }

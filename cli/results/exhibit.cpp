@@ -42,7 +42,7 @@ std::vector<TraceRow> trace_rows(const Names& names, const fuzz::Verdict& verdic
 
 } // namespace
 
-Exhibit exhibit(const std::filesystem::path& file, const std::string& runtime,
+Exhibit exhibit(const std::filesystem::path& file, const fuzz::RuntimeChoice& runtime,
                 const fuzz::evidence::Failure& failure, const fuzz::evidence::Evidence& evidence) {
   const std::string text = print(failure.scenario);
   const std::size_t start = print(first_steps(failure.scenario, failure.verdict.step)).size();
@@ -57,7 +57,11 @@ Exhibit exhibit(const std::filesystem::path& file, const std::string& runtime,
                   .trace = trace_rows(failure.scenario.names, failure.verdict),
                   .output = failure.output,
                   .dot = evidence.dot,
-                  .svg = evidence.svg.value_or("")};
+                  .svg = evidence.svg.value_or(""),
+                  .headline = evidence.headline,
+                  .backtrace = failure.verdict.backtrace,
+                  .debugger_command =
+                      fuzz::evidence::debugger_command(failure.scenario, file, runtime)};
   if (const auto& reproducer = evidence.reproducer) {
     exhibit.command = reproducer->command;
     exhibit.source_name = reproducer->file_name;
@@ -65,8 +69,8 @@ Exhibit exhibit(const std::filesystem::path& file, const std::string& runtime,
     exhibit.trial = fuzz::evidence::describe(reproducer->trial);
     exhibit.trial_output = reproducer->output;
   } else {
-    exhibit.command =
-        "sendcheck replay --runtime " + shell_word(runtime) + ' ' + shell_word(file.string());
+    exhibit.command = "sendcheck replay --runtime " + shell_word(runtime.text()) + ' ' +
+                      shell_word(file.string());
   }
   return exhibit;
 }

@@ -35,6 +35,7 @@ struct Exhibit {
   std::string output; ///< What the runtime printed.
   std::string dot, svg;
   std::string command = {}; ///< It shows the failure again, with the reproducer if there is one.
+  std::string headline = {}, backtrace = {}, debugger_command = {};
   std::string source_name = {}, source = {}, trial = {}, trial_output = {};
 };
 
@@ -50,6 +51,8 @@ struct Case {
   std::string claim = {};                           ///< Of a proof: what it shows, in one line,
   std::vector<proofs::Assumption> assumptions = {}; ///< and on what condition.
   std::optional<Exhibit> exhibit = {};
+  /// Of a scenario that passes: it has an excused failure, or one that only the baseline has.
+  bool is_old = false, is_fixed = false;
 };
 
 struct Suite {

@@ -10,6 +10,8 @@ namespace sendcheck::fuzz {
 reference::Profile gcc_profile();
 reference::Profile libobjc2_profile();
 reference::Profile objfw_profile();
+/// For a kind of runtime whose library is not at hand. The default one has no differences.
+reference::Profile usual_profile(std::string_view kind);
 
 std::unique_ptr<Adapter> make_builtin_adapter(Library library);
 std::unique_ptr<Adapter> make_plugin_adapter(Library library);

@@ -139,6 +139,9 @@ bool Audits::agree_on_method(MethodRef method) const {
 
 bool Audits::agree_on_instances(ClassRef target) {
   constexpr std::size_t extra = 16;
+  if (call<std::size_t>("class_getInstanceSize", target) < sizeof(void*)) {
+    return true; // GCC's runtime leaves it to the program to give a new root its isa.
+  }
   void* object = call("class_createInstance", target, extra);
   if (reinterpret_cast<std::uintptr_t>(object) % alignof(void*) != 0) {
     return true; // libobjc2 makes a tagged pointer of a class that has a tag.

@@ -38,6 +38,13 @@ Profile gnu_family(std::initializer_list<Difference> own) {
 
 } // namespace
 
+Profile usual_profile(std::string_view kind) {
+  return kind == "gcc"        ? gcc_profile()
+         : kind == "libobjc2" ? libobjc2_profile()
+         : kind == "objfw"    ? objfw_profile()
+                              : Profile{};
+}
+
 void rule_out_wide_vectors(Profile& profile) {
   if (widest_vector() < 32) {
     profile.differences.push_back({"no-vector256", "this machine has no such registers"});

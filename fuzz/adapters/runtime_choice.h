@@ -7,10 +7,18 @@
 
 namespace sendcheck::fuzz {
 
+/// What programs and reports need to know of a build, and cannot read from its library.
+struct Toolchain {
+  std::vector<std::filesystem::path> includes = {};
+  std::vector<std::string> flags = {};
+  std::string compiler = {}, version = {};
+};
+
 /// The value of `--runtime KIND[:LIBRARY]`.
 struct RuntimeChoice {
   std::string kind = "builtin";
   std::filesystem::path library = {};
+  Toolchain toolchain = {};
 
   /// Throws InputError.
   static RuntimeChoice parse(std::string_view text);

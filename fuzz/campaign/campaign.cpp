@@ -4,6 +4,7 @@
 #include "fuzz/engine/scenario_files.h"
 #include "support/files.h"
 #include "support/interruption.h"
+#include "support/sanitizer.h"
 
 #include <utility>
 
@@ -22,7 +23,8 @@ public:
       : options_(options), progress_(progress), triage_(triage),
         intake_(triage, options.out, result_),
         races_(triage.examiner(), triage.profile(), options.seed,
-               can_single_step && options.threads != ThreadShare::free),
+               can_single_step && options.threads != ThreadShare::free &&
+                   !sanitizer::watches_threads()),
         corpus_(options.corpus, scratch_.path()),
         jobs_(options, triage, intake_, corpus_, scratch_.path()) {
     intake_.on_finding = [this](const Finding& finding) { jobs_.steer_from(finding.signature()); };

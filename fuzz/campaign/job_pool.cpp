@@ -55,10 +55,6 @@ void JobPool::start(JobProcess& job) {
   Command command = scenario_target_command(subject_.runtime, job.folder());
   command.environment.push_back(std::string(baseline_variable) + '=' +
                                 (subject_.baseline ? subject_.baseline->text() : ""));
-  // Recording each allocation's stack is a fifth of the run. Triage repeats a failure with them.
-  command.environment.emplace_back(
-      "ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:symbolize=0");
-  command.environment.emplace_back("UBSAN_OPTIONS=symbolize=0");
   // libFuzzer takes seed 0 to mean "from the clock".
   const std::uint64_t seed = (options_.seed + 1'000'003 * launches_++) % 0x7fffffff + 1;
   auto& arguments = command.arguments;

@@ -82,7 +82,6 @@ void measure(const std::vector<Candidate*>& measured, const RuntimeChoice& runti
   Command command = scenario_target_command(runtime, scratch.path());
   command.arguments.insert(command.arguments.end(), {"-merge_inner=1", "-timeout=60",
                                                      "-merge_control_file=" + record.string()});
-  command.environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0:symbolize=0");
   for (std::size_t started = 0; started < measured.size();) {
     // The worker adds to its record for each input, and has a limit of its own on each.
     const Ending ending =

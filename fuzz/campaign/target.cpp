@@ -4,6 +4,7 @@
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/sanitizer.h"
 #include "support/watchdog.h"
 
 #include <algorithm>
@@ -27,6 +28,11 @@ Command hosted_target_command(const RuntimeChoice& runtime, const fs::path& fold
   // A heap on huge pages is quicker to fork.
   command.environment = {std::string(runtime_variable) + '=' + runtime.text(),
                          "GLIBC_TUNABLES=glibc.malloc.hugetlb=1"};
+  if (sanitizer::watches_threads()) {
+    // That limit takes a thread, and ThreadSanitizer sees nothing in the fork of a process with
+    // two.
+    command.arguments.emplace_back("-rss_limit_mb=0");
+  }
   return command;
 }
 
@@ -34,6 +40,11 @@ Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& fo
   Command command = hosted_target_command(runtime, folder);
   if (runtime.is_shipped()) {
     command.arguments.front() = installation::fuzz_target("dispatch");
+    // Recording each allocation's stack is a fifth of the run. Triage repeats a failure with them.
+    command.environment.insert(
+        command.environment.end(),
+        {"ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:symbolize=0",
+         "UBSAN_OPTIONS=symbolize=0"});
   }
   return command;
 }

@@ -2,12 +2,14 @@
 
 #include "fuzz/campaign/neighbours.h"
 #include "fuzz/campaign/target.h"
+#include "fuzz/symbols/line_counts.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/sanitizer.h"
 #include "support/watchdog.h"
 
 namespace sendcheck::fuzz {
@@ -43,6 +45,7 @@ Triage::Triage(Subject subject)
     : subject_(std::move(subject)), adapter_(subject_.runtime.open()), code_(make_code_map()),
       bench_(*adapter_, code_.get(), subject_.baseline),
       time_to_load_(std::chrono::steady_clock::now() - created_), examiner_(bench_) {
+  count_lines_if_asked();
   if (!subject_.known.empty()) {
     known_ = load_known(subject_.known, installation::corpus("known") / subject_.runtime.kind,
                         bench_, examiner_.recognizer(),
@@ -101,6 +104,7 @@ std::optional<Failure> Triage::rerun(Finding& finding) {
   if (!verdict.failed()) {
     return {};
   }
+  finding.verdict.backtrace = verdict.backtrace;
   Failure failure = Failure::of(minimal, std::move(verdict), profile(), is_after_excused);
   return failure.departure.how == finding.form().departure.how ? std::optional(failure)
                                                                : std::nullopt;
@@ -130,13 +134,11 @@ void Triage::confirm(Finding& finding) try {
 bool Triage::fails_in_new_process(const Scenario& scenario) const {
   const TemporaryFolder folder;
   const bool has_threads = is_concurrent(scenario);
-  Command command = (has_threads ? hosted_target_command
-                                 : scenario_target_command)(subject_.runtime, folder.path());
-  command.environment.insert(command.environment.end(),
-                             {"ASAN_OPTIONS=symbolize=0", "UBSAN_OPTIONS=symbolize=0"});
+  const Command command = (has_threads ? hosted_target_command
+                                       : scenario_target_command)(subject_.runtime, folder.path());
   // Only this project's runtime runs in the target's own process, where nothing else ends a hang.
-  const bool is_quick =
-      adapter_->can_reset() && !subject_.runtime.is_shipped() && count_steps(scenario) <= 64;
+  const bool is_quick = adapter_->can_reset() && !sanitizer::is_present() &&
+                        !subject_.runtime.is_shipped() && count_steps(scenario) <= 64;
   return !run_input(command, scenario,
                     has_threads ? 600s
                     : is_quick  ? 2s

@@ -22,7 +22,7 @@ namespace {
 // Room for the longest lawful trace, and for one more step that goes astray.
 constexpr std::size_t log_capacity = limits::events + (std::size_t{1} << 20);
 
-constexpr off_t output_kept = 8192;
+constexpr off_t output_kept = 32768;
 
 struct Log {
   std::atomic<std::size_t> ticks;
@@ -36,15 +36,23 @@ struct Log {
   std::uint32_t path[limits::stop];
 };
 
+void save_lines() {
+  if (save_line_counts != nullptr) {
+    save_line_counts();
+  }
+}
+
 class LogRecorder final : public Recorder {
 public:
   LogRecorder(Log& log, std::span<Event> events, std::chrono::nanoseconds patience,
-              std::optional<Waypoint> waypoint)
-      : log_(log), events_(events), patience_(patience), waypoint_(waypoint) {}
+              std::optional<Waypoint> waypoint, bool asks_threads)
+      : log_(log), events_(events), patience_(patience), waypoint_(waypoint),
+        asks_threads_(asks_threads) {}
 
   void record(const Event& event) override {
     const std::size_t size = log_.size.load(std::memory_order_relaxed);
     if (size == events_.size()) {
+      save_lines();
       _exit(0); // Far longer than the model's trace: the difference is already in the log.
     }
     events_[size] = event;
@@ -58,6 +66,11 @@ public:
   void tick() override {
     log_.ticks.store(log_.ticks.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
+  void give_up() override {
+    if (asks_threads_) {
+      log_.stack.catch_threads(getpid());
+    }
+  }
   [[nodiscard]] std::optional<Waypoint> waypoint() const override { return waypoint_; }
   void passed(std::uint32_t offset) override { log_.path[log_.path_size++] = offset; }
   [[nodiscard]] std::chrono::nanoseconds patience() const override { return patience_; }
@@ -67,6 +80,7 @@ private:
   std::span<Event> events_;
   std::chrono::nanoseconds patience_;
   std::optional<Waypoint> waypoint_;
+  bool asks_threads_;
 };
 
 // A runtime that prints without end must not fill the memory before it counts as hung.
@@ -124,6 +138,22 @@ std::string take_output(int file) {
   return ftruncate(file, 0) == 0 && whole ? output : "";
 }
 
+std::string backtrace_of(const CrashStack& stack, CodeMap& code) {
+  if (stack.threads().empty()) {
+    // After a sanitizer's report, the innermost calls are those that made it.
+    return stack.frames().empty()
+               ? ""
+               : "  backtrace:\n" + code.backtrace(stack.frames(), !stack.is_from_signal());
+  }
+  std::string text;
+  for (const CrashStack::Thread& thread : stack.threads()) {
+    const std::string name = thread.name.data();
+    text += (name.empty() ? "  backtrace" : "  backtrace of " + name) + ":\n" +
+            code.backtrace(thread.frames(), false);
+  }
+  return text;
+}
+
 // Mapped by need, since address space may be limited.
 std::byte* room_in(std::optional<SharedMemory>& memory, std::size_t size) {
   if (!memory || memory->bytes().size() < size) {
@@ -145,8 +175,8 @@ std::size_t line_up(const TargetCounters& counters, auto visit) {
 } // namespace
 
 Isolation::Isolation(Adapter& adapter, std::chrono::milliseconds patience, CodeMap* code)
-    : adapter_(adapter), patience_(patience), code_(code), log_(sizeof(Log)),
-      output_(memfd_create("runtime output", MFD_CLOEXEC)) {
+    : adapter_(adapter), patience_(patience), is_for_reports_(patience >= reporting_patience),
+      code_(code), log_(sizeof(Log)), output_(memfd_create("runtime output", MFD_CLOEXEC)) {
   if (output_ < 0) {
     throw EnvironmentError(std::string("cannot create a memory file: ") + std::strerror(errno));
   }
@@ -189,6 +219,9 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
       room_in(carried_counters_, line_up(options.counters, [](auto, auto) {}));
 
   patience += allowance_for_size(scenario);
+  // A search has no use for a backtrace, but a thread saves its line counts when asked for one.
+  const bool is_shown = code_ != nullptr && is_for_reports_;
+  const bool asks_threads = is_shown || save_line_counts != nullptr;
   Watched watched;
   {
     const Enclosure enclosure;
@@ -199,9 +232,9 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
       dup2(output_, STDOUT_FILENO);
       dup2(output_, STDERR_FILENO);
       if (code_ != nullptr) {
-        log.stack.catch_crashes();
+        log.stack.catch_crashes(save_line_counts);
       }
-      LogRecorder recorder(log, events, patience, options.waypoint);
+      LogRecorder recorder(log, events, patience, options.waypoint, asks_threads);
       try {
         execute(scenario, Events(prediction.trace).first(options.is_whole ? 0 : prediction.certain),
                 adapter_, recorder);
@@ -211,11 +244,15 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
       }
       line_up(options.counters,
               [&](auto range, auto at) { std::memcpy(carried + at, range.data(), range.size()); });
+      save_lines();
       log.left_strays = Enclosure::has_strays();
       log.finished = true;
       return 0;
     });
     watched = watch(child, log, output_, patience);
+    if (!watched.ending && asks_threads && log.stack.threads().empty()) {
+      log.stack.catch_threads(child.pid());
+    }
   }
   longest_silence_ = watched.longest_silence;
 
@@ -235,14 +272,19 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
         "the process that ran a scenario was killed, perhaps for lack of memory");
   } else if (!watched.ending->succeeded() || !log.finished) {
     run.ending = Symptom::crash;
-    run.cause = watched.ending->describe();
-    if (code_ != nullptr) {
+    const std::string_view fault = log.stack.fault();
+    run.cause = fault.empty() ? watched.ending->describe() : fault;
+    if (code_ != nullptr && (watched.ending->signal != 0 || !fault.empty())) {
       run.place =
           log.stack.is_full() ? Place{"stack-overflow"} : code_->place_of(log.stack.frames());
     }
   } else if (log.left_strays) {
     run.ending = Symptom::crash;
     run.cause = "it leaves a process behind";
+  }
+  if (is_shown && run.ending != Symptom::none) {
+    run.backtrace = backtrace_of(log.stack, *code_);
+    run.output = log.stack.fault().empty() ? run.output : code_->annotate(run.output);
   }
   return run;
 }

@@ -16,7 +16,7 @@ public:
   /// A run hangs if it uses `patience` of CPU time, or sleeps that long, without an event. Below
   /// `reporting_patience`, the first hang and a sample of later ones are run again with that much,
   /// and a runtime that proves to be merely slow gets more from then on.
-  /// Without `code`, a crash has no place.
+  /// Without `code`, a crash has no place. With it and `reporting_patience`, it has a backtrace.
   Isolation(Adapter& adapter, std::chrono::milliseconds patience, CodeMap* code = nullptr);
   Isolation(const Isolation&) = delete;
   Isolation& operator=(const Isolation&) = delete;
@@ -33,6 +33,7 @@ private:
 
   Adapter& adapter_;
   std::chrono::nanoseconds patience_;
+  bool is_for_reports_;
   std::chrono::nanoseconds longest_silence_{}; ///< Of the last attempt.
   std::size_t hangs_believed_ = 0, next_hang_doubted_ = 0;
   CodeMap* code_;

@@ -58,6 +58,7 @@ Verdict departure(std::size_t step, Events wanted, Events got, const Run* cut_sh
     verdict.cause = cut_short->cause;
     verdict.place = cut_short->place;
     verdict.is_in_start = !cut_short->has_started;
+    verdict.backtrace = cut_short->backtrace;
   } else {
     verdict.symptom = classify(event_at(verdict.expected, index), event_at(verdict.actual, index));
   }
@@ -88,7 +89,8 @@ Verdict judge_before_threads(const Scenario& scenario, const reference::Profile&
                            .ending = run.ending,
                            .cause = run.cause,
                            .place = run.place,
-                           .has_started = run.has_started});
+                           .has_started = run.has_started,
+                           .backtrace = run.backtrace});
   return verdict.step < before.steps.size() ? verdict : Verdict{};
 }
 
@@ -120,6 +122,8 @@ Verdict judge_threads(const Scenario& scenario, const reference::Profile& profil
     return {};
   }
   verdict.stop = run.stop;
+  verdict.history = run.trace;
+  verdict.backtrace = verdict.is_fatal() ? run.backtrace : "";
   const std::string timeline = reference::print_timeline(scenario, run.trace);
   verdict.account += '\n' + (timeline.empty() ? "" : "  history:\n" + timeline);
   return verdict;
@@ -192,6 +196,7 @@ Verdict judge(const Scenario& scenario, const reference::Profile& profile,
   // Every step agreed, so any fault lies in taking the classes down again.
   Verdict last{
       .symptom = run.ending, .cause = run.cause, .step = scenario.steps.size(), .place = run.place};
+  last.backtrace = run.backtrace;
   if (last.failed() && overlook) {
     overlook(last);
   }
@@ -209,7 +214,8 @@ std::string describe_actual(const Names& names, const Verdict& verdict) {
 std::string describe(const Scenario& scenario, const Verdict& verdict) {
   const Names& names = scenario.names;
   if (verdict.step >= scenario.steps.size()) {
-    return "  " + describe_actual(names, verdict) + ", outside any step that could be traced\n";
+    return "  " + describe_actual(names, verdict) + ", outside any step that could be traced\n" +
+           verdict.backtrace;
   }
   if (!verdict.account.empty()) {
     Step step = scenario.steps[verdict.step];
@@ -217,7 +223,7 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
     const bool is_explored = verdict.stop != no_stop && explored_step(scenario) != nullptr;
     return "  step:     " + print(names, step) + '\n' +
            (is_explored ? "  schedule: stop " + std::to_string(verdict.stop) + '\n' : "") +
-           "  fault:    " + verdict.account;
+           "  fault:    " + verdict.account + verdict.backtrace;
   }
   const Action& action = scenario.steps[verdict.step].action;
   const std::size_t index = verdict.divergence();
@@ -226,7 +232,8 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
          "\n  runtime:  " + print_outcome(names, action, verdict.actual) +
          "\n  expected: " + scenario::describe(names, event_at(verdict.expected, index)) +
          "\n  got:      " + describe_actual(names, verdict) + '\n' +
-         (verdict.place.empty() ? "" : "  place:    " + verdict.place.front() + '\n');
+         (verdict.place.empty() ? "" : "  place:    " + verdict.place.front() + '\n') +
+         verdict.backtrace;
 }
 
 } // namespace sendcheck::fuzz

@@ -37,9 +37,11 @@ struct Verdict {
   std::uint32_t stop = scenario::no_stop; ///< The instruction at which `stop any` failed.
   std::string_view breach = {};           ///< The oracle's word for that fault.
   Place place = {};
-  bool is_cut_short = false; ///< The run ended in that step.
-  bool is_in_start = false;  ///< The runtime did not get as far as the first step.
-  scenario::Trace lead = {}; ///< The earlier steps' events, if open choices went into them.
+  bool is_cut_short = false;  ///< The run ended in that step.
+  bool is_in_start = false;   ///< The runtime did not get as far as the first step.
+  scenario::Trace lead = {};  ///< The earlier steps' events, if open choices went into them.
+  std::string backtrace = {}; ///< Of a crash or a hang, on indented lines, if the run was patient.
+  scenario::Trace history = {}; ///< The whole trace, for a fault in a concurrent block.
 
   [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
   [[nodiscard]] bool is_fatal() const { return symptom >= Symptom::crash; }
@@ -60,6 +62,7 @@ struct Run {
   std::uint32_t stop = scenario::no_stop; ///< What `stop any` stood for in this run.
   Place place = {};
   bool has_started = true;
+  std::string backtrace = {};
 };
 
 /// Told of each departure. It says whether the steps after it should still be compared.

@@ -2,6 +2,7 @@
 
 #include "fuzz/threads/conductor.h"
 #include "scenario/threads.h"
+#include "support/sanitizer.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -34,7 +35,8 @@ void Journal::run(const Scenario& scenario, const void* code,
   std::span<const Step> block;
   const Stage stage{
       .code = CodeRange::around(code),
-      .is_scheduled = is_scheduled(scenario),
+      // ThreadSanitizer would take each turn for a lock, and it sees a race without a stop.
+      .is_scheduled = is_scheduled(scenario) && !sanitizer::watches_threads(),
       .waypoint = recorder_.waypoint(),
       .patience = recorder_.patience(),
       .clock = clock_,
@@ -57,6 +59,7 @@ void Journal::run(const Scenario& scenario, const void* code,
           [this] {
             mark_unfinished_steps();
             hand_over();
+            recorder_.give_up();
             _exit(0);
           }};
   for (std::size_t next = first_block(scenario); next < scenario.steps.size();

@@ -15,6 +15,8 @@ public:
   virtual void started() {}
   /// Work is going on that leaves no event.
   virtual void tick() {}
+  /// Threads are stuck, and the process is about to end.
+  virtual void give_up() {}
   /// Where the step with `stop any` is to stop. Without a place, it reports all that it passes.
   [[nodiscard]] virtual std::optional<Waypoint> waypoint() const { return {}; }
   /// That step is at this offset in the runtime's code. Called in a signal handler.

@@ -49,6 +49,9 @@ Job::Job(TargetRuntime runtime, std::span<std::uint8_t> counters)
       state_(folder_.empty() ? SharedMemory(sizeof(JobState))
                              : SharedMemory(folder_ / "state", sizeof(JobState))),
       bench_(*runtime_.adapter, runtime_.code.get(), baseline()), examiner_(bench_) {
+  if (runtime_.load_known) {
+    handed_in_ = runtime_.load_known(bench_, examiner_.recognizer());
+  }
   if (folder_.empty()) {
     return;
   }
@@ -96,7 +99,8 @@ bool Job::test(std::string_view input) {
   }
   const Scenario scenario = parse_or_empty(input);
   // The sanitized runtime is linked in, so a stop could fall in the checker's own code.
-  const bool is_left_out = (!folder_.empty() && is_concurrent(scenario)) ||
+  const bool excuses = !folder_.empty() || runtime_.load_known;
+  const bool is_left_out = (excuses && is_concurrent(scenario)) ||
                            (runtime_.is_sanitized && is_scheduled(scenario)) ||
                            (!fatal_inputs_.empty() && fatal_inputs_.contains(std::string(input)));
   if (is_left_out || scenario.steps.empty()) {
@@ -117,7 +121,7 @@ bool Job::test(std::string_view input) {
   tally.reach.merge(reach);
   state().in_scenario = true;
   const bool runs_here =
-      folder_.empty() || runtime_.is_sanitized || (runtime_.adapter->can_reset() && !state().forks);
+      !excuses || runtime_.is_sanitized || (runtime_.can_run_in_process() && !state().forks);
   const bool has_passed = runs_here && passes_here(scenario, prediction, input);
   Examination examination{.agreed = prediction.trace.size() - scenario.steps.size()};
   try {
@@ -126,7 +130,9 @@ bool Job::test(std::string_view input) {
     } else {
       examination = examine(scenario, runs_here);
     }
-    tally.account.settle(examination, excused_ ? counts_in(*excused_) : std::span<std::uint64_t>());
+    if (excused_) {
+      tally.account.settle(examination, counts_in(*excused_));
+    }
   } catch (const Abandoned&) {
     hand_in(std::string(input));
   }
@@ -137,7 +143,7 @@ bool Job::test(std::string_view input) {
 // Alone, the job's word is the last. A sanitized one leaves the failure to its campaign.
 bool Job::passes_here(const Scenario& scenario, const reference::Prediction& prediction,
                       std::string_view input) {
-  state().in_process = runtime_.adapter->can_reset() && !is_concurrent(scenario);
+  state().in_process = runtime_.can_run_in_process() && !is_concurrent(scenario);
   const Verdict verdict =
       state().in_process
           ? check_in_process(scenario, prediction, *runtime_.adapter)
@@ -165,6 +171,9 @@ Examination Job::examine(const Scenario& scenario, bool has_failed_here) {
   if (examination.has_failed()) {
     state().tally.note_failure();
   }
+  if (examination.novel && folder_.empty()) {
+    fail(*examination.novel);
+  }
   if (examination.novel) {
     const Finding finding = distill(bench_, examiner_.recognizer(), *examination.novel);
     for (const Form& form : finding.record.forms) {
@@ -174,6 +183,17 @@ Examination Job::examine(const Scenario& scenario, bool has_failed_here) {
     hand_in(with_record(print(finding.minimal), finding.record));
   }
   return examination;
+}
+
+void Job::fail(const Failure& minimal) {
+  const Scenario& scenario = minimal.scenario;
+  const Run run = bench_.patient().run_once(scenario, reference::predict(scenario, profile_),
+                                            {.is_whole = true});
+  Verdict verdict = minimal.verdict;
+  verdict.backtrace = verdict.is_fatal() ? run.backtrace : "";
+  std::fprintf(stderr, "The runtime departs from the model:\n%s\n%s\n%s",
+               describe(scenario, verdict).c_str(), print(scenario).c_str(), run.output.c_str());
+  std::abort();
 }
 
 void Job::hand_in(const std::string& text) const {

@@ -15,6 +15,12 @@ struct TargetRuntime {
   /// libFuzzer reads these in this process, so a fork must hand them back.
   TargetCounters counters = {};
   std::unique_ptr<CodeMap> code = {};
+  /// Even if it can be reset: only a fork takes a sanitizer's report, or saves line counts.
+  bool needs_forks = false;
+  /// For a job that runs alone and excuses what is known. Gives the defects to steer away from.
+  std::function<std::vector<Signature>(Bench&, Recognizer&)> load_known = {};
+
+  [[nodiscard]] bool can_run_in_process() const { return adapter->can_reset() && !needs_forks; }
 };
 
 /// Each program built on targets/scenario_hooks.cpp defines this.
@@ -40,6 +46,7 @@ private:
   bool passes_here(const scenario::Scenario& scenario, const reference::Prediction& prediction,
                    std::string_view input);
   Examination examine(const scenario::Scenario& scenario, bool has_failed_here);
+  [[noreturn]] void fail(const Failure& minimal);
   void hand_in(const std::string& text) const;
   void refuse();
 

@@ -55,39 +55,57 @@ std::string table_of_steps(const Scenario& scenario, Events trace) {
   return text + "  {0, \"(after the last step)\", \"\"}};\n";
 }
 
-} // namespace
-
-std::string objc_program(const Scenario& scenario) {
-  if (is_concurrent(scenario)) {
-    throw InputError("a scenario with a concurrent block cannot be exported: a program has no "
-                     "oracle for threads. Run it with `sendcheck replay`");
+std::string checking_program(const Scenario& scenario, const program::Dialect& dialect,
+                             const reference::Profile& profile, bool is_for_suite) {
+  const reference::Prediction prediction = reference::predict(scenario, profile);
+  program::Program program(
+      scenario, {dialect,
+                 is_for_suite ? program::Language::c : program::Language::objective_c,
+                 "export",
+                 {is_for_suite ? "any_machine" : "message_syntax", "counts_entries", "answer",
+                  "sent", "sent_to_nil", "old_imp", "old_class", "saved_registers", "siblings",
+                  profile.has("metaclasses-hang-on-object") != nullptr ? "hangs_on_object" : ""},
+                 prediction.imps,
+                 wording,
+                 profile.has("load-order-is-free") != nullptr});
+  if (is_for_suite) {
+    program.add_snippets("suite");
   }
-  const reference::Prediction prediction = reference::predict(scenario, {});
-  program::Program program(scenario,
-                           {*program::dialect_of("builtin"),
-                            program::Language::objective_c,
-                            "export",
-                            {"message_syntax", "counts_entries", "answer", "sent", "sent_to_nil",
-                             "old_imp", "old_class", "saved_registers", "siblings"},
-                            prediction.imps,
-                            wording});
   const std::size_t leading = program.plan().leading_loads();
   program.snippets().define({"steps"}, table_of_steps(scenario, prediction.trace));
   program.snippets().define(
       {"LEADING_LOADS"},
       fmt::format("#define LEADING_LOADS {} /* Steps that run before main. */\n", leading));
   std::string main = "  begin_run();\n";
+  main += is_for_suite ? std::string(dialect.reset) + "  catch_forwards();\n" : "";
   for (const Step& step : std::span(scenario.steps).subspan(leading)) {
     main += fmt::format("\n{}  end_step(); /* Line {}. */\n", program.statement(step, true),
                         step.position.line);
   }
   main += fmt::format("  puts(\"{} steps agree with the model\");\n", scenario.steps.size());
+  return std::move(program).finish(main);
+}
+
+} // namespace
+
+std::string suite_program(const Scenario& scenario, const program::Dialect& dialect,
+                          const reference::Profile& profile) {
+  return std::string(suite_program_mark) +
+         " It prints the first event that differs from `steps`, and exits 1. */\n" +
+         checking_program(scenario, dialect, profile, true);
+}
+
+std::string objc_program(const Scenario& scenario) {
+  if (is_concurrent(scenario)) {
+    throw InputError("a scenario with a concurrent block cannot be exported: a program has no "
+                     "oracle for threads. Run it with `sendcheck replay`");
+  }
   return "// Written by `sendcheck export --objc`. Exits 0 if the runtime does as the model and "
          "each `=>`\n"
          "// say; else prints the first difference and exits 1.\n//\n"
          "//   clang $(pkg-config --cflags sendcheck-objc) main.m $(pkg-config --libs "
          "sendcheck-objc)\n\n" +
-         std::move(program).finish(main);
+         checking_program(scenario, *program::dialect_of("builtin"), {}, false);
 }
 
 } // namespace sendcheck::fuzz

@@ -127,6 +127,37 @@ std::string parts(const Names& names, const CallShape& shape, std::span<const Sl
   return text + "  {0}}";
 }
 
+// Whole values, but for the padding of a long double. Value 0 is the result.
+std::string portable_parts(const CallShape& shape, bool of_result) {
+  const std::vector<Type> values = values_of(shape);
+  std::string text = "{\n";
+  for (std::size_t index = of_result ? 0 : 1; index < (of_result ? 1 : values.size()); ++index) {
+    const std::string_view type = c_type(values[index]);
+    const auto row = [&](std::string_view offset, const std::string& bytes) {
+      text += fmt::format("  {{{}, {}, {}, \"{} ({})\"}},\n", index, offset, bytes,
+                          of_result ? "the sender gets a wrong result"
+                                    : fmt::format("the IMP gets a wrong argument {}", index),
+                          type);
+    };
+    if (values[index] != Type::nothing) {
+      row("0",
+          type.starts_with("long double") ? "LONG_DOUBLE_BYTES" : fmt::format("sizeof({})", type));
+    }
+    if (type.ends_with("_Complex")) {
+      row("sizeof(long double)", "LONG_DOUBLE_BYTES");
+    }
+  }
+  return text + "  {0}}";
+}
+
+std::string portable_place(Type result) {
+  const std::string_view type = c_type(result);
+  return result == Type::nothing || type.starts_with("Vector") ? "PLAINLY"
+         : type == "long double"                               ? "PLACE_OF_LONG_DOUBLE"
+         : type.ends_with("_Complex")                          ? "PLACE_OF_COMPLEX"
+                                                               : fmt::format("PLACE_OF({})", type);
+}
+
 } // namespace
 
 Layouts::Layouts(const Scenario& scenario, Extras extras)
@@ -189,17 +220,25 @@ std::string Layouts::definitions() const {
     const Placement placement(shape);
     const std::string count = fmt::format(", .is_variadic = {:d}, .vectors = {}",
                                           shape.has(Type::ellipsis), placement.vectors_used);
+    const bool is_portable = extras_.any_machine;
+    const std::string place =
+        is_portable ? portable_place(shape.result) : places.at(index_of(placement.returns));
     text += fmt::format(
         "/* {1} */\nstatic const Layout layout_{0};\n\n{2}{3}"
         "static const Part arguments_{0}[] = {4};\nstatic const Part results_{0}[] = {5};\n"
         "static const Layout layout_{0} = {{{6}, call_{0}, (void *)forwarded_{0}, arguments_{0}, "
-        "results_{0},\n  .nil_gives_zero = {7:d}, .is_plain = {8:d}{9}}};\n\n",
+        "results_{0},\n  .nil_gives_zero = {7}, .is_plain = {8:d}{9}}};\n\n",
         number, print(shape), typed_call(shape, number, extras_.saved_registers),
         typed_imp(shape, {fmt::format("forwarded_{}", number)}),
-        parts(names_, shape, placement.arguments, Event::Kind::wrong_argument),
-        parts(names_, shape, placement.results, Event::Kind::wrong_result),
-        places.at(index_of(placement.returns)), shape.result != Type::big, shape.is_called_like({}),
-        extras_.vector_count ? count : "");
+        is_portable ? portable_parts(shape, false)
+                    : parts(names_, shape, placement.arguments, Event::Kind::wrong_argument),
+        is_portable ? portable_parts(shape, true)
+                    : parts(names_, shape, placement.results, Event::Kind::wrong_result),
+        place,
+        shape.result == Type::big ? "0"
+        : is_portable             ? place + " != IN_MEMORY"
+                                  : "1",
+        shape.is_called_like({}), extras_.vector_count ? count : "");
   }
   return text;
 }

@@ -20,6 +20,7 @@ public:
   /// Checks that C cannot make without assembly.
   struct Extras {
     bool saved_registers, vector_count;
+    bool any_machine; ///< The compiler then says where each value goes, and not this machine.
   };
   Layouts(const scenario::Scenario& scenario, Extras extras);
 

@@ -24,13 +24,26 @@ std::string string_table(std::string_view variable, const std::vector<std::strin
   return text + "  NULL};\n";
 }
 
+std::string includes(const Dialect& dialect) {
+  if (!dialect.header_in_tree.empty()) {
+    return fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#else\n#include <{1}>\n#endif\n",
+                       dialect.header_in_tree, dialect.headers[0]);
+  }
+  std::string text;
+  for (const std::string_view header : dialect.headers) {
+    text += header.empty() ? "" : fmt::format("#include <{}>\n", header);
+  }
+  return text;
+}
+
 } // namespace
 
 Program::Program(const Scenario& scenario, Style style)
     : scenario_(scenario), style_(std::move(style)),
       spelling_(scenario, style_.language, has("short_names")),
       plan_(scenario, spelling_, style_.language),
-      layouts_(scenario, {has("saved_registers"), has("vector_count")}), launches_(scenario) {
+      layouts_(scenario, {has("saved_registers"), has("vector_count"), has("any_machine")}),
+      launches_(scenario) {
   settle_features();
   settle_imps();
   gather_snippets();
@@ -40,6 +53,9 @@ void Program::settle_features() {
   style_.features.merge(needs_of(scenario_));
   for (const std::string_view feature : style_.dialect.features) {
     style_.features.emplace(feature);
+  }
+  if (has("any_machine") && has("signatures")) {
+    style_.features.insert({"stret", "fpret", "fp2ret", "x87"});
   }
   if (has("messages")) {
     style_.features.erase("message_syntax");
@@ -163,15 +179,12 @@ std::string Program::bodies() {
   return text;
 }
 
-std::string Program::finish(const std::string& main) && {
-  const std::string functions = bodies(); // It may add to the super sends.
+std::string Program::finish(const std::string& main, const std::string& helpers) && {
+  const std::string functions = bodies() + helpers; // It may add to the super sends.
   const std::string code =
       imps() + (has("message_syntax") ? messages() : "") + implementations() +
       fmt::format("{}{}int main(void) {{\n{}}}\n", fmt::join(super_sends_, ""), functions, main);
-  std::string text;
-  for (const std::string_view header : style_.dialect.headers) {
-    text += header.empty() ? "" : fmt::format("#include <{}>\n", header);
-  }
+  std::string text = includes(style_.dialect);
   text += snippets_.take_for("c_headers prologue subjects");
   return text + snippets_.take_for(code) + "/* The scenario. */\n\n" + code;
 }

@@ -32,6 +32,8 @@ public:
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] Snippets& snippets() { return snippets_; }
+  /// Its snippets take the place of those with their names.
+  void add_snippets(std::string_view file) { snippets_.add(snippet_file(file), style_.features); }
   [[nodiscard]] const Launches& launches() const { return launches_; }
 
   /// Indented lines. Unless `is_observed`, they need not note the step's own result. With
@@ -39,8 +41,8 @@ public:
   std::string statement(const scenario::Step& step, bool is_observed, bool catches = true);
   /// Lines that free what the scenario has left, and reset the runtime.
   [[nodiscard]] std::string taking_down() const;
-  /// The whole source. `main` is that function's body.
-  std::string finish(const std::string& main) &&;
+  /// The whole source. `main` is that function's body, and `helpers` are functions that it calls.
+  std::string finish(const std::string& main, const std::string& helpers = {}) &&;
 
 private:
   class Statements;

@@ -1,13 +1,12 @@
 #include "fuzz/program/reproducer.h"
 
+#include "fuzz/program/build_command.h"
 #include "fuzz/program/needs.h"
 #include "fuzz/program/program.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
 #include "support/escaping.h"
 #include "support/files.h"
-#include "support/installation.h"
-#include "support/watchdog.h"
 
 #include <fmt/format.h>
 
@@ -17,81 +16,24 @@
 
 namespace sendcheck::fuzz::evidence {
 
-namespace fs = std::filesystem;
 using namespace scenario;
 using namespace program;
 
 namespace {
 
-/// Lines of a C comment.
-std::string commented(std::string_view text, std::string_view margin) {
-  std::string lines;
-  char last = '\n';
-  for (const char c : legible(text)) {
-    lines += last == '\n' ? margin : "";
-    const bool is_token =
-        (last == '*' && c == '/') || (last == '/' && c == '*') || (last == '?' && c == '?');
-    lines += is_token ? " " : "";
-    lines += last = c;
+std::string description(const Scenario& scenario, const Diagnosis& diagnosis) {
+  std::string text;
+  for (const std::string& line : split(print(scenario), '\n')) {
+    text += "  " + line + '\n';
   }
-  return lines;
+  return text + fmt::format("\nExpected: {}\nGot:      {}\n", diagnosis.expected_text,
+                            diagnosis.actual_text);
 }
 
-// Where an installed prefix, a multiarch one, GCC and a source tree with a build folder keep them.
-fs::path header_folder(const Dialect& dialect, const fs::path& library) {
-  const fs::path folder = library.parent_path();
-  const fs::path prefix = folder.parent_path();
-  if (dialect.kind == "builtin") {
-    const fs::path own = prefix / "include/sendcheck";
-    return fs::exists(own)
-               ? own
-               : installation::runtime_library().parent_path().parent_path() / "include/sendcheck";
-  }
-  for (const fs::path& candidate :
-       {prefix / "include", folder / "include", prefix.parent_path() / "include", prefix}) {
-    std::error_code unreadable;
-    if (fs::exists(candidate / dialect.headers[0], unreadable)) {
-      return candidate;
-    }
-  }
-  return prefix / "include";
-}
-
-std::vector<std::string> compile_command(const Dialect& dialect, const RuntimeChoice& runtime,
-                                         Language language, bool throws, const fs::path& source,
-                                         const fs::path& program) {
-  std::vector<std::string> words{std::string(dialect.c_compiler)};
-  if (language == Language::objective_c || throws) {
-    words = {std::string(dialect.objc_compiler), std::string(dialect.objc_flag)};
-  }
-  if (throws) {
-    words.insert(words.end(), {"-fexceptions", "-fobjc-exceptions"});
-  }
-  words.insert(words.end(), {source, "-o", program});
-  if (runtime.library.empty() && !dialect.system_library.empty()) {
-    words.emplace_back(dialect.system_library);
-    return words;
-  }
-  const fs::path library =
-      runtime.library.empty() ? runtime.builtin_library() : fs::absolute(runtime.library);
-  const std::string folder = library.parent_path();
-  words.insert(words.end(), {"-I" + header_folder(dialect, library).string(), library});
-  if (folder.find(',') == std::string::npos) {
-    words.push_back("-Wl,-rpath," + folder);
-  } else {
-    words.insert(words.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
-  }
-  return words;
-}
-
-std::string heading(const Scenario& scenario, const Diagnosis& diagnosis,
-                    const RuntimeChoice& runtime, const std::string& command) {
-  std::string facts =
-      fmt::format("Expected: {}\nGot:      {}\n", diagnosis.expected_text, diagnosis.actual_text);
-  return fmt::format("{} in runtime {}. Exits non-zero while the defect exists.\n *\n"
-                     " *   {}\n *\n{} *\n{} */\n",
-                     reproducer_mark, runtime.kind, command, commented(print(scenario), " *   "),
-                     commented(facts, " * "));
+// In a sanitizer's last line, the words for the fault are joined by dashes or by spaces.
+bool has_report_of(std::string output, const std::string& fault) {
+  std::ranges::replace(output, ' ', '-');
+  return !fault.empty() && output.find("Sanitizer:-" + fault) != std::string::npos;
 }
 
 bool is_about(const Diagnosis& diagnosis, Event::Kind kind) {
@@ -216,36 +158,6 @@ std::string source_of(const Scenario& scenario, const Verdict& verdict, const Di
   return std::move(program).finish(main + "  finish(0);\n");
 }
 
-using Compile = std::function<std::vector<std::string>(const fs::path& source, const fs::path& to)>;
-
-Reproducer tried(Reproducer result, const Compile& compile, const std::string& log_start) {
-  const TemporaryFolder folder;
-  const fs::path source = folder.path() / result.file_name;
-  const fs::path executable = folder.path() / "repro";
-  const fs::path log = folder.path() / "log";
-  const auto run = [&](std::vector<std::string> words, std::chrono::seconds limit) {
-    write_file(log, "");
-    Child child(Command{std::move(words), {"LC_ALL=C"}, log});
-    const auto ending = watch(child, limit);
-    result.output = read_file(log);
-    return ending;
-  };
-  write_file(source, result.source);
-  const auto built = run(compile(source, executable), std::chrono::seconds(60));
-  if (!built || !built->succeeded()) {
-    return result;
-  }
-  const auto ending = run({executable}, std::chrono::seconds(10));
-  if (ending && ending->exit_code == Child::cannot_start) {
-    return result;
-  }
-  const bool is_same = result.output.find("got:      " + log_start) != std::string::npos;
-  result.trial = ending && ending->succeeded() ? Reproducer::Trial::passes
-                 : is_same                     ? Reproducer::Trial::fails
-                                               : Reproducer::Trial::fails_otherwise;
-  return result;
-}
-
 } // namespace
 
 bool can_be_compiled(const Scenario& scenario, const Verdict& verdict) {
@@ -278,29 +190,27 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
   if (dialect == nullptr) {
     return {};
   }
-  const bool throws = any_step(scenario, is<Throw>); // C cannot catch.
-  const auto compile = [&](const fs::path& source, const fs::path& program) {
-    return compile_command(*dialect, runtime, language, throws, source, program);
+  // C cannot catch.
+  const BuildCommand command(*dialect, runtime,
+                             {language == Language::objective_c, any_step(scenario, is<Throw>)});
+  const auto written = [&](bool asks_siblings) {
+    return command.reproducer(
+        description(scenario, diagnosis),
+        source_of(scenario, verdict, diagnosis, *dialect, language, asks_siblings));
   };
-  Reproducer plain{language == Language::c && !throws ? "repro.c" : "repro.m", {}, {}};
-  for (const std::string& word : compile(plain.file_name, "repro")) {
-    plain.command += shell_word(word) + ' ';
-  }
-  plain.command += "&& ./repro";
-  const auto source = [&](bool asks_siblings) {
-    return heading(scenario, diagnosis, runtime, plain.command) +
-           source_of(scenario, verdict, diagnosis, *dialect, language, asks_siblings);
+  const auto is_same = [&](std::string_view output) {
+    return output.find("got:      " + start_of_log(scenario.names, verdict, diagnosis)) !=
+               output.npos ||
+           has_report_of(std::string(output), verdict.cause);
   };
-  const std::string log_start = start_of_log(scenario.names, verdict, diagnosis);
-  plain.source = source(false);
-  plain = tried(plain, compile, log_start);
+  Reproducer plain = command.tried(written(false), is_same);
   if (plain.trial == Reproducer::Trial::fails || plain.trial == Reproducer::Trial::not_built) {
     return plain;
   }
   // An adapter asks each of the calls that should agree, and the defect may be in any of them.
-  Reproducer thorough{plain.file_name, source(true), plain.command};
+  Reproducer thorough = written(true);
   if (thorough.source != plain.source) {
-    thorough = tried(thorough, compile, log_start);
+    thorough = command.tried(thorough, is_same);
   }
   return thorough.trial > plain.trial ? thorough : plain;
 }

@@ -13,6 +13,8 @@ struct Reproducer {
   std::string file_name; ///< repro.c or repro.m.
   std::string source;
   std::string command; ///< For a shell, in the file's folder. It builds the program and runs it.
+  std::string portable_command = {}; ///< The same with no path, for a runtime that is installed.
+  std::string code = {};             ///< The source without its first comment, which has `command`.
 
   /// Each shows more than the one before.
   enum class Trial : std::uint8_t { not_built, passes, fails_otherwise, fails };

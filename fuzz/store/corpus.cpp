@@ -37,6 +37,25 @@ Stored store_scenario(const fs::path& folder, const std::string& stem, std::stri
   }
 }
 
+StoredInputs stored_inputs(const std::vector<fs::path>& paths) {
+  StoredInputs inputs;
+  for (const fs::path& path : paths) {
+    const std::size_t before = inputs.scenarios.size();
+    for (const fs::path& file : fs::is_directory(path) ? files_in(path) : std::vector{path}) {
+      scenario::Scenario scenario = scenario::parse_or_empty(read_file(file));
+      if (scenario.steps.empty()) {
+        ++inputs.left_out;
+      } else {
+        inputs.scenarios.emplace_back(file, std::move(scenario));
+      }
+    }
+    if (inputs.scenarios.size() == before) {
+      throw InputError(path.string() + ": there is no scenario here; `sendcheck replay` says why");
+    }
+  }
+  return inputs;
+}
+
 WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
     : stored_(std::move(stored)), found_(scratch / "found"), links_(scratch / "stored") {
   create_folder(stored_);

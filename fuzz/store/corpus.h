@@ -4,6 +4,8 @@
 // there only whole, by a rename, and never in place of another.
 #pragma once
 
+#include "scenario/scenario.h"
+
 #include <filesystem>
 #include <set>
 #include <string>
@@ -22,6 +24,15 @@ struct Stored {
 /// Writes STEM.scn, or STEM-2.scn and so on if that holds something else. Throws EnvironmentError.
 Stored store_scenario(const std::filesystem::path& folder, const std::string& stem,
                       std::string_view text);
+
+struct StoredInputs {
+  std::vector<std::pair<std::filesystem::path, scenario::Scenario>> scenarios;
+  std::size_t left_out = 0; ///< Files that are no scenario.
+};
+
+/// The files given, and those below the folders given, whatever their names. Throws InputError if
+/// a path is missing, or has no scenario.
+StoredInputs stored_inputs(const std::vector<std::filesystem::path>& paths);
 
 /// The stand-ins for a corpus folder that the jobs of one run work on.
 class WorkingCorpus {

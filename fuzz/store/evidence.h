@@ -14,9 +14,12 @@ struct Failure {
 };
 
 struct Evidence {
+  std::string headline; ///< The failure, on one line.
   std::string summary;
-  std::string rule; ///< The one that is broken, with its wording; empty if none is.
-  std::optional<Reproducer> reproducer; ///< Nothing for a plugin, or with threads.
+  std::string tracker_report;
+  std::string timeline; ///< What each thread did. Empty without threads.
+  std::string rule;     ///< The one that is broken, with its wording; empty if none is.
+  std::optional<Reproducer> reproducer; ///< Nothing for a plugin, or for most races.
   std::string dot;                      ///< Empty with threads.
   std::optional<std::string> svg;       ///< Nothing without Graphviz.
 };
@@ -31,6 +34,10 @@ Evidence write_folder(const std::filesystem::path& folder, const Failure& failur
 
 /// Removes the evidence, and leaves the scenario and any file of the user's.
 void clear_folder(const std::filesystem::path& folder);
+
+/// For a shell: opens the scenario in gdb. Empty if a debugger cannot follow it.
+std::string debugger_command(const scenario::Scenario& scenario, const std::filesystem::path& file,
+                             const RuntimeChoice& runtime);
 
 /// What became of a reproducer, as a sentence that leads up to its output.
 std::string_view describe(Reproducer::Trial trial);

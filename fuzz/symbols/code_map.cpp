@@ -1,5 +1,6 @@
 #include "fuzz/engine/code_map.h"
 
+#include "fuzz/symbols/backtrace.h"
 #include "fuzz/symbols/sections.h"
 
 #include <algorithm>
@@ -20,32 +21,16 @@ struct Function {
 
 std::vector<Function> read_functions(const char* path) {
   std::vector<Function> functions;
-  for_each_section(path, [&](Elf* elf, Elf_Scn* section, const GElf_Shdr& header) {
-    if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) {
-      return;
-    }
-    GElf_Sym symbol{};
-    for (int index = 0; gelf_getsym(elf_getdata(section, nullptr), index, &symbol); ++index) {
-      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-      if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size != 0 && name != nullptr) {
-        // A compiler's copies, such as f.cold and f.part.0, are f.
-        const std::string_view whole = name;
-        functions.push_back({symbol.st_value, symbol.st_value + symbol.st_size,
-                             std::string(whole.substr(0, whole.find('.', 1)))});
-      }
+  for_each_symbol(path, [&](std::string_view name, const GElf_Sym& symbol) {
+    if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size != 0) {
+      // A compiler's copies, such as f.cold and f.part.0, are f.
+      functions.push_back({symbol.st_value, symbol.st_value + symbol.st_size,
+                           std::string(name.substr(0, name.find('.', 1)))});
     }
   });
   // Of the aliases of one function, the same one is then found in every build.
   std::ranges::sort(functions, {}, &Function::name);
   return functions;
-}
-
-bool is_system_library(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  return std::ranges::any_of(
-      std::initializer_list<std::string_view>{"libc.so", "libgcc_s.", "libstdc++.", "libc++",
-                                              "ld-linux", "linux-vdso", "libclang_rt."},
-      [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
 class ElfCodeMap final : public CodeMap {
@@ -77,6 +62,15 @@ public:
     return names_.contains(name);
   }
 
+  std::string backtrace(std::span<const std::uintptr_t> frames, bool from_runtime) override {
+    const auto first =
+        from_runtime ? std::ranges::find_if(frames, is_runtime_code) : frames.begin();
+    return print_backtrace({first, frames.end()}, sources_);
+  }
+  std::string annotate(std::string_view output) override {
+    return annotate_report(output, sources_);
+  }
+
 private:
   std::string name_at(std::uintptr_t offset, const char* library) {
     const auto [known, is_new] = functions_.try_emplace(library);
@@ -94,6 +88,7 @@ private:
 
   std::map<std::string, std::vector<Function>> functions_;
   std::set<std::string> names_;
+  SourceMap sources_;
 };
 
 } // namespace

@@ -49,16 +49,24 @@ target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_job)
 sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
 if(SENDCHECK_TOOLKIT)
-  sendcheck_fuzz_target(hosted LINK sendcheck_scenario_hooks sendcheck_symbols)
-
-  add_executable(baseline-host baseline_host.cpp)
-  target_link_libraries(baseline-host PRIVATE
-    sendcheck_findings sendcheck_symbols sendcheck_coverage_stubs)
-  set_target_properties(baseline-host PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/sendcheck>)
-  if(SENDCHECK_INSTALL)
-    install(TARGETS baseline-host DESTINATION libexec/sendcheck)
-  endif()
+  include(Hosts.cmake)
+endif()
+if(SENDCHECK_TOOLKIT OR SENDCHECK_RUNTIME_TARGET)
+  block()
+    set(SENDCHECK_INSTALL OFF)
+    # With RPATH, and not RUNPATH, the runtime's own libraries are found there too.
+    sendcheck_fuzz_target(runtime
+      LINK sendcheck_scenario_hooks sendcheck_known sendcheck_symbols sendcheck_sanitizer_hook
+      OPTIONS LINKER:--disable-new-dtags)
+    set_target_properties(fuzz-runtime PROPERTIES BUILD_RPATH $ORIGIN/sendcheck-lib)
+  endblock()
+endif()
+if(SENDCHECK_RUNTIME_TARGET)
+  # The model reports its own coverage, so the given flags are wanted only in the link.
+  get_property(libraries GLOBAL PROPERTY SENDCHECK_CXX_TARGETS)
+  foreach(library IN LISTS libraries ITEMS sendcheck_scenario_hooks sendcheck_sanitizer_hook fuzz-runtime)
+    target_compile_options(${library} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=all;-O1>")
+  endforeach()
 endif()
 sendcheck_fuzz_target(search LINK sendcheck_objc_sanitized OPTIONS ${sanitizers})
 

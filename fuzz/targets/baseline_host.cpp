@@ -2,8 +2,14 @@
 #include "fuzz/findings/baseline.h"
 
 #include "fuzz/engine/code_map.h"
+#include "fuzz/symbols/sanitizer_host.h"
 
 int main(int argc, char** argv) {
   using namespace sendcheck::fuzz;
-  return argc == 2 ? host_baseline(argv[1], *make_code_map()) : 2;
+  const auto open = [&] {
+    const RuntimeChoice runtime = RuntimeChoice::parse(argv[1]);
+    host_sanitizers_of(runtime.library);
+    return runtime.open();
+  };
+  return argc == 2 ? host_baseline(open, *make_code_map()) : 2;
 }

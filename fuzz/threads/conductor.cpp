@@ -10,6 +10,7 @@
 #include <deque>
 #include <optional>
 #include <sched.h>
+#include <sys/prctl.h>
 #include <utility>
 
 namespace sendcheck::fuzz {
@@ -63,6 +64,7 @@ private:
   }
 
   void work(Lane& lane, Worker& worker) {
+    prctl(PR_SET_NAME, ("thread " + std::to_string(lane.thread)).c_str()); // For backtraces.
     if (!stage_.is_scheduled) {
       for (++arrived_; arrived_ < lanes_.size();) {
         sched_yield();
@@ -73,7 +75,8 @@ private:
         worker.await_turn();
       }
       std::optional<Stepper> stepper;
-      if (std::uint32_t stop = block_[index].stop; stop != no_stop && !worker.is_released()) {
+      if (std::uint32_t stop = block_[index].stop;
+          stop != no_stop && stage_.is_scheduled && !worker.is_released()) {
         std::optional<std::uint32_t> only;
         if (stop == any_stop && stage_.waypoint) {
           only = stage_.waypoint->offset;

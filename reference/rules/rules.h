@@ -127,7 +127,7 @@ inline constexpr auto rules = std::to_array<Rule>({
      "A class is found by its name, and is listed, from when it is loaded or registered until it "
      "is disposed of."},
     {67, "Links",
-     "A class and its metaclass report their name, their kind and the links of rules 2 and 36."},
+     "A class and its metaclass report their name, their kind, their superclass and their class."},
     {68, "Instance variables",
      "Each instance variable is listed and found by its name, is aligned, and has its own place "
      "inside the instance."},
