@@ -33,22 +33,23 @@ void export_suite(const ExportOptions& options) {
   std::vector<SuiteCase> candidates;
   for (auto& [file, whole] : inputs.scenarios) {
     show_progress("export " + file.string());
-    SuiteCase candidate{file.stem(), fit_for_suite(std::move(whole), *dialect, profile)};
-    if (candidate.scenario.steps.empty()) {
-      continue;
+    scenario::Scenario fitted = fit_for_suite(std::move(whole), *dialect, profile);
+    if (triage && !fitted.steps.empty()) {
+      fitted = without_excused_steps(std::move(fitted), *dialect, *triage);
     }
-    if (triage) {
-      const Examination examination = triage->examiner().examine(candidate.scenario, {});
-      candidate.is_expected_to_fail = examination.has_failed() && !examination.seen;
+    if (!fitted.steps.empty()) {
+      candidates.push_back({file.stem(), std::move(fitted)});
     }
-    candidates.push_back(std::move(candidate));
   }
-  const std::vector<SuiteCase> cases = choose_cases(candidates, profile);
+  std::vector<SuiteCase> cases = choose_cases(candidates, profile);
+  if (triage) {
+    std::ranges::move(known_cases(*dialect, *triage), std::back_inserter(cases));
+  }
   if (cases.empty()) {
     throw InputError("none of the scenarios has a step that a suite for this runtime can check");
   }
   write_suite(options.suite, cases, *dialect, profile);
-  say(fmt::format("{} of {} scenarios are cases in {}; {} of them are expected to fail\n",
+  say(fmt::format("{} cases from {} scenarios are in {}; {} of them are expected to fail\n",
                   cases.size(), inputs.scenarios.size(), options.suite.string(),
                   std::ranges::count(cases, true, &SuiteCase::is_expected_to_fail)));
 }

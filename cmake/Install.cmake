@@ -24,7 +24,7 @@ install(FILES examples/book.m examples/category.m examples/resolver.m examples/n
 if(SENDCHECK_TOOLKIT)
   install(FILES fuzz/include/sendcheck/plugin.h DESTINATION include/sendcheck)
   install(DIRECTORY corpus DESTINATION share/sendcheck)
-  install(FILES examples/plugin/tiny_runtime.c examples/github-workflow.yml DESTINATION ${examples})
+  install(FILES examples/plugin/tiny_runtime.c examples/plugin/tiny_threads.c examples/github-workflow.yml DESTINATION ${examples})
   install(DIRECTORY examples/clusterfuzzlite DESTINATION ${examples} USE_SOURCE_PERMISSIONS)
   install(FILES examples/fuzz-gcc/CMakeLists.txt DESTINATION ${examples}/fuzz-gcc)
 endif()

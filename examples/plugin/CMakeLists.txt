@@ -8,5 +8,7 @@ function(sendcheck_plugin name source)
 endfunction()
 
 sendcheck_plugin(tiny tiny_runtime.c)
+sendcheck_plugin(tiny-threads tiny_threads.c)
 
 configure_file(tiny_runtime.c ${PROJECT_BINARY_DIR}/share/sendcheck/examples/tiny_runtime.c COPYONLY)
+configure_file(tiny_threads.c ${PROJECT_BINARY_DIR}/share/sendcheck/examples/tiny_threads.c COPYONLY)

@@ -114,8 +114,9 @@ private:
   }
 
   [[nodiscard]] bool is_race_due() const {
-    constexpr std::uint64_t scenarios_per_race = 500;
-    constexpr int time_share = 10;
+    // Races are what a build with ThreadSanitizer is for.
+    const std::uint64_t scenarios_per_race = sanitizer::watches_threads() ? 5 : 500;
+    const int time_share = sanitizer::watches_threads() ? 1 : 10;
     if (is_over() || options_.threads == ThreadShare::none || no_threads() != nullptr) {
       return false;
     }

@@ -65,8 +65,10 @@ Member Executor::emit(const Action& action) {
 }
 
 void Executor::load_alone(const Action& action) {
-  // A dynamic linker loads one image at a time, and adapters rely on it.
-  const std::lock_guard loading(load_lock_);
+  // A dynamic linker loads one image at a time, and adapters rely on it. Without threads,
+  // ThreadSanitizer would only find fault with the order of this lock and the runtime's.
+  const auto loading =
+      journal_ ? std::unique_lock(load_lock_) : std::unique_lock<std::recursive_mutex>();
   if (const Image image{emit(action)}; image[0].target != nullptr) {
     adapter_.load({&image, 1});
   }

@@ -96,7 +96,7 @@ Message answer(Message request, Isolation& isolation) {
 
 } // namespace
 
-int host_baseline(const std::function<std::unique_ptr<Adapter>()>& open, CodeMap& code) {
+int host_baseline(std::string_view runtime, CodeMap& code) {
   // Ctrl-C is for the tool, which may need more runs to wind up.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
@@ -105,7 +105,7 @@ int host_baseline(const std::function<std::unique_ptr<Adapter>()>& open, CodeMap
     return channel.send(Message().put(reply).put_list(cause).bytes()) ? 0 : 1;
   };
   try {
-    const std::unique_ptr<Adapter> adapter = open();
+    const std::unique_ptr<Adapter> adapter = RuntimeChoice::parse(runtime).open();
     Isolation isolation(*adapter, searching_patience, &code);
     for (Message reply = Message().put(Reply::done); channel.send(reply.bytes());) {
       std::optional<std::string> request = channel.receive();

@@ -32,7 +32,7 @@ private:
 };
 
 /// The other side: the body of the program baseline-host. Returns its exit code.
-int host_baseline(const std::function<std::unique_ptr<Adapter>()>& open, CodeMap& code);
+int host_baseline(std::string_view runtime, CodeMap& code);
 
 /// Whether two builds crashed in one function, as far as their inlining lets one tell.
 bool is_shared_place(const Place& one, const Place& other);

@@ -109,9 +109,11 @@ std::vector<fs::path> header_folders(const Dialect& dialect, const RuntimeChoice
                                 "include/sendcheck"};
   }
   const fs::path header = dialect.headers[0];
-  if (dialect.header_in_tree.empty() ? has_file(folder / header.parent_path())
-                                     : has_file(folder / dialect.header_in_tree)) {
-    folders.push_back(folder); // A build writes headers of its own.
+  // A build writes headers of its own.
+  if (dialect.header_in_tree.empty() && has_file(folder / header.parent_path())) {
+    folders.push_back(folder / header.parent_path());
+  } else if (!dialect.header_in_tree.empty() && has_file(folder / dialect.header_in_tree)) {
+    folders.push_back(folder);
   }
   for (const fs::path& candidate :
        {prefix / "include", folder / "include", prefix.parent_path() / "include", prefix}) {
@@ -123,7 +125,7 @@ std::vector<fs::path> header_folders(const Dialect& dialect, const RuntimeChoice
   return folders.empty() ? std::vector{prefix / "include"} : folders;
 }
 
-BuildCommand::BuildCommand(const Dialect& dialect, const RuntimeChoice& runtime, Needs needs)
+BuildCommand::BuildCommand(const Dialect& dialect, const RuntimeChoice& runtime, const Needs& needs)
     : kind_(runtime.kind),
       file_name_(needs.objective_c || needs.exceptions ? "repro.m" : "repro.c") {
   const Sanitizers sanitizers = Sanitizers::of(runtime.library);
@@ -136,6 +138,7 @@ BuildCommand::BuildCommand(const Dialect& dialect, const RuntimeChoice& runtime,
   append(words, is_objective_c ? Words{std::string(dialect.objc_flag)} : Words{});
   append(words, needs.exceptions ? Words{"-fexceptions", "-fobjc-exceptions"} : Words{});
   append(words, needs.threads ? Words{"-pthread"} : Words{});
+  append(words, needs.vector_flag.empty() ? Words{} : Words{needs.vector_flag});
   append(words, {file_name_, "-o", "repro"});
   append(words, sanitizer_flags(sanitizers, facts));
 

@@ -10,11 +10,12 @@ namespace sendcheck::fuzz::evidence {
 
 struct Needs {
   bool objective_c = false, exceptions = false, threads = false;
+  std::string vector_flag = {}; ///< Without it, clang passes wide vectors in memory.
 };
 
 class BuildCommand {
 public:
-  BuildCommand(const program::Dialect& dialect, const RuntimeChoice& runtime, Needs needs);
+  BuildCommand(const program::Dialect& dialect, const RuntimeChoice& runtime, const Needs& needs);
 
   /// With the commands, a comment that has them and `description`, and `code` below that.
   [[nodiscard]] Reproducer reproducer(const std::string& description,

@@ -190,9 +190,14 @@ std::optional<Reproducer> try_reproducer(const Scenario& scenario, const Verdict
   if (dialect == nullptr) {
     return {};
   }
+  const Features needs = needs_of(scenario);
   // C cannot catch.
   const BuildCommand command(*dialect, runtime,
-                             {language == Language::objective_c, any_step(scenario, is<Throw>)});
+                             {language == Language::objective_c, any_step(scenario, is<Throw>),
+                              false,
+                              needs.contains("vector512")   ? "-mavx512f"
+                              : needs.contains("vector256") ? "-mavx"
+                                                            : ""});
   const auto written = [&](bool asks_siblings) {
     return command.reproducer(
         description(scenario, diagnosis),

@@ -62,6 +62,11 @@ Scenario fit_for_suite(Scenario scenario, const program::Dialect& dialect,
   if (dialect.has_only_public_calls) {
     keep_to_public_calls(scenario);
   }
+  // A body that never runs is compiled all the same.
+  for (Body& body : scenario.bodies) {
+    std::erase_if(body.steps,
+                  [&](const Step& step) { return profile.lacks(facts_of(step.action)); });
+  }
   reference::drop_undefined_steps(scenario, profile);
   const reference::Prediction prediction = reference::predict(scenario, profile);
   const Events certain = Events(prediction.trace).first(prediction.certain);

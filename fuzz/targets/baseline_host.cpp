@@ -4,12 +4,16 @@
 #include "fuzz/engine/code_map.h"
 #include "fuzz/symbols/sanitizer_host.h"
 
-int main(int argc, char** argv) {
+#include <cstdio>
+
+int main(int argc, char** argv) try {
   using namespace sendcheck::fuzz;
-  const auto open = [&] {
-    const RuntimeChoice runtime = RuntimeChoice::parse(argv[1]);
-    host_sanitizers_of(runtime.library);
-    return runtime.open();
-  };
-  return argc == 2 ? host_baseline(open, *make_code_map()) : 2;
+  if (argc != 2) {
+    return 2;
+  }
+  host_sanitizers_of(RuntimeChoice::parse(argv[1]).library);
+  return host_baseline(argv[1], *make_code_map());
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "--baseline: %s\n", error.what());
+  return 2;
 }
