@@ -35,8 +35,8 @@ public:
       certain_ = {};
     }
   }
-  void give_up() override {
-    stop("The threads wait for ever.");
+  void give_up(std::string_view locks) override {
+    stop("The threads wait for ever.\n" + std::string(locks));
     std::_Exit(exit_code(Status::failed));
   }
 
@@ -59,7 +59,7 @@ private:
 Suite debug(const DebugOptions& options) {
   const auto adapter = fuzz::RuntimeChoice::parse(options.runtime).open();
   const Scenario scenario = fuzz::load_scenario(options.file, adapter->profile());
-  if (is_scheduled(scenario) && !sanitizer::watches_threads()) {
+  if (has_stop(scenario) && !sanitizer::watches_threads()) {
     throw InputError(options.file.string() +
                      ": `stop` needs the single-step trap, which a debugger takes for itself. "
                      "`sendcheck replay` prints the backtraces");

@@ -39,8 +39,11 @@ std::string describe(const Reach& reach) {
 }
 
 std::string describe(const RaceTally& races) {
-  return fmt::format("threads: {} scenarios, {} stops at {} different instructions\n",
-                     races.scenarios, races.schedules, races.instructions);
+  return fmt::format(
+      "threads: {} scenarios, {} stops at {} different instructions\n"
+      "preempt: {} of those scenarios, sampled in {} schedules over {} meeting places\n",
+      races.scenarios, races.schedules, races.instructions, races.preempted, races.preempted_runs,
+      races.meeting_places);
 }
 
 std::string describe_rules(const Reach& reach) {

@@ -18,6 +18,18 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_shown_in_full = 10;
 constexpr std::size_t most_steps_drawn = 500;
 
+std::string explored(const fs::path& file, const fuzz::Extent& extent) {
+  if (extent.schedules == 0) {
+    return {};
+  }
+  const std::string which =
+      extent.is_sampled
+          ? fmt::format("all with up to {} preemptions, and a sample of those with more",
+                        extent.all_up_to)
+          : fmt::format("all with up to {} preemptions", scenario::limits::preemptions);
+  return fmt::format("explored  {} in {} schedules: {}\n", file.string(), extent.schedules, which);
+}
+
 class Replayer {
 public:
   Replayer(const ReplayOptions& options, fuzz::Triage& triage)
@@ -108,7 +120,7 @@ private:
     account.settle(examination, ledger_.excused);
     return {.name = file.string(),
             .status = Status::passed,
-            .detail = remarks(file, examination),
+            .detail = remarks(file, examination) + explored(file, replay.extent),
             .is_old = examination.is_old || examination.entry,
             .is_fixed = examination.is_fixed};
   } catch (const InputError& error) {

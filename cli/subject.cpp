@@ -29,10 +29,11 @@ void host_runtime(const std::string& runtime) {
 
 std::optional<Suite> reports_of_loading() {
   Suite suite{"loading"};
-  for (const std::string& report : sanitizer::unclaimed_reports()) {
+  for (const auto& [report, frames] : sanitizer::unclaimed_reports()) {
     const std::string detail =
-        report + "\n  It was made outside any scenario, as in loading the library. No known entry "
-                 "excuses that, but the sanitizer's own suppressions do.\n";
+        report + '\n' + fuzz::make_code_map()->backtrace(frames, true) +
+        "  It was made outside any scenario, as in loading the library. No known entry "
+        "excuses that, but the sanitizer's own suppressions do.\n";
     say(std::string(label(Status::failed)) + " loading\n" + detail);
     suite.cases.push_back({report, Status::failed, detail});
   }

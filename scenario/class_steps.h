@@ -125,7 +125,8 @@ struct LoadClass {
   std::vector<Entry> entries = {};
   static auto fields(auto& step) { return std::tie(step.target, step.superclass, step.entries); }
   static constexpr Facts facts{.keyword = "class",
-      .classes = {Role::fresh, Role::superclass_or_none}, .rule = 10, .weight = 6};
+      .classes = {Role::fresh, Role::superclass_or_none}, .rule = 10,
+      .threads = WithThreads::at_top_level, .weight = 6};
 };
 
 struct Allocate {
@@ -133,13 +134,15 @@ struct Allocate {
   ClassId superclass = no_class;
   static auto fields(auto& step) { return std::tie(step.target, step.superclass); }
   static constexpr Facts facts{.keyword = "allocate",
-      .classes = {Role::fresh, Role::superclass_or_none}, .rule = 38, .weight = 2, .rank = 1};
+      .classes = {Role::fresh, Role::superclass_or_none}, .rule = 38,
+      .threads = WithThreads::at_top_level, .weight = 2, .rank = 1};
 };
 
 struct Register {
   ClassId target;
   static auto fields(auto& step) { return std::tie(step.target); }
-  static constexpr Facts facts{.keyword = "register", .rule = 38, .weight = 3};
+  static constexpr Facts facts{.keyword = "register", .rule = 38,
+      .threads = WithThreads::at_top_level, .weight = 3};
 };
 
 struct Dispose {
@@ -174,7 +177,7 @@ struct PadSelectors {
   std::uint32_t count;
   static auto fields(auto& step) { return std::tie(step.count); }
   static constexpr Facts facts{.keyword = "selectors", .effects = lays_out | lingers,
-      .trait = "manyselectors"};
+      .threads = WithThreads::at_top_level, .trait = "manyselectors"};
 };
 
 struct OrderSelectors {

@@ -19,6 +19,7 @@ constexpr std::size_t tagged_classes = 4;
 constexpr std::size_t threads = 8;
 constexpr std::size_t block_steps = 256;
 constexpr std::size_t stop = 100'000;
+constexpr std::size_t preemptions = 3; ///< Of one step, and of a schedule that is explored.
 
 /// Entries of one top-level step that run their bodies. This is what makes every scenario end.
 constexpr std::size_t bodies_per_step = 64;

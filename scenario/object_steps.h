@@ -76,7 +76,8 @@ struct Synchronize {
   ClassId target;
   static auto fields(auto& step) { return std::tie(step.target); }
   static constexpr Facts facts{.keyword = "synchronize", .classes = {Role::holder},
-      .effects = lingers, .rule = 56, .lack = "no-synchronize", .trait = "synchronize"};
+      .effects = lingers, .rule = 56, .threads = WithThreads::at_top_level,
+      .lack = "no-synchronize", .trait = "synchronize"};
 };
 
 /// Gives the class the runtime's own -retain, -release and +alloc, as NSObject has them.

@@ -95,24 +95,47 @@ private:
     past_first_step_ = true;
   }
 
-  // thread N [stop N | stop near N | stop any]: STEP
+  // thread N [stop N | stop near N | stop any | preempt [near] N... | preempt any]: STEP
   Step concurrent_step(Position start) {
-    const std::uint32_t thread = ordinal("a thread's number", limits::threads);
-    std::uint32_t stop = no_stop;
-    std::uint32_t likely_stop = no_stop;
+    Step step{Return{}, {}, start, ordinal("a thread's number", limits::threads)};
     if (accept_keyword("stop")) {
       const bool is_near = accept_keyword("near");
-      stop = !is_near && accept_keyword("any") ? any_stop
-                                               : ordinal("an instruction's number", limits::stop);
-      likely_stop = is_near ? std::exchange(stop, any_stop) : no_stop;
+      step.stop = !is_near && accept_keyword("any")
+                      ? any_stop
+                      : ordinal("an instruction's number", limits::stop);
+      step.likely_stop = is_near ? std::exchange(step.stop, any_stop) : no_stop;
+    } else if (accept_keyword("preempt")) {
+      preemptions(step);
     }
-    if (stop == any_stop && std::exchange(explores_, true)) {
+    stops_ = stops_ || step.stop != no_stop;
+    preempts_ = preempts_ || step.is_preempted();
+    if (stops_ && preempts_) {
+      in_.fail(start, "a scenario can have 'stop' or 'preempt', but not both");
+    } else if (step.stop == any_stop && std::exchange(explores_, true)) {
       in_.fail(start, "only one step of a scenario can have 'stop any' or 'stop near'");
     } else if (!in_.accept(":")) {
       in_.fail_expecting("':' and the thread's step");
     }
     const Position where = in_.position();
-    return {action(in_.word(), where), {}, start, thread, stop, likely_stop};
+    step.action = action(in_.word(), where);
+    return step;
+  }
+
+  void preemptions(Step& step) {
+    const bool is_near = accept_keyword("near");
+    step.explores_preemptions = is_near || accept_keyword("any");
+    if (step.explores_preemptions && !is_near) {
+      return;
+    }
+    std::size_t count = 0;
+    do {
+      const Position where = in_.position();
+      const std::uint32_t place = ordinal("a meeting place's number", limits::stop);
+      if (count == step.preemptions.size() || (count > 0 && place <= step.preemptions[count - 1])) {
+        return in_.fail(where, "a step has at most three preemptions, in rising order");
+      }
+      step.preemptions[count++] = place;
+    } while (in_.accept(","));
   }
 
   std::uint32_t ordinal(const std::string& what, std::size_t most) {
@@ -479,6 +502,7 @@ private:
   bool past_first_step_ = false;
   bool in_body_ = false;
   bool explores_ = false;
+  bool stops_ = false, preempts_ = false;
 };
 
 } // namespace

@@ -40,6 +40,14 @@ void append(std::string& text, const Names& names, const Step& step) {
     } else if (step.stop != no_stop) {
       text += " stop " + (step.stop == any_stop ? "any" : std::to_string(step.stop));
     }
+    text += !step.is_preempted()             ? ""
+            : !step.explores_preemptions     ? " preempt"
+            : step.preemptions[0] == no_stop ? " preempt any"
+                                             : " preempt near";
+    for (std::size_t index = 0;
+         index < step.preemptions.size() && step.preemptions[index] != no_stop; ++index) {
+      text += (index == 0 ? " " : ", ") + std::to_string(step.preemptions[index]);
+    }
     text += ": ";
   }
   append(text, names, step.action);
@@ -202,7 +210,18 @@ std::string describe(const Names& names, const Event& event) {
   case Event::Kind::returned:
     return "the IMP returns";
   case Event::Kind::stopped:
-    return "the thread is stopped";
+    return std::array{"the thread is stopped",
+                      "the thread is preempted before it calls the runtime",
+                      "the thread is preempted before it enters an IMP",
+                      "the thread is preempted before it returns to the runtime",
+                      "the thread is preempted before it takes a lock",
+                      "the thread is preempted after it lets go of a lock",
+                      "the thread is preempted before it waits or signals",
+                      "the thread is preempted before it allocates or frees",
+                      "the thread is preempted before it reads or writes"}
+        .at(event.detail);
+  case Event::Kind::keeps_lock:
+    return "the thread still holds a lock";
   case Event::Kind::stuck:
     return "the thread waits for ever";
   case Event::Kind::ended:

@@ -1,6 +1,7 @@
 // The scenario language as data. docs/scenarios.md gives each step's meaning.
 #pragma once
 
+#include "scenario/limits.h"
 #include "scenario/step_table.h"
 
 namespace sendcheck::scenario {
@@ -35,9 +36,18 @@ struct Step {
   std::uint32_t stop = no_stop;
   /// With `any_stop`, the stop to try first: the K of `stop near K`.
   std::uint32_t likely_stop = no_stop;
+  /// The thread is preempted at these meeting places, counted from 1. Unused ones are `no_stop`.
+  std::array<std::uint32_t, limits::preemptions> preemptions = {};
+  /// After those that are written, the scenario's other schedules are tried too.
+  bool explores_preemptions = false;
+
+  [[nodiscard]] bool is_preempted() const {
+    return explores_preemptions || preemptions[0] != no_stop;
+  }
   /// Where a step was written is no part of its meaning, and neither is the order of its stops.
   bool operator==(const Step& other) const {
     return action == other.action && expected == other.expected && thread == other.thread &&
+           preemptions == other.preemptions && explores_preemptions == other.explores_preemptions &&
            stop == other.stop;
   }
 };

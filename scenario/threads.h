@@ -25,9 +25,21 @@ inline std::span<const Step> block_from(const Scenario& scenario, std::size_t in
   return {rest.begin(), std::ranges::find(rest, 0U, &Step::thread)};
 }
 
-/// A scenario with a stop runs one thread at a time. Without one, its threads run freely.
-inline bool is_scheduled(const Scenario& scenario) {
+inline bool has_stop(const Scenario& scenario) {
   return std::ranges::any_of(scenario.steps, [](const Step& step) { return step.stop != no_stop; });
+}
+
+inline bool is_preempted(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.steps, &Step::is_preempted);
+}
+
+inline bool explores_preemptions(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.steps, &Step::explores_preemptions);
+}
+
+/// Such a scenario runs one thread at a time. Otherwise its threads run freely.
+inline bool is_scheduled(const Scenario& scenario) {
+  return has_stop(scenario) || is_preempted(scenario);
 }
 
 /// The step with `stop any`, or null.

@@ -57,6 +57,18 @@ struct Damage {
 
 constexpr std::uint32_t unknown_types = 0xffffffff;
 
+/// The kinds of place at which a thread can be preempted.
+enum class Meeting : std::uint8_t {
+  call = 1,
+  entry,
+  exit,
+  lock,
+  unlock,
+  signal,
+  allocation,
+  access
+};
+
 struct Event {
   enum class Kind : std::uint8_t {
     entered,        ///< `imp` was entered with `self` and `selector`.
@@ -77,8 +89,9 @@ struct Event {
     began,    ///< A step began, at the top level or in a body.
     ended,    ///< The innermost step ended.
     returned, ///< The innermost IMP returned.
-    stopped,  ///< The thread reached the step's `stop`.
+    stopped,  ///< The thread reached the step's `stop`, or is preempted at the Meeting in `detail`.
     stuck,    ///< The thread waits for ever.
+    keeps_lock, ///< A top-level step ends, and its thread still holds a lock.
   };
   Kind kind;
   Receiver self = {};

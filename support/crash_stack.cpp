@@ -80,6 +80,12 @@ void for_each_thread(pid_t process, auto visit) {
 
 } // namespace
 
+CrashStack::Calls<64> CrashStack::calls_here() {
+  Calls<64> calls{};
+  unwind_into(calls, false);
+  return calls;
+}
+
 void CrashStack::clear() {
   signal_ = 0;
   crash_.depth = thread_count_ = answers_ = 0;

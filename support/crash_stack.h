@@ -27,6 +27,9 @@ public:
     std::array<char, 16> name; ///< Empty for the main thread.
   };
 
+  /// Those of the calling thread. It does not allocate.
+  static Calls<64> calls_here();
+
   /// In the fork. A fatal signal, an exit or a sanitizer's report then fills this object in, calls
   /// `last_words` unless that is null, and ends the process.
   void catch_crashes(void (*last_words)());

@@ -1,6 +1,6 @@
 #include "support/sanitizer.h"
 
-#include "support/files.h"
+#include "support/crash_stack.h"
 
 #include <algorithm>
 #include <array>
@@ -12,8 +12,12 @@ namespace sendcheck::sanitizer {
 namespace {
 
 // A sanitizer holds its locks while it reports, so nothing may be allocated then.
-std::array<char, 8192> unclaimed;
-std::size_t unclaimed_size = 0;
+struct Unclaimed {
+  std::array<char, 512> summary;
+  CrashStack::Calls<64> calls;
+};
+std::array<Unclaimed, 16> unclaimed;
+std::size_t unclaimed_count = 0;
 
 bool has(const char* symbol) {
   return dlsym(RTLD_DEFAULT, symbol) != nullptr;
@@ -43,20 +47,27 @@ bool watches_threads() {
   return has_thread_sanitizer;
 }
 
-std::vector<std::string> unclaimed_reports() {
-  return split({unclaimed.data(), unclaimed_size}, '\n');
+std::vector<Report> unclaimed_reports() {
+  std::vector<Report> reports;
+  for (const auto& [summary, calls] : std::span(unclaimed).first(unclaimed_count)) {
+    reports.push_back({summary.data(), {calls.frames().begin(), calls.frames().end()}});
+  }
+  return reports;
 }
 
 void take_report(const char* summary) {
   const std::string_view line = summary;
   syscall(SYS_write, STDERR_FILENO, line.data(), line.size());
   syscall(SYS_write, STDERR_FILENO, "\n", 1);
+  std::array<char, 64> room{};
+  const std::string_view fault = fault_in(line, room);
   if (on_report != nullptr) {
-    std::array<char, 64> room{};
-    on_report(fault_in(line, room));
-  } else if (unclaimed_size < unclaimed.size()) {
-    unclaimed_size += line.copy(&unclaimed[unclaimed_size], unclaimed.size() - unclaimed_size - 1);
-    unclaimed[unclaimed_size++] = '\n';
+    on_report(fault);
+  } else if (unclaimed_count < unclaimed.size() && fault != "lock-order-inversion") {
+    // That one does no harm while a library loads, as no other thread can reach its locks yet.
+    auto& [text, calls] = unclaimed[unclaimed_count++];
+    line.copy(text.data(), text.size() - 1);
+    calls = CrashStack::calls_here();
   }
 }
 

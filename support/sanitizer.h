@@ -1,6 +1,7 @@
 // The sanitizer that runs in this process, if there is one.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,14 @@ bool watches_threads();
 
 /// Called at the end of each report, with the sanitizer's word for the fault.
 inline void (*on_report)(std::string_view fault) = nullptr;
-/// The last line of each report that was made while `on_report` was null, as in loading a library.
-std::vector<std::string> unclaimed_reports();
+
+struct Report {
+  std::string summary;                ///< Its last line.
+  std::vector<std::uintptr_t> frames; ///< Innermost first.
+};
+
+/// The first reports that were made while `on_report` was null, as in loading a library.
+std::vector<Report> unclaimed_reports();
 
 /// For sanitizer_hook.cpp. `summary` is the last line of a report.
 void take_report(const char* summary);

@@ -187,6 +187,9 @@ private:
       folded("graph.dot", exhibit.dot);
     }
     page_.add("</div></div>\n");
+    if (!exhibit.timeline.empty()) {
+      timeline(exhibit.timeline);
+    }
     if (!exhibit.backtrace.empty()) {
       page_.add("<h4>Backtrace</h4><pre>{}</pre>\n", exhibit.backtrace);
     }
@@ -213,6 +216,22 @@ private:
                 row.actual);
     }
     page_.add("</table>");
+  }
+
+  void timeline(const std::vector<reference::Moment>& moments) {
+    const std::vector<std::uint32_t> lanes = lanes_of(moments);
+    page_.add(R"(<h4>Timeline</h4><table class="trace halves lanes"><tr>)");
+    for (const std::uint32_t lane : lanes) {
+      page_.add("<th>{}</th>", reference::name_of_thread(lane));
+    }
+    for (const auto& [thread, text] : moments) {
+      page_.add("</tr>\n<tr>");
+      for (const std::uint32_t lane : lanes) {
+        page_.add(R"(<td class="{}">{}</td>)", lane == thread ? "busy" : "",
+                  lane == thread ? text : "");
+      }
+    }
+    page_.add("</tr></table>\n");
   }
 
   void coverage() {

@@ -40,6 +40,8 @@ pre { max-height: 36em; margin: 6px 0; padding: 10px 12px; overflow: auto; borde
 mark { background: var(--bad-fill); color: var(--bad) }
 .halves { table-layout: fixed } .trace td { color: var(--soft) }
 .trace .passed, .trace .failed { background: var(--fill); color: var(--ink); font-weight: 600 }
+.lanes td { padding: 2px 10px; border: 0; border-left: 2px solid var(--rule); white-space: pre-wrap }
+.lanes .busy { border-color: var(--accent); background: var(--page); color: var(--text) }
 img { max-width: 100%; max-height: 640px; padding: 6px; border-radius: 6px; background: #fff }
 details { margin-top: 8px } details .card { margin-top: 14px } summary { color: var(--accent); cursor: pointer }
 figure { max-width: 420px; margin: 0 } figcaption b { color: var(--text); font-size: 20px }

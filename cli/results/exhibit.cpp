@@ -18,7 +18,7 @@ std::vector<TraceRow> trace_rows(const Names& names, const fuzz::Verdict& verdic
   const bool is_fatal = verdict.is_fatal();
   const std::string ending = is_fatal ? describe_actual(names, verdict) : describe(names, end);
   if (!verdict.account.empty()) {
-    return {{"an order of steps that the rules allow", verdict.account, true}};
+    return {{"an order of steps that the rules allow", describe_actual(names, verdict), true}};
   }
   const auto text = [&](const Trace& trace, std::size_t index, const std::string& last) {
     return index < trace.size() ? describe(names, trace[index]) : index == trace.size() ? last : "";
@@ -61,7 +61,8 @@ Exhibit exhibit(const std::filesystem::path& file, const fuzz::RuntimeChoice& ru
                   .headline = evidence.headline,
                   .backtrace = failure.verdict.backtrace,
                   .debugger_command =
-                      fuzz::evidence::debugger_command(failure.scenario, file, runtime)};
+                      fuzz::evidence::debugger_command(failure.scenario, file, runtime),
+                  .timeline = evidence.timeline};
   if (const auto& reproducer = evidence.reproducer) {
     exhibit.command = reproducer->command;
     exhibit.source_name = reproducer->file_name;

@@ -5,6 +5,7 @@
 #include "fuzz/campaign/coverage.h"
 #include "props/proofs/report/report.h"
 #include "reference/rules/rules.h"
+#include "reference/threads/history.h"
 
 #include <chrono>
 #include <optional>
@@ -36,6 +37,7 @@ struct Exhibit {
   std::string dot, svg;
   std::string command = {}; ///< It shows the failure again, with the reproducer if there is one.
   std::string headline = {}, backtrace = {}, debugger_command = {};
+  std::vector<reference::Moment> timeline = {};
   std::string source_name = {}, source = {}, trial = {}, trial_output = {};
 };
 

@@ -6,6 +6,7 @@
 #include "support/interruption.h"
 #include "support/sanitizer.h"
 
+#include <thread>
 #include <utility>
 
 namespace sendcheck::fuzz {
@@ -23,11 +24,18 @@ public:
       : options_(options), progress_(progress), triage_(triage),
         intake_(triage, options.out, result_),
         races_(triage.examiner(), triage.profile(), options.seed,
-               can_single_step && options.threads != ThreadShare::free &&
-                   !sanitizer::watches_threads()),
+               options.threads != ThreadShare::free && !sanitizer::watches_threads()),
         corpus_(options.corpus, scratch_.path()),
         jobs_(options, triage, intake_, corpus_, scratch_.path()) {
     intake_.on_finding = [this](const Finding& finding) { jobs_.steer_from(finding.signature()); };
+    races_.on_kept = [this](const scenario::Scenario& scenario) {
+      intake_.store([&] { corpus_.add(scenario); });
+    };
+    for (const scenario::Scenario& scenario : corpus_.preempted()) {
+      if (reference::predict(scenario, triage.profile()).undefined.empty()) {
+        races_.resume(scenario);
+      }
+    }
     triage_.bench().on_execution = [this] { report_progress(); };
   }
   Campaign(const Campaign&) = delete;
@@ -116,7 +124,8 @@ private:
   [[nodiscard]] bool is_race_due() const {
     // Races are what a build with ThreadSanitizer is for.
     const std::uint64_t scenarios_per_race = sanitizer::watches_threads() ? 5 : 500;
-    const int time_share = sanitizer::watches_threads() ? 1 : 10;
+    const bool has_idle_core = options_.jobs < std::thread::hardware_concurrency();
+    const int time_share = sanitizer::watches_threads() || has_idle_core ? 1 : 4;
     if (is_over() || options_.threads == ThreadShare::none || no_threads() != nullptr) {
       return false;
     }
@@ -124,7 +133,7 @@ private:
       return !options_.runs || result_.races.scenarios < *options_.runs;
     }
     return options_.runs ? result_.races.scenarios < result_.scenarios / scenarios_per_race
-                         : time_share * time_in_races_ < elapsed_;
+                         : time_share * time_in_races_ <= elapsed_;
   }
 
   void report_progress() {

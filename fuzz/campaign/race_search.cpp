@@ -1,8 +1,8 @@
 #include "fuzz/campaign/race_search.h"
 
 #include "fuzz/engine/schedules.h"
-#include "fuzz/generate/mutator.h"
 #include "fuzz/job/steering.h"
+#include "fuzz/threads/passage.h"
 #include "scenario/threads.h"
 
 namespace sendcheck::fuzz {
@@ -16,17 +16,22 @@ constexpr std::size_t most_stops = 20;
 
 } // namespace
 
-Scenario RaceSearch::generate(const std::vector<Signature>& found) {
+Scenario RaceSearch::generate(const std::vector<Signature>& found, Threads threads) {
   for (;;) {
+    const bool mutates = threads == Threads::preempted && !kept_.empty() && random_.one_in(2);
     Scenario scenario =
-        fuzz::generate(random_, profile_, is_scheduled_ ? Threads::scheduled : Threads::free);
+        mutates ? kept_[random_.below(kept_.size())] : fuzz::generate(random_, profile_, threads);
+    if (mutates) {
+      mutate_block(scenario, random_, profile_);
+    }
     if (!random_.one_in(8)) {
       steer(scenario, found, profile_);
     }
     const auto block = block_from(scenario, first_block(scenario));
     const auto is_other = [&](const Step& step) { return step.thread != block.front().thread; };
     if (std::ranges::any_of(block, is_other) &&
-        is_scheduled_ == (explored_step(scenario) != nullptr)) {
+        (threads == Threads::scheduled) == (explored_step(scenario) != nullptr) &&
+        (threads == Threads::preempted) == explores_preemptions(scenario)) {
       return scenario;
     }
   }
@@ -56,15 +61,50 @@ std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_
   return stops;
 }
 
+Examination RaceSearch::try_preempted(const std::vector<Signature>& found) {
+  constexpr std::size_t most_runs = 48, most_tries_kept = 1 << 22;
+  const bool is_resumed = !resumed_.empty();
+  const Scenario scenario = is_resumed ? resumed_.front() : generate(found, Threads::preempted);
+  if (is_resumed) {
+    resumed_.pop_front();
+  }
+  if (tries_.size() > most_tries_kept) {
+    tries_.clear();
+  }
+  const auto note_run = [&](const Run& run) {
+    ++tally_.preempted_runs;
+    for (const std::uint32_t word : run.path) {
+      sites_.insert(Passage::of(word).site);
+    }
+  };
+  const Examination examination = examiner_.examine(
+      scenario, {.is_search = true,
+                 .plan = {.most_runs = most_runs, .tries = &tries_, .after_run = note_run}});
+  ++tally_.preempted;
+  if (std::exchange(tally_.meeting_places, sites_.size()) < sites_.size() &&
+      !examination.has_failed()) {
+    kept_.push_back(scenario);
+    if (!is_resumed) {
+      on_kept(scenario);
+    }
+  }
+  return examination;
+}
+
 Examination RaceSearch::try_one(std::vector<Signature> found) {
   for (Signature& signature : found) {
     // A race is avoided by leaving its steps out, which would hide other races if always done.
     signature.traits = signature.needs() & (random_.one_in(2) ? ~Traits{threads} : ~Traits{0});
   }
   ++tally_.scenarios;
-  Examination examination = examiner_.examine(
-      generate(found),
-      {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
+  // Instructions are for lock-free code, and stopping at them costs far more.
+  const bool stops = can_single_step && tally_.scenarios % 2 == 1;
+  Examination examination =
+      is_scheduled_ && !stops
+          ? try_preempted(found)
+          : examiner_.examine(
+                generate(found, is_scheduled_ ? Threads::scheduled : Threads::free),
+                {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
   if (examination.has_failed() && tally_.first_failure == 0) {
     tally_.first_failure = tally_.scenarios;
   }

@@ -19,6 +19,9 @@ struct TraceRecorder final : Recorder {
 
 void prepare_to_execute(const Scenario& scenario) {
   Executor::imps_for(scenario);
+  if (is_concurrent(scenario)) {
+    find_meeting_places();
+  }
 }
 
 void execute(const Scenario& scenario, Events certain, Adapter& adapter, Recorder& recorder) {

@@ -32,6 +32,7 @@ struct Log {
   std::atomic<bool> ran_out_of_memory; ///< In sendcheck's own code.
   std::atomic<bool> left_strays;
   std::size_t path_size;
+  std::array<char, 1024> locks; ///< Who awaits which, if threads are stuck.
   CrashStack stack;
   std::uint32_t path[limits::stop];
 };
@@ -66,7 +67,8 @@ public:
   void tick() override {
     log_.ticks.store(log_.ticks.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
-  void give_up() override {
+  void give_up(std::string_view locks) override {
+    log_.locks[locks.copy(log_.locks.data(), log_.locks.size() - 1)] = '\0';
     if (asks_threads_) {
       log_.stack.catch_threads(getpid());
     }
@@ -211,6 +213,7 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
   log.ticks = log.size = log.path_size = 0;
   log.started = log.finished = log.ran_out_of_memory = log.left_strays = false;
   log.stack.clear();
+  log.locks[0] = '\0';
   prepare_to_execute(scenario);
   const std::size_t capacity = std::min(log_capacity, 2 * prediction.trace.size() + 65536);
   const std::span events(reinterpret_cast<Event*>(room_in(events_, capacity * sizeof(Event))),
@@ -283,7 +286,8 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
     run.cause = "it leaves a process behind";
   }
   if (is_shown && run.ending != Symptom::none) {
-    run.backtrace = backtrace_of(log.stack, *code_);
+    const std::string locks = log.locks.data();
+    run.backtrace = (locks.empty() ? "" : "  locks:\n" + locks) + backtrace_of(log.stack, *code_);
     run.output = log.stack.fault().empty() ? run.output : code_->annotate(run.output);
   }
   return run;

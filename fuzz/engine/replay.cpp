@@ -82,7 +82,8 @@ Replay replay(const std::filesystem::path& file, const Scenario& scenario,
       problems += "  it printed:\n" + run.output + (run.output.ends_with('\n') ? "" : "\n");
     }
   }
-  return {verdict, met, by_design, std::move(problems), std::move(unmet), std::move(run.trace)};
+  return {verdict,   met, by_design, std::move(problems), std::move(unmet), std::move(run.trace),
+          run.extent};
 }
 
 } // namespace sendcheck::fuzz

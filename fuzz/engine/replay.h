@@ -15,6 +15,7 @@ struct Replay {
   std::string problems = {}; ///< Each starts with file:line:column.
   std::string unmet = {};    ///< Those of the problems that are about a `=>`.
   scenario::Trace trace = {};
+  Extent extent = {};
 
   [[nodiscard]] bool passed() const { return met_expectations && !verdict.failed(); }
 };

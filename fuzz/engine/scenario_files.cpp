@@ -65,7 +65,7 @@ Scenario load_scenario(const fs::path& file, std::string_view text,
     }
     throw InputError(message);
   }
-  if (!can_single_step && is_scheduled(scenario)) {
+  if (!can_single_step && has_stop(scenario)) {
     throw LackingStep(file.string() + ": 'stop' needs the trap flag of x86-64");
   }
   return std::move(scenario);

@@ -1,6 +1,7 @@
 #include "fuzz/engine/schedules.h"
 
 #include "scenario/threads.h"
+#include "support/sanitizer.h"
 
 #include <bit>
 #include <map>
@@ -61,12 +62,24 @@ std::vector<std::uint32_t> every_instruction_first(std::span<const std::uint32_t
 }
 
 Scenario with_any_stop(Scenario scenario) {
-  if (is_scheduled(scenario) && explored_step(scenario) == nullptr) {
+  for (Step& step : scenario.steps) {
+    step.explores_preemptions = step.is_preempted();
+    std::ranges::replace(step.preemptions, limits::stop, no_stop);
+  }
+  if (has_stop(scenario) && explored_step(scenario) == nullptr) {
     Step& last = *std::find_if(scenario.steps.rbegin(), scenario.steps.rend(),
                                [](const Step& step) { return step.stop != no_stop; });
     last.likely_stop = std::exchange(last.stop, any_stop);
   }
   return scenario;
+}
+
+Scenario as_it_failed(Scenario scenario, const Verdict& verdict) {
+  if (Step* explored = explored_step(scenario); explored != nullptr && verdict.stop != no_stop) {
+    explored->stop = verdict.stop;
+  }
+  return explores_preemptions(scenario) ? with_schedule(std::move(scenario), verdict.schedule)
+                                        : scenario;
 }
 
 Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
@@ -76,14 +89,17 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
     const Verdict verdict = judge(scenario, runner.profile(), prediction, run);
     return verdict.failed() && !(exploration.overlook && exploration.overlook(verdict));
   };
+  if (is_preempted(scenario) && !sanitizer::watches_threads()) {
+    return run_preemptions(runner, scenario, prediction, exploration.plan, fails);
+  }
   const auto never_reached =
       exploration.only ? std::optional(Waypoint{*exploration.only, UINT32_MAX}) : std::nullopt;
   Run first = runner.run_once(scenario, prediction, {.waypoint = never_reached});
   if (fails(first)) {
     return first;
   }
-  for (int count = 1; count < free_runs && is_concurrent(scenario) && !is_scheduled(scenario);
-       ++count) {
+  const bool is_free = !is_scheduled(scenario) || sanitizer::watches_threads();
+  for (int count = 1; count < free_runs && is_concurrent(scenario) && is_free; ++count) {
     if (Run run = runner.run_once(scenario, prediction, {}); fails(run)) {
       return run;
     }
@@ -116,7 +132,7 @@ Verdict check_schedules(Runner& runner, const Scenario& scenario, const Explorat
     return !failure.failed();
   };
   run_schedules(runner, scenario, reference::predict(scenario, runner.profile()),
-                {exploration.choose, exploration.only, note});
+                {exploration.choose, exploration.only, note, exploration.plan});
   return failure;
 }
 

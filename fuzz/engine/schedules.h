@@ -1,7 +1,7 @@
 // The runs that one concurrent scenario stands for.
 #pragma once
 
-#include "fuzz/engine/runner.h"
+#include "fuzz/engine/preemptions.h"
 
 #include <functional>
 
@@ -23,7 +23,11 @@ constexpr std::uint32_t farthest_drift = 512;
 
 /// A stop counts the instructions of one build, and of one process if the runtime hashes addresses.
 /// This turns the last `stop K` into `stop near K`, unless the scenario explores a step already.
+/// Likewise it turns `preempt K` into `preempt near K`.
 scenario::Scenario with_any_stop(scenario::Scenario scenario);
+
+/// The scenario with just the schedule in which it failed, if it has several.
+scenario::Scenario as_it_failed(scenario::Scenario scenario, const Verdict& verdict);
 
 struct Exploration {
   StopChoice choose;
@@ -31,6 +35,7 @@ struct Exploration {
   std::optional<std::uint32_t> only = {};
   /// Asked of each failure whether the other schedules should still be tried.
   Overlook overlook = {};
+  PreemptionPlan plan = {};
 };
 
 /// The first run that fails and is not overlooked, or else the first one. A scenario with

@@ -73,6 +73,17 @@ std::string print_outcome(const Names& names, const Action& action, const Trace&
   return outcome.empty() ? "(nothing runs)" : print(names, outcome) + (is_long ? " ..." : "");
 }
 
+std::string print_schedule(const Scenario& scenario, const Schedule& schedule) {
+  std::string text;
+  for (const Preemption& preemption : schedule) {
+    const Step& step = scenario.steps[preemption.step];
+    text += (text.empty() ? "  schedule: thread " : "            thread ") +
+            std::to_string(step.thread) + " preempt " + std::to_string(preemption.place) + ": " +
+            print(scenario.names, step.action) + '\n';
+  }
+  return text;
+}
+
 Symptom symptom_of(reference::Breach::Kind kind) {
   static constexpr std::array symptoms{Symptom::wrong_method,     Symptom::wrong_receiver,
                                        Symptom::wrong_initialize, Symptom::wrong_resolver,
@@ -123,6 +134,7 @@ Verdict judge_threads(const Scenario& scenario, const reference::Profile& profil
   }
   verdict.stop = run.stop;
   verdict.history = run.trace;
+  verdict.schedule = run.schedule;
   verdict.backtrace = verdict.is_fatal() ? run.backtrace : "";
   const std::string timeline = reference::print_timeline(scenario, run.trace);
   verdict.account += '\n' + (timeline.empty() ? "" : "  history:\n" + timeline);
@@ -223,7 +235,8 @@ std::string describe(const Scenario& scenario, const Verdict& verdict) {
     const bool is_explored = verdict.stop != no_stop && explored_step(scenario) != nullptr;
     return "  step:     " + print(names, step) + '\n' +
            (is_explored ? "  schedule: stop " + std::to_string(verdict.stop) + '\n' : "") +
-           "  fault:    " + verdict.account + verdict.backtrace;
+           print_schedule(scenario, verdict.schedule) + "  fault:    " + verdict.account +
+           verdict.backtrace;
   }
   const Action& action = scenario.steps[verdict.step].action;
   const std::size_t index = verdict.divergence();

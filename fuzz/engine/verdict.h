@@ -28,6 +28,23 @@ std::string_view name_of(Symptom symptom);
 /// The runtime's functions that a crash happened in, innermost first. "?" is one without a name.
 using Place = std::vector<std::string>;
 
+struct Preemption {
+  std::uint32_t step, place;
+  std::uint32_t site = 0; ///< As a Passage has it, if it comes from a run.
+
+  bool operator==(const Preemption& other) const {
+    return step == other.step && place == other.place;
+  }
+};
+using Schedule = std::vector<Preemption>;
+
+/// How far the schedules of a scenario were explored.
+struct Extent {
+  std::size_t schedules = 0;
+  std::size_t all_up_to = 0; ///< Each schedule with at most this many preemptions was run.
+  bool is_sampled = false;   ///< Of those with more, only some were.
+};
+
 struct Verdict {
   Symptom symptom = Symptom::none;
   std::string cause = {}; ///< For a crash: the signal, or the sanitizer's word for the fault.
@@ -42,6 +59,7 @@ struct Verdict {
   scenario::Trace lead = {};  ///< The earlier steps' events, if open choices went into them.
   std::string backtrace = {}; ///< Of a crash or a hang, on indented lines, if the run was patient.
   scenario::Trace history = {}; ///< The whole trace, for a fault in a concurrent block.
+  Schedule schedule = {};       ///< The preemptions that it had.
 
   [[nodiscard]] bool failed() const { return symptom != Symptom::none; }
   [[nodiscard]] bool is_fatal() const { return symptom >= Symptom::crash; }
@@ -57,12 +75,15 @@ struct Run {
   scenario::Trace trace;
   Symptom ending = Symptom::none; ///< `none`, `crash` or `hang`.
   std::string cause = {};
-  std::string output = {};              ///< What an isolated run printed.
-  std::vector<std::uint32_t> path = {}; ///< The offset of each instruction that `stop any` passed.
+  std::string output = {}; ///< What an isolated run printed.
+  std::vector<std::uint32_t> path =
+      {}; ///< Each instruction that `stop any` passed, or each Passage.
   std::uint32_t stop = scenario::no_stop; ///< What `stop any` stood for in this run.
   Place place = {};
   bool has_started = true;
   std::string backtrace = {};
+  Schedule schedule = {};
+  Extent extent = {}; ///< Of the exploration that ended with this run.
 };
 
 /// Told of each departure. It says whether the steps after it should still be compared.

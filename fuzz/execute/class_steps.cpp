@@ -20,15 +20,15 @@ void Executor::adopt(ClassId id, const LiveClass& added) {
     refuse(id);
     return;
   }
-  receivers_[added.ref] = {Receiver::Kind::class_object, id};
-  receivers_[adapter_.metaclass(added.ref)] = {Receiver::Kind::metaclass_object, id};
+  name_receiver(added.ref, {Receiver::Kind::class_object, id});
+  name_receiver(adapter_.metaclass(added.ref), {Receiver::Kind::metaclass_object, id});
 }
 
 ObjectRef Executor::instance_of(ClassId id) {
   LiveClass& live = classes_[index_of(id)];
   if (live.instance == nullptr) {
     live.instance = adapter_.instantiate(live.ref);
-    receivers_[live.instance] = {Receiver::Kind::instance, id};
+    name_receiver(live.instance, {Receiver::Kind::instance, id});
   }
   return live.instance;
 }
@@ -64,13 +64,24 @@ Member Executor::emit(const Action& action) {
   return {ref(id), classes_[index_of(id)].name, is<LoadCategory>(action), std::move(spec)};
 }
 
+// A dynamic linker loads one image at a time, and adapters rely on it. Without threads,
+// ThreadSanitizer would only find fault with the order of this lock and the runtime's.
+std::unique_lock<WatchedLock> Executor::lock_for_loading() {
+  return journal_ ? std::unique_lock(load_lock_) : std::unique_lock<WatchedLock>();
+}
+
+// Several threads of a later block could otherwise each make the instance.
+void Executor::finish_for_threads(ClassId id) {
+  if (journal_ && ref(id) != nullptr) {
+    instance_of(id);
+  }
+}
+
 void Executor::load_alone(const Action& action) {
-  // A dynamic linker loads one image at a time, and adapters rely on it. Without threads,
-  // ThreadSanitizer would only find fault with the order of this lock and the runtime's.
-  const auto loading =
-      journal_ ? std::unique_lock(load_lock_) : std::unique_lock<std::recursive_mutex>();
+  const auto loading = lock_for_loading();
   if (const Image image{emit(action)}; image[0].target != nullptr) {
     adapter_.load({&image, 1});
+    finish_for_threads(target_of(action));
   }
 }
 
@@ -102,14 +113,17 @@ void Executor::perform(const SmallLists& step) {
 }
 
 void Executor::perform(const Allocate& step) {
+  const auto loading = lock_for_loading();
   const char* name = runtime_name(step.target);
   adopt(step.target, {adapter_.allocate(name, ref(step.superclass)), nullptr, name});
   classes_[index_of(step.target)].is_under_construction = true;
 }
 
 void Executor::perform(const Register& step) {
+  const auto loading = lock_for_loading();
   classes_[index_of(step.target)].is_under_construction = false;
   adapter_.register_pair(ref(step.target));
+  finish_for_threads(step.target);
 }
 
 void Executor::perform(const Dispose& step) {
@@ -166,6 +180,7 @@ void Executor::perform(const Constant& step) {
 }
 
 void Executor::perform(const PadSelectors& step) {
+  const auto loading = lock_for_loading();
   for (std::uint32_t index = 0; index < step.count; ++index) {
     // No scenario can spell a name that holds '#'.
     adapter_.selector(strings_.emplace_back("pad#" + std::to_string(++padding_)).c_str());

@@ -19,6 +19,22 @@ bool has_signature(const Scenario& scenario) {
                              [](const Step& step) { return is<Declare>(step.action); });
 }
 
+// A lock that is no meeting place, and that ThreadSanitizer does not take for an order of events.
+class Spin {
+public:
+  explicit Spin(std::atomic_flag& flag) : flag_(flag) {
+    while (flag_.test_and_set(std::memory_order_acquire)) {
+    }
+  }
+  Spin(const Spin&) = delete;
+  Spin& operator=(const Spin&) = delete;
+  ~Spin() { flag_.clear(std::memory_order_release); }
+
+private:
+  std::atomic_flag& flag_;
+  Stepping stepping_{false};
+};
+
 } // namespace
 
 ImpPool& Executor::imps_for(const Scenario& scenario) {
@@ -94,8 +110,9 @@ void Executor::run() {
   }
 }
 
-// Threads only read the tables. A lock around them would hide races, or make some.
+// But for a new class, threads only read the tables. A lock around them would hide races.
 void Executor::freeze_tables() {
+  receivers_.reserve(3 * classes_.size());
   const auto is_named_by_a_step = [&](SelectorId id) {
     return any_step(scenario_, [&](const Action& action) { return mentions(action, id); });
   };
@@ -140,6 +157,7 @@ std::uintptr_t Executor::enter(ImpId imp, ObjectRef self, SelectorRef selector,
   if (is_resolver(event.selector) && argument != nullptr) {
     event.resolving = id_of(argument);
   }
+  meet_here(Meeting::entry);
   record(event);
   if (damage) {
     record({.kind = Event::Kind::wrong_argument, .detail = damage->packed()});
@@ -152,6 +170,7 @@ std::uintptr_t Executor::enter(ImpId imp, ObjectRef self, SelectorRef selector,
     result = run_body(*body, event.self.of, resolves ? event.resolving : event.selector);
   }
   last_returned = {self, selector};
+  meet_here(Meeting::exit);
   mark(Event::Kind::returned);
   return resolves ? static_cast<std::uintptr_t>(result) : result_for(self, event.selector);
 }
@@ -200,7 +219,13 @@ void Executor::run_in_runtimes_try(const Action& action) {
   }
 }
 
+void Executor::name_receiver(const void* object, Receiver receiver) {
+  const Spin spin(are_receivers_in_use_);
+  receivers_[object] = receiver;
+}
+
 Receiver Executor::receiver_of(ObjectRef object) const {
+  const Spin spin(are_receivers_in_use_);
   const auto known = receivers_.find(object);
   return known == receivers_.end() ? Receiver{} : known->second;
 }
@@ -245,6 +270,7 @@ bool Executor::is_ready(const Action& action) {
 void Executor::run_step(const Action& action) {
   for_each_part(action, [&](SelectorId id) { intern(id); });
   mark(Event::Kind::began);
+  meet_here(Meeting::call);
   if (is_ready(action)) {
     const Stepping stepping(true);
     std::visit([this](const auto& step) { perform(step); }, action);

@@ -5,6 +5,7 @@
 #include "fuzz/calls/typed_call.h"
 #include "fuzz/execute/imp_pool.h"
 #include "fuzz/execute/journal.h"
+#include "fuzz/threads/guest.h"
 
 #include <deque>
 #include <map>
@@ -104,6 +105,7 @@ private:
   void run_step(const Action& action);
   bool is_ready(const Action& action);
   [[nodiscard]] scenario::Receiver receiver_of(ObjectRef object) const;
+  void name_receiver(const void* object, scenario::Receiver receiver);
   SelectorId id_of(SelectorRef selector);
   SelectorRef intern(SelectorId id);
 
@@ -143,6 +145,8 @@ private:
   ObjectRef instance_of(ClassId id);
   ListsSpec lists(std::span<const scenario::Entry> entries);
   Member emit(const Action& action);
+  std::unique_lock<WatchedLock> lock_for_loading();
+  void finish_for_threads(ClassId id);
   void load_alone(const Action& action);
   MethodRef find_method(ClassId id, scenario::Method method);
   void answer(bool yes);
@@ -224,7 +228,8 @@ private:
   std::size_t padding_ = 0;
   std::size_t recorded_ = 0;
   std::optional<Journal> journal_; ///< From the first concurrent block on.
-  std::recursive_mutex load_lock_;
+  WatchedLock load_lock_;
+  mutable std::atomic_flag are_receivers_in_use_;
   bool departed_ = false;
 
   std::vector<std::vector<const scenario::Step*>> launch_; ///< The images that are being written.

@@ -1,6 +1,8 @@
 #include "fuzz/execute/journal.h"
 
 #include "fuzz/threads/conductor.h"
+#include "fuzz/threads/guest.h"
+#include "fuzz/threads/passage.h"
 #include "scenario/threads.h"
 #include "support/sanitizer.h"
 
@@ -32,11 +34,17 @@ void Journal::record(Event event) {
 
 void Journal::run(const Scenario& scenario, const void* code,
                   const std::function<void(const Action&)>& perform) {
+  // ThreadSanitizer would take each turn for a lock, and it sees a race without a stop.
+  const bool takes_turns = is_scheduled(scenario) && !sanitizer::watches_threads();
+  if (!sanitizer::watches_threads()) {
+    watch_meeting_places();
+  }
   std::span<const Step> block;
+  const Step* const first = &scenario.steps[first_block(scenario)];
   const Stage stage{
       .code = CodeRange::around(code),
-      // ThreadSanitizer would take each turn for a lock, and it sees a race without a stop.
-      .is_scheduled = is_scheduled(scenario) && !sanitizer::watches_threads(),
+      .is_scheduled = takes_turns,
+      .is_preempted = takes_turns && is_preempted(scenario),
       .waypoint = recorder_.waypoint(),
       .patience = recorder_.patience(),
       .clock = clock_,
@@ -53,13 +61,26 @@ void Journal::run(const Scenario& scenario, const void* code,
             }
           },
       .stopped =
-          [this] { running_events->push_back({.kind = Event::Kind::stopped, .time = ++clock_}); },
+          [this](std::uint32_t meeting) {
+            running_events->push_back(
+                {.kind = Event::Kind::stopped, .time = ++clock_, .detail = meeting});
+          },
+      .met =
+          [&](std::size_t index, std::uint32_t site, bool has_rival) {
+            recorder_.passed(
+                Passage{static_cast<std::uint32_t>(&block[index] - first), site, has_rival}.word());
+          },
+      .kept_lock =
+          [this] { // Before the event that ends the step.
+            running_events->insert(running_events->end() - 1,
+                                   {.kind = Event::Kind::keeps_lock, .time = ++clock_});
+          },
       .tick = [this] { recorder_.tick(); },
       .stuck =
-          [this] {
+          [this](const std::string& locks) {
             mark_unfinished_steps();
             hand_over();
-            recorder_.give_up();
+            recorder_.give_up(locks);
             _exit(0);
           }};
   for (std::size_t next = first_block(scenario); next < scenario.steps.size();

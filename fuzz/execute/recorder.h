@@ -15,11 +15,12 @@ public:
   virtual void started() {}
   /// Work is going on that leaves no event.
   virtual void tick() {}
-  /// Threads are stuck, and the process is about to end.
-  virtual void give_up() {}
+  /// Threads are stuck, and the process is about to end. `locks` says who awaits which.
+  virtual void give_up(std::string_view /*locks*/) {}
   /// Where the step with `stop any` is to stop. Without a place, it reports all that it passes.
   [[nodiscard]] virtual std::optional<Waypoint> waypoint() const { return {}; }
-  /// That step is at this offset in the runtime's code. Called in a signal handler.
+  /// That step is at this offset in the runtime's code, or a thread has made this Passage.
+  /// It may be called in a signal handler.
   virtual void passed(std::uint32_t /*offset*/) {}
   /// How long threads may go without an event before they count as stuck.
   [[nodiscard]] virtual std::chrono::nanoseconds patience() const { return reporting_patience; }

@@ -9,7 +9,7 @@ using namespace scenario;
 
 Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline)
     : code_(code), quick_(adapter, searching_patience, code),
-      patient_(adapter, reporting_patience, code) {
+      patient_(adapter, reporting_patience, code), baseline_choice_(baseline) {
   quick_.after_run = patient_.after_run = [this](const Run& run) {
     constexpr std::uint64_t runs_per_hang = 20;
     ++executions_;
@@ -45,6 +45,31 @@ std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& c
   };
   judge(scenario, profile(), prediction, runner.run_once(scenario, prediction, options), overlook);
   return failure;
+}
+
+bool Bench::is_wild_in_baseline(const Failure& minimal) {
+  constexpr int processes = 6;
+  const Scenario& scenario = minimal.scenario;
+  const Verdict& own = minimal.verdict;
+  if (!baseline_choice_ || !own.is_fatal() || own.is_in_start) {
+    return false;
+  }
+  const reference::Prediction prediction = reference::predict(scenario, profile());
+  std::set<std::tuple<Symptom, std::string, Place>> outcomes;
+  for (int count = 0; count < processes && outcomes.size() < 2; ++count) {
+    Baseline other(*baseline_choice_, profile());
+    const Run run = other.run_once(scenario, prediction, {.is_whole = true});
+    on_execution();
+    if (shares(run, own, scenario.steps.size())) {
+      return true;
+    }
+    const Verdict old = judge(scenario, profile(), prediction, run,
+                              [&](const Verdict& any) { return any.step < own.step; });
+    const bool is_here = old.failed() && old.step == own.step;
+    outcomes.emplace(is_here ? old.symptom : Symptom::none, is_here ? old.cause : "",
+                     is_here ? old.place : Place{});
+  }
+  return outcomes.size() > 1;
 }
 
 Failure Bench::isolate(const Failure& failure) {

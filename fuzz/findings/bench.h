@@ -30,6 +30,9 @@ public:
   Runner& patient() { return patient_; }
   /// Null without one.
   Runner* baseline() { return baseline_ ? &*baseline_ : nullptr; }
+  /// Whether a failure that the baseline seemed not to share is a wild access that it has too. What
+  /// that does depends on the process, so the baseline is tried in several new ones.
+  bool is_wild_in_baseline(const Failure& minimal);
 
   [[nodiscard]] std::uint64_t executions() const { return executions_; }
   /// The same, with a hang counted as the runs that its wait would have allowed.
@@ -62,6 +65,7 @@ public:
 private:
   CodeMap* code_;
   Isolation quick_, patient_;
+  std::optional<RuntimeChoice> baseline_choice_;
   std::optional<Baseline> baseline_;
   std::uint64_t executions_ = 0, effort_ = 0;
   bool was_shrunk_ = false;

@@ -171,6 +171,9 @@ bool Examiner::fails_alike_without(const Failure& failure, std::size_t step) {
 }
 
 bool Examiner::settle(Failure failure, Examination& result) {
+  if (wild_.contains(failure.departure) && bench_.is_wild_in_baseline(failure)) {
+    return result.is_old = true; // That spares the shrinking.
+  }
   // A runtime that does not start has had nothing checked, whatever is known of it.
   const std::optional<EntryId> listed = recognizer_.first_resembled(failure.departure);
   auto recognized = failure.verdict.is_in_start && listed != found_now
@@ -179,6 +182,10 @@ bool Examiner::settle(Failure failure, Examination& result) {
   if (const auto* entry = std::get_if<EntryId>(&recognized)) {
     note(*entry, result);
     return true;
+  }
+  if (bench_.is_wild_in_baseline(std::get<Failure>(recognized))) {
+    wild_.insert(failure.departure);
+    return result.is_old = true;
   }
   result.seen = std::move(failure);
   result.novel = std::get<Failure>(std::move(recognized));
@@ -205,9 +212,7 @@ Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const M
     if (settled.contains(race.departure)) {
       return true;
     }
-    if (Step* explored = explored_step(race.scenario); explored && verdict.stop != no_stop) {
-      explored->stop = verdict.stop;
-    }
+    race.scenario = as_it_failed(std::move(race.scenario), verdict);
     if (verdict.symptom == Symptom::hang && !recognizer_.is_resembled(race.departure) &&
         !check_schedules(bench_.patient(), race.scenario).failed()) {
       return true; // A short patience ran out, and a longer one did not.
@@ -217,7 +222,7 @@ Examiner::Obstacle Examiner::compare_schedules(const Scenario& scenario, const M
     return !obstacle && !result.novel && settle_race(std::move(race), result);
   };
   const Run run = run_schedules(bench_.quick(), scenario, reference::predict(scenario, profile),
-                                {manner.choose, {}, overlook});
+                                {manner.choose, {}, overlook, manner.plan});
   result.agreed += settled.empty() ? run.trace.size() : 0;
   if (!manner.is_search && !result.has_failed()) {
     result.is_fixed = is_fixed(scenario);
@@ -247,7 +252,11 @@ Examiner::Obstacle Examiner::find_serial_cause(const Failure& race, bool is_mini
 
 bool Examiner::settle_race(Failure failure, Examination& result) {
   const Departure& start = failure.departure;
-  if (old_races_.contains(start)) {
+  const Schedule& schedule = failure.verdict.schedule;
+  const std::pair key(start, schedule.empty() ? 0 : schedule.front().site);
+  // Two builds mostly have the same meeting places, so the very schedule is worth a try.
+  if (old_races_.contains(key) ||
+      (is_preempted(failure.scenario) && baseline_shares_race(failure, failure.scenario))) {
     return result.is_old = true;
   }
   std::optional<EntryId> entry = recognizer_.presume(start);
@@ -261,8 +270,9 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
   if (find_serial_cause(minimal, true, result)) {
     return !result.novel;
   }
-  if (baseline_shares_race(minimal)) {
-    old_races_.insert(start);
+  // A stop counts the instructions of one build, so the baseline is tried at each of its own.
+  if (baseline_shares_race(minimal, with_any_stop(minimal.scenario))) {
+    old_races_.insert(key);
     return result.is_old = true;
   }
   entry = recognizer_.entry_of_minimal(minimal);
@@ -301,18 +311,20 @@ std::optional<Failure> Examiner::repeatable_kin(const Failure& race) {
   return {};
 }
 
-// A stop counts the instructions of one build, so the baseline is tried at each of its own.
-bool Examiner::baseline_shares_race(const Failure& minimal) {
+bool Examiner::baseline_shares_race(const Failure& race, const Scenario& schedules) {
   if (bench_.baseline() == nullptr) {
     return false;
   }
-  const Scenario open = with_any_stop(minimal.scenario);
   const Overlook is_another = [&](const Verdict& verdict) {
-    const Departure old = read_departure(open, verdict, bench_.profile());
-    return verdict.is_in_start || verdict.step != minimal.verdict.step ||
-           !is_same_race(old, minimal.departure);
+    const Departure old = read_departure(schedules, verdict, bench_.profile());
+    // What a thread finds in freed memory may crash one build and mislead the other.
+    const bool is_wild =
+        (verdict.symptom == Symptom::crash) != (race.verdict.symptom == Symptom::crash) &&
+        race.verdict.symptom != Symptom::hang && verdict.symptom != Symptom::hang && old.is_race();
+    return verdict.is_in_start ||
+           (!is_wild && (verdict.step != race.verdict.step || !is_same_race(old, race.departure)));
   };
-  return check_schedules(*bench_.baseline(), open, {every_instruction_first, {}, is_another})
+  return check_schedules(*bench_.baseline(), schedules, {every_instruction_first, {}, is_another})
       .failed();
 }
 

@@ -32,6 +32,7 @@ public:
     /// One of many: it may presume, and cut short a scenario in which a defect strikes at each
     /// turn.
     bool is_search = false;
+    PreemptionPlan plan = {};
   };
 
   Examination examine(scenario::Scenario scenario, const Manner& manner);
@@ -53,12 +54,14 @@ private:
 
   Obstacle find_serial_cause(const Failure& race, bool is_minimal, Examination& result);
   std::optional<Failure> repeatable_kin(const Failure& race);
-  bool baseline_shares_race(const Failure& minimal);
+  bool baseline_shares_race(const Failure& race, const scenario::Scenario& schedules);
   bool fails_alike_without(const Failure& failure, std::size_t step);
 
   Bench& bench_;
   Recognizer recognizer_;
-  std::set<Departure> old_races_;
+  /// With the site of its first preemption, if it has one.
+  std::set<std::pair<Departure, std::uint32_t>> old_races_;
+  std::set<Departure> wild_; ///< Each has been that of a wild access in the baseline too.
 };
 
 } // namespace sendcheck::fuzz

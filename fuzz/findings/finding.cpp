@@ -112,7 +112,7 @@ void add_other_stops(Bench& bench, const Scenario& race, Record& record) {
     }
     return true;
   };
-  check_schedules(bench.quick(), open, {each_instruction_once, {}, note});
+  check_schedules(bench.quick(), open, {each_instruction_once, {}, note, {.most_runs = 300}});
 }
 
 Finding distill(Bench& bench, Recognizer& recognizer, const Failure& novel) {

@@ -60,7 +60,8 @@ Departure read_race(const Scenario& scenario, const Verdict& verdict,
     race.marks.emplace(unscheduled);
   }
   for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
-    if (scenario.steps[index].stop == no_stop) {
+    if (scenario.steps[index].stop == no_stop &&
+        std::ranges::count(verdict.schedule, index, &Preemption::step) == 0) {
       continue;
     }
     for (const std::string& kind : kinds_of(scenario.steps[index].action)) {

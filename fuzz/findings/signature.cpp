@@ -4,9 +4,9 @@ namespace sendcheck::fuzz {
 
 Signature Signature::of(const Form& form) {
   const std::string& how = form.departure.how;
-  return {how == "crash"                       ? Kind::crash
-          : how == "hang" || how == "deadlock" ? Kind::hang
-                                               : Kind::wrong,
+  return {how == "crash"                                              ? Kind::crash
+          : how == "hang" || how == "deadlock" || how == "keeps-lock" ? Kind::hang
+                                                                      : Kind::wrong,
           form.needs & ~Traits{many_classes}};
 }
 

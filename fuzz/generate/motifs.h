@@ -1,6 +1,7 @@
 // Runs of steps that belong together. Independent random steps would seldom line up this way.
 #pragma once
 
+#include "fuzz/generate/mutator.h"
 #include "fuzz/generate/writer.h"
 
 namespace sendcheck::fuzz {
@@ -8,8 +9,8 @@ namespace sendcheck::fuzz {
 /// A whole scenario, with made-up ids and perhaps a few undefined steps.
 scenario::Scenario draft(Random& random, const StepWeights& weights);
 
-/// A whole concurrent scenario. If `is_scheduled`, one step has `stop any`.
-void write_race(Writer& out, bool is_scheduled);
+/// A whole concurrent scenario. If `scheduled`, one step has `stop any`.
+void write_race(Writer& out, Threads threads);
 
 /// Any one of the motifs below.
 void write_motif(Writer& out);

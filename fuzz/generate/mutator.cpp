@@ -4,6 +4,7 @@
 #include "reference/model/predict.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
+#include "scenario/threads.h"
 
 #include <algorithm>
 
@@ -18,6 +19,13 @@ void shift(Id& id, std::size_t offset) {
   id = is_named(id) ? id_at<Id>(index_of(id) + offset) : id;
 }
 
+void ask_for_preemptions(Scenario& scenario) {
+  const std::size_t first = first_block(scenario);
+  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+    scenario.steps[index].explores_preemptions = index == first;
+  }
+}
+
 } // namespace
 
 Scenario generate(Random& random, const reference::Profile& profile, Threads threads) {
@@ -27,10 +35,42 @@ Scenario generate(Random& random, const reference::Profile& profile, Threads thr
     scenario = draft(random, weights);
   } else {
     Writer out(scenario, 0, random, weights);
-    write_race(out, threads == Threads::scheduled);
+    write_race(out, threads);
   }
   reference::make_defined(scenario, profile);
+  if (threads == Threads::preempted) {
+    ask_for_preemptions(scenario);
+  }
   return scenario;
+}
+
+void mutate_block(Scenario& scenario, Random& random, const reference::Profile& profile) {
+  constexpr std::size_t most_steps = 6, most_threads = 4;
+  const auto size = [](const Scenario& any) { return block_from(any, first_block(any)).size(); };
+  const auto any_place = [&](Scenario& any) {
+    return any.steps.begin() +
+           static_cast<std::ptrdiff_t>(first_block(any) + random.below(size(any)));
+  };
+  // Names are numbered alike in all scenarios, so another's steps act on this one's classes.
+  Scenario donor = generate(random, profile, Threads::preempted);
+  for (std::size_t left = random.between(1, 2); left != 0 && size(scenario) > 1; --left) {
+    const auto place = any_place(scenario);
+    if (random.one_in(4)) {
+      std::iter_swap(place, any_place(scenario));
+    } else if (random.one_in(6)) {
+      place->thread = static_cast<std::uint32_t>(random.between(1, most_threads));
+    } else if (size(donor) != 0) {
+      Step step = *any_place(donor);
+      for_each_part(step.action, [&](ImpId& id) { shift(id, count_ids(scenario).imps); });
+      if (size(scenario) < most_steps && random.one_in(2)) {
+        scenario.steps.insert(place, std::move(step));
+      } else {
+        place->action = std::move(step.action);
+      }
+    }
+  }
+  reference::make_defined(scenario, profile);
+  ask_for_preemptions(scenario);
 }
 
 void mutate(Scenario& scenario, Random& random, const reference::Profile& profile) {

@@ -7,11 +7,14 @@
 
 namespace sendcheck::fuzz {
 
-enum class Threads : std::uint8_t { one, scheduled, free };
+enum class Threads : std::uint8_t { one, scheduled, preempted, free };
 
 /// The steps that `profile` lacks are left out, and they may be all that a concurrent block had.
 scenario::Scenario generate(Random& random, const reference::Profile& profile,
                             Threads threads = Threads::one);
+
+/// Changes the block of a scenario that has `preempt any`.
+void mutate_block(scenario::Scenario& scenario, Random& random, const reference::Profile& profile);
 
 void mutate(scenario::Scenario& scenario, Random& random, const reference::Profile& profile);
 

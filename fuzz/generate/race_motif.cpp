@@ -13,19 +13,21 @@ namespace {
 // Races need threads to meet, so most steps are about one class and one method.
 class RaceWriter {
 public:
-  explicit RaceWriter(Writer& out) : out_(out), random_(out.random()) {}
+  RaceWriter(Writer& out, Threads threads) : out_(out), random_(out.random()), threads_(threads) {}
 
-  void write(bool is_scheduled) {
+  void write() {
     define_classes();
     if (!is_cold_) {
       warm_up();
     }
-    if (is_scheduled) {
+    if (threads_ == Threads::scheduled) {
       scheduled_block();
+    } else if (threads_ == Threads::preempted) {
+      preempted_block();
     } else {
       free_block();
     }
-    for (std::size_t index = 0; index < class_count_; ++index) {
+    for (std::size_t index = 0; index < class_count_ + new_classes_; ++index) {
       out_.write(Send{id_at<ClassId>(index), numbered(0)});
     }
     out_.write(Send{focus(), numbered(1)});
@@ -152,25 +154,70 @@ private:
     }
   }
 
+  // A subclass of the focus that comes to be while the others run, and its first message.
+  void new_class(std::size_t thread) {
+    const auto added = id_at<ClassId>(class_count_ + new_classes_++);
+    if (random_.one_in(2)) {
+      out_.write(LoadClass{added, receiver(),
+                           random_.one_in(2) ? std::vector{new_entry()} : std::vector<Entry>()},
+                 thread);
+    } else {
+      out_.write(Allocate{added, receiver()}, thread);
+      out_.write(Register{added}, thread);
+    }
+    if (!random_.one_in(3)) {
+      out_.write(Send{added, contested()}, thread);
+    }
+  }
+
+  void write_any(std::size_t thread) {
+    if (random_.one_in(10)) {
+      new_class(thread);
+    } else if (random_.one_in(25)) {
+      out_.write(PadSelectors{static_cast<std::uint32_t>(random_.between(1, 300))}, thread);
+    } else if (random_.one_in(25)) {
+      out_.write(Synchronize{receiver()}, thread);
+    } else {
+      out_.write(any_step(), thread);
+    }
+  }
+
+  // Short, since the schedules grow with the cube of its length.
+  void preempted_block() {
+    const std::size_t threads = random_.one_in(3) ? random_.between(3, 4) : 2;
+    const std::size_t count = threads + (random_.one_in(2) ? random_.between(1, 2) : 0);
+    const bool only_sends = is_cold_ && random_.one_in(2);
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::size_t thread = index < threads ? index + 1 : random_.between(1, threads);
+      if (only_sends) {
+        out_.write(Send{random_.one_in(2) ? any_class() : focus(), contested()}, thread);
+      } else {
+        write_any(thread);
+      }
+    }
+  }
+
   void free_block() {
     const std::size_t threads = random_.between(2, 4);
     for (std::size_t index = 0, count = random_.between(threads, 24); index < count; ++index) {
-      out_.write(any_step(), index % threads + 1);
+      write_any(index % threads + 1);
     }
   }
 
   Writer& out_;
   Random& random_;
+  Threads threads_;
   std::size_t class_count_ = random_.between(1, 4);
   Side side_ = random_.one_in(4) ? Side::meta : Side::instance;
-  bool is_cold_ = random_.one_in(3); ///< No class has had a message when the threads start.
-  std::size_t fillers_ = 0;
+  /// No class has had a message when the threads start.
+  bool is_cold_ = random_.one_in(threads_ == Threads::preempted ? 2 : 3);
+  std::size_t fillers_ = 0, new_classes_ = 0;
 };
 
 } // namespace
 
-void write_race(Writer& out, bool is_scheduled) {
-  RaceWriter(out).write(is_scheduled);
+void write_race(Writer& out, Threads threads) {
+  RaceWriter(out, threads).write();
 }
 
 } // namespace sendcheck::fuzz

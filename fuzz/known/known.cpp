@@ -187,15 +187,13 @@ private:
         entry.state = State::fails;
       } else if (!entry.unexplained && !is_anothers(loaded, departure)) {
         entry.change = "it fails in another way: " + describe_actual(open.names, verdict);
-        if (Step* explored = explored_step(entry.unexplained.emplace(open));
-            explored != nullptr && verdict.stop != no_stop) {
-          explored->stop = verdict.stop;
-        }
+        entry.unexplained = as_it_failed(open, verdict);
       }
       return departure.is_race();
     };
     const bool is_reached =
-        !check_schedules(bench_.quick(), open, {sample_of_stops, {}, note}).failed();
+        !check_schedules(bench_.quick(), open, {sample_of_stops, {}, note, {.most_runs = 256}})
+             .failed();
     if (is_reached && entry.state != State::fails) {
       check_schedules(bench_.quick(), open, {every_instruction_first, {}, [&](const Verdict& any) {
                                                return note(any) && entry.state != State::fails;

@@ -40,6 +40,10 @@ std::vector<scenario::Scenario> with_later_stops(const scenario::Scenario& sched
 /// Whether a candidate's failure is still the one that is being minimized.
 using SameRace = std::function<bool(const scenario::Scenario&, const Verdict&)>;
 
+/// For minimize_race(): a scenario with `preempt`. The result has the fewest preemptions.
+Minimized minimize_preempted(const scenario::Scenario& failing, const Verdict& verdict,
+                             Runner& runner, const SameRace& is_same);
+
 /// Shrinks a concurrent scenario, and gives each stop the number at which the result fails.
 Minimized minimize_race(const scenario::Scenario& failing, const Verdict& verdict, Runner& runner,
                         const SameRace& is_same);

@@ -79,7 +79,7 @@ std::optional<std::uint32_t> stop_at(Waypoint place, std::span<const std::uint32
 std::vector<std::size_t> stopped_steps(const Scenario& scenario) {
   std::vector<std::size_t> indices;
   for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
-    if (scenario.steps[index].stop != no_stop) {
+    if (scenario.steps[index].stop != no_stop || scenario.steps[index].is_preempted()) {
       indices.push_back(index);
     }
   }
@@ -166,6 +166,9 @@ std::vector<Scenario> serial_orders(const Scenario& concurrent, const reference:
 
 std::vector<Scenario> with_later_stops(const Scenario& scheduled) {
   std::vector<Scenario> variants;
+  if (!has_stop(scheduled)) {
+    return variants;
+  }
   const std::vector<std::size_t> stopped = stopped_steps(scheduled);
   Scenario unstopped = scheduled;
   for (Step& step : unstopped.steps) {
@@ -180,14 +183,16 @@ std::vector<Scenario> with_later_stops(const Scenario& scheduled) {
 
 Minimized minimize_race(const Scenario& failing, const Verdict& verdict, Runner& runner,
                         const SameRace& is_same) {
-  Minimized result{failing, verdict};
+  Minimized result = is_preempted(failing) ? minimize_preempted(failing, verdict, runner, is_same)
+                                           : Minimized{failing, verdict};
   pin(result);
   if (!is_scheduled(failing)) {
     result = shrink(result, failing, runner.profile(), [&](const Scenario& candidate) {
                return check_for(is_same, runner, candidate, every_stop_coarse_first);
              }).value_or(result);
   }
-  for (std::size_t round = stopped_steps(result.scenario).size(); round-- > 0;) {
+  for (std::size_t round = has_stop(failing) ? stopped_steps(result.scenario).size() : 0;
+       round-- > 0;) {
     Scenario open = result.scenario;
     const std::vector<std::size_t> stopped = stopped_steps(open);
     Step& step = open.steps[stopped[std::min(round, stopped.size() - 1)]];

@@ -31,7 +31,7 @@ std::string table_of_moments(const Scenario& scenario, Events trace) {
         what = --depth == 0 ? "the step ends" : "";
       } else if (event.kind == Event::Kind::returned) {
         what = "the IMP returns";
-      } else if (event.kind != Event::Kind::stopped && event.kind != Event::Kind::stuck) {
+      } else if (event.kind < Event::Kind::stopped) {
         what = describe(scenario.names, event);
       }
       if (!what.empty() && event.time != 0) {
@@ -117,8 +117,10 @@ std::optional<Reproducer> race_reproducer(const Scenario& scenario, const Verdic
                                           const RuntimeChoice& runtime,
                                           const reference::Profile& profile) {
   const Dialect* dialect = dialect_of(runtime.kind);
-  // The events of a block that crashes are lost.
-  if (dialect == nullptr || verdict.history.empty() || verdict.breach.empty()) {
+  // The events of a block that crashes are lost, and a program cannot see who holds a lock.
+  const bool is_unseen = verdict.breach == "keeps-lock" &&
+                         std::ranges::count(verdict.history, Event::Kind::stuck, &Event::kind) == 0;
+  if (dialect == nullptr || verdict.breach.empty() || is_unseen) {
     return {};
   }
   const BuildCommand command(*dialect, runtime, {.threads = true});

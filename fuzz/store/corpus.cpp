@@ -21,6 +21,16 @@ bool is_outlier(const fs::path& file) try {
   return true;
 }
 
+// One that a user has put there, under a name of their own, is explored in full.
+std::optional<scenario::Scenario> preempted_by_a_search(const fs::path& file) try {
+  const std::string text = read_file(file, longest_input);
+  scenario::Scenario scenario = scenario::parse_or_empty(text);
+  const bool is_own = file.stem() == content_hash(text) && explores_preemptions(scenario);
+  return is_own ? std::optional(std::move(scenario)) : std::nullopt;
+} catch (const InputError&) {
+  return {};
+}
+
 } // namespace
 
 Stored store_scenario(const fs::path& folder, const std::string& stem, std::string_view text) {
@@ -64,11 +74,17 @@ WorkingCorpus::WorkingCorpus(fs::path stored, const fs::path& scratch)
   for (const fs::path& file : files_in(stored_)) {
     ++resumed_;
     if (is_outlier(file)) {
-      outliers_.push_back(file);
+      auto preempted = preempted_by_a_search(file);
+      preempted ? preempted_.push_back(std::move(*preempted)) : outliers_.push_back(file);
     } else {
       fs::create_symlink(fs::absolute(file), links_ / std::to_string(resumed_ - 1));
     }
   }
+}
+
+void WorkingCorpus::add(const scenario::Scenario& scenario) {
+  const std::string text = print(scenario);
+  added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
 }
 
 void WorkingCorpus::collect() {
@@ -85,8 +101,7 @@ void WorkingCorpus::collect() {
     for (scenario::Step& step : scenario.steps) {
       step.expected.reset();
     }
-    const std::string text = print(scenario);
-    added_ += store_scenario(stored_, content_hash(text), text).is_new ? 1 : 0;
+    add(scenario);
     collected_.insert(file.path().filename());
   }
   // libFuzzer goes on in silence when it cannot write.

@@ -46,6 +46,11 @@ public:
   /// The stored files that jobs are not given, as they are too long, have threads or do not parse.
   [[nodiscard]] const std::vector<std::filesystem::path>& outliers() const { return outliers_; }
 
+  /// The stored scenarios with `preempt any` that a search has written. They are no outliers.
+  [[nodiscard]] const std::vector<scenario::Scenario>& preempted() const { return preempted_; }
+
+  /// Throws EnvironmentError.
+  void add(const scenario::Scenario& scenario);
   /// Stores the inputs that jobs have finished writing. Throws EnvironmentError.
   void collect();
 
@@ -55,6 +60,7 @@ public:
 private:
   std::filesystem::path stored_, found_, links_;
   std::vector<std::filesystem::path> outliers_;
+  std::vector<scenario::Scenario> preempted_;
   std::set<std::string> collected_;
   std::size_t resumed_ = 0, added_ = 0;
 };

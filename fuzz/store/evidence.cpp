@@ -5,7 +5,6 @@
 #include "fuzz/store/tracker_report.h"
 #include "fuzz/symbols/source_map.h"
 #include "reference/rules/rules.h"
-#include "reference/threads/history.h"
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/escaping.h"
@@ -84,7 +83,7 @@ std::string summarize(const Failure& failure, const RuntimeChoice& runtime,
 Telling gather_race(const Failure& failure, const RuntimeChoice& runtime,
                     const reference::Profile& profile, Evidence& evidence) {
   evidence.reproducer = race_reproducer(failure.scenario, failure.verdict, runtime, profile);
-  evidence.timeline = reference::print_timeline(failure.scenario, failure.verdict.history);
+  evidence.timeline = reference::timeline_of(failure.scenario, failure.verdict.history);
   evidence.summary = summarize(
       failure, runtime, fuzz::describe(failure.scenario, failure.verdict),
       evidence.reproducer ? describe(evidence.reproducer)
@@ -148,7 +147,7 @@ Evidence gather(const Failure& failure, const RuntimeChoice& runtime,
 
 std::string debugger_command(const Scenario& scenario, const fs::path& file,
                              const RuntimeChoice& runtime) {
-  if (is_scheduled(scenario) && !sanitizer::watches_threads()) {
+  if (has_stop(scenario) && !sanitizer::watches_threads()) {
     return {};
   }
   const RuntimeChoice absolute{runtime.kind,
@@ -166,7 +165,7 @@ void clear_folder(const fs::path& folder) {
       fs::remove(folder / name);
     }
   }
-  for (const char* name : {"summary.txt", "graph.dot", "graph.svg"}) {
+  for (const char* name : {"summary.txt", "timeline.txt", "graph.dot", "graph.svg"}) {
     fs::remove(folder / name);
   }
 }
@@ -180,6 +179,9 @@ Evidence write_folder(const fs::path& folder, const Failure& failure, const Runt
   write_file(folder / "report.md", evidence.tracker_report);
   if (evidence.reproducer) {
     write_file(folder / evidence.reproducer->file_name, evidence.reproducer->source);
+  }
+  if (!evidence.timeline.empty()) {
+    write_file(folder / "timeline.txt", draw_timeline(evidence.timeline));
   }
   if (!evidence.dot.empty()) {
     write_file(folder / "graph.dot", evidence.dot);

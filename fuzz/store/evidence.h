@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fuzz/program/reproducer.h"
+#include "reference/threads/history.h"
 
 namespace sendcheck::fuzz::evidence {
 
@@ -17,8 +18,8 @@ struct Evidence {
   std::string headline; ///< The failure, on one line.
   std::string summary;
   std::string tracker_report;
-  std::string timeline; ///< What each thread did. Empty without threads.
-  std::string rule;     ///< The one that is broken, with its wording; empty if none is.
+  std::vector<reference::Moment> timeline; ///< Empty without threads.
+  std::string rule; ///< The one that is broken, with its wording; empty if none is.
   std::optional<Reproducer> reproducer; ///< Nothing for a plugin, or for most races.
   std::string dot;                      ///< Empty with threads.
   std::optional<std::string> svg;       ///< Nothing without Graphviz.

@@ -118,7 +118,7 @@ std::string tracker_report(const Failure& failure, const Telling& telling, const
          item("Expected", telling.expected) + item("Got", telling.got) +
          item("The behaviour of Apple's runtime", telling.behaviour) +
          item("Note", failure.flaky ? "It does not fail in every new process." : "") +
-         section("The threads ran in this order:", evidence.timeline, "text") +
+         section("The threads ran in this order:", draw_timeline(evidence.timeline), "text") +
          output_section("It happens here:", failure.verdict.backtrace) +
          output_section("The runtime or its sanitizer printed:", failure.output) +
          "\n## To reproduce\n" + program_section(failure, evidence, runtime);

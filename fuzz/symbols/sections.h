@@ -1,9 +1,10 @@
 #pragma once
 
+#include "support/loaded_libraries.h"
+
 #include <algorithm>
 #include <cstdio>
 #include <gelf.h>
-#include <link.h>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -50,17 +51,6 @@ void for_each_symbol(const char* path, Visit visit) {
       }
     }
   });
-}
-
-/// Calls `visit(library)` on each library of this process, in the order of loading.
-template <class Visit>
-void for_each_loaded_library(Visit visit) {
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t, void* own) {
-        (*static_cast<Visit*>(own))(*library);
-        return 0;
-      },
-      &visit);
 }
 
 /// Empty unless the range is writable, as the file may have been rebuilt since it was loaded.

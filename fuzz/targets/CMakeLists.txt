@@ -38,7 +38,7 @@ function(sendcheck_fuzz_target name)
   endif()
 endfunction()
 
-add_library(sendcheck_coverage_stubs OBJECT coverage_stubs.cpp)
+add_library(sendcheck_coverage_stubs OBJECT coverage_stubs.cpp access_stubs.cpp)
 target_link_options(sendcheck_coverage_stubs INTERFACE
   LINKER:--export-dynamic-symbol=__sanitizer_cov_*
   LINKER:--export-dynamic-symbol=__sancov_lowest_stack)

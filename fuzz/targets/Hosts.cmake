@@ -12,7 +12,7 @@ block()
   # With -fsanitize=fuzzer, clang would add UndefinedBehaviorSanitizer's library.
   sendcheck_find_clang_library(engine fuzzer .a)
   set(engine "$<LINK_LIBRARY:WHOLE_ARCHIVE,${engine}>")
-  sendcheck_fuzz_target(hosted SOURCES sanitizer_stubs.cpp
+  sendcheck_fuzz_target(hosted SOURCES sanitizer_stubs.cpp access_stubs.cpp
     LINK sendcheck_scenario_hooks sendcheck_symbols sendcheck_sanitizer_hook)
 endblock()
 

@@ -2,11 +2,13 @@
 // really happened. Only "stuck" is a verdict, and time spent waiting for a CPU never counts to it.
 #include "fuzz/threads/conductor.h"
 
+#include "fuzz/threads/guest.h"
 #include "fuzz/threads/worker.h"
 #include "scenario/limits.h"
 #include "support/watchdog.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <deque>
 #include <optional>
 #include <sched.h>
@@ -24,15 +26,29 @@ namespace {
 constexpr auto poll_interval = 100us;
 constexpr auto longest_spin = 5ms;
 
-struct Lane {
+// A thread that polls under a lock must at some point stop counting as one that gets on.
+constexpr std::uint32_t most_meetings = 20'000;
+
+class Conductor;
+
+struct Lane final : Guest {
+  Lane(Conductor& owner, std::uint32_t number) : conductor(owner), thread(number) {}
+  void meet(Meeting kind, const void* caller) override;
+  bool give_way() override;
+
+  Conductor& conductor;
   std::uint32_t thread;
-  std::vector<std::size_t> steps = {};
+  std::vector<std::size_t> steps;
   std::size_t started = 0; ///< Steps whose line the schedule has reached.
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> is_at_stop = false;
-  std::optional<Worker> worker = {};
-  std::optional<Watchdog> watchdog = {}; ///< Once its thread runs freely.
+  std::optional<Worker> worker;
+  std::optional<Watchdog> watchdog; ///< Once its thread runs freely.
   nanoseconds cpu_at_poll{};
+  // For its own thread.
+  Worker* own = nullptr;
+  const char* stack_base = nullptr;
+  std::uint32_t meetings_in_step = 0;
 };
 
 class Conductor {
@@ -57,14 +73,79 @@ public:
     await_end();
   }
 
+  void meet(Lane& lane, Meeting kind, const void* caller) {
+    if (!stage_.is_scheduled || lane.own->is_released() || meetings_ == most_meetings) {
+      return;
+    }
+    ++meetings_;
+    if (!stage_.is_preempted) {
+      return;
+    }
+    const std::size_t index = lane.steps[lane.finished];
+    const bool has_rival = std::ranges::any_of(lanes_, [&](const Lane& other) {
+      return &other != &lane && other.finished < other.steps.size();
+    });
+    // Many calls reach a lock through one wrapper, and the depth tells most of them apart.
+    const auto depth = static_cast<std::uintptr_t>(
+        lane.stack_base - static_cast<const char*>(__builtin_frame_address(0)));
+    const std::uintptr_t site =
+        (reinterpret_cast<std::uintptr_t>(caller) % 4096 + 4096 * depth) * 0x9e3779b97f4a7c15;
+    stage_.met(index, static_cast<std::uint32_t>(site >> 40), has_rival);
+    if (std::ranges::count(block_[index].preemptions, ++lane.meetings_in_step) != 0) {
+      stop(lane, static_cast<std::uint32_t>(kind));
+    }
+  }
+
+  bool give_way(Lane& lane) const {
+    if (!stage_.is_scheduled || lane.own->is_released()) {
+      return false;
+    }
+    lane.own->hand_back();
+    lane.own->await_turn();
+    return true;
+  }
+
 private:
+  void stop(Lane& lane, std::uint32_t meeting) {
+    stage_.stopped(meeting);
+    lane.is_at_stop = true;
+    give_way(lane);
+    lane.is_at_stop = false;
+  }
+
+  [[nodiscard]] std::string awaited_locks() const {
+    std::vector<const void*> locks;
+    std::string text;
+    for (const Lane& lane : lanes_) {
+      const Guest::Lock& lock = lane.awaited;
+      if (lock.address == nullptr) {
+        continue;
+      }
+      if (std::ranges::count(locks, lock.address) == 0) {
+        locks.push_back(lock.address);
+      }
+      const auto holder = std::ranges::find_if(lanes_, [&](const Lane& any) {
+        return lock.is_mutex ? any.worker->id() == lock.owner() : any.holds(lock.address);
+      });
+      text += "    thread " + std::to_string(lane.thread) + " awaits lock " +
+              std::to_string(std::ranges::find(locks, lock.address) - locks.begin() + 1) +
+              ", which " +
+              (holder == lanes_.end() ? "no thread of this block"
+                                      : "thread " + std::to_string(holder->thread)) +
+              " holds\n";
+    }
+    return text;
+  }
+
   Lane& lane_of(const Step& step) {
     const auto found = std::ranges::find(lanes_, step.thread, &Lane::thread);
-    return found != lanes_.end() ? *found : lanes_.emplace_back(step.thread);
+    return found != lanes_.end() ? *found : lanes_.emplace_back(*this, step.thread);
   }
 
   void work(Lane& lane, Worker& worker) {
     prctl(PR_SET_NAME, ("thread " + std::to_string(lane.thread)).c_str()); // For backtraces.
+    lane.own = &worker;
+    lane.stack_base = static_cast<const char*>(__builtin_frame_address(0));
     if (!stage_.is_scheduled) {
       for (++arrived_; arrived_ < lanes_.size();) {
         sched_yield();
@@ -86,8 +167,14 @@ private:
           return before_instruction(lane, worker, offset, ++count == stop) && count < limits::stop;
         });
       }
+      lane.meetings_in_step = 0;
+      Guest::current = &lane;
       stage_.perform(index);
+      Guest::current = nullptr;
       stepper.reset();
+      if (stage_.is_preempted && lane.holds_any()) {
+        stage_.kept_lock();
+      }
       ++lane.finished;
       worker.hand_back();
     }
@@ -99,17 +186,15 @@ private:
     }
     stage_.passed(offset);
     if (is_stop) {
-      stage_.stopped();
-      lane.is_at_stop = true;
-      worker.hand_back();
-      worker.await_turn();
-      lane.is_at_stop = false;
+      stop(lane, 0);
     }
     return !is_stop;
   }
 
   // A call into libc, stepped through, takes long enough to look like a spin.
-  [[nodiscard]] std::uint64_t progress() const { return stage_.clock + Stepper::instructions(); }
+  [[nodiscard]] std::uint64_t progress() const {
+    return stage_.clock + meetings_ + Stepper::instructions();
+  }
 
   // Lets one thread run until its step ends, stops or blocks.
   void take_turn(Lane& lane) {
@@ -189,7 +274,7 @@ private:
       }
       // One look is no snapshot. Two, between which no thread has run, are.
       if (all_out_of_patience || (all_wait && all_waited && none_ran)) {
-        stage_.stuck();
+        stage_.stuck(awaited_locks());
       }
       all_waited = all_wait;
     }
@@ -199,7 +284,18 @@ private:
   const Stage& stage_;
   std::deque<Lane> lanes_;
   std::atomic<std::size_t> arrived_ = 0;
+  std::atomic<std::uint32_t> meetings_ = 0;
 };
+
+void Lane::meet(Meeting kind, const void* caller) {
+  const int saved_errno = errno;
+  conductor.meet(*this, kind, caller);
+  errno = saved_errno;
+}
+
+bool Lane::give_way() {
+  return conductor.give_way(*this);
+}
 
 } // namespace
 

@@ -14,6 +14,7 @@ namespace sendcheck::fuzz {
 struct Stage {
   CodeRange code;
   bool is_scheduled;
+  bool is_preempted;                ///< Otherwise its meeting places are not counted.
   std::optional<Waypoint> waypoint; ///< What `stop any` stands for.
   /// Threads are stuck once each has slept or computed this long without an event.
   std::chrono::nanoseconds patience;
@@ -23,12 +24,15 @@ struct Stage {
   // On the step's thread. `passed` and `stopped` are called in a signal handler.
   std::function<void(std::size_t step)> perform;
   std::function<void(std::uint32_t offset)> passed;
-  std::function<void()> stopped;
+  std::function<void(std::uint32_t meeting)> stopped; ///< 0 for a stop at an instruction.
+  std::function<void(std::size_t step, std::uint32_t site, bool has_rival)> met;
+  std::function<void()> kept_lock; ///< At the end of a step.
 
   // On the calling thread.
   std::function<void()> tick;
   /// Threads that wait for ever cannot be taken down, so this must end the process.
-  std::function<void()> stuck;
+  /// It is told who awaits which lock, on indented lines.
+  std::function<void(const std::string& locks)> stuck;
 };
 
 void conduct(std::span<const scenario::Step> block, const Stage& stage);

@@ -38,6 +38,7 @@ public:
   void interrupt();
   void release();
   bool join(std::chrono::nanoseconds wait);
+  [[nodiscard]] pid_t id() const { return id_; }
   [[nodiscard]] bool is_released() const { return is_released_; }
   [[nodiscard]] Activity activity() const;
   [[nodiscard]] std::chrono::nanoseconds cpu_time() const override;

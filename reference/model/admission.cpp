@@ -6,6 +6,7 @@
 #include "scenario/parts.h"
 #include "scenario/threads.h"
 
+#include <map>
 #include <utility>
 
 namespace sendcheck::reference {
@@ -83,7 +84,69 @@ bool is_truthful(const Body* resolver, Side side) {
   return claims == gives;
 }
 
+/// The classes that are made from the first block on. Until its block ends, each is its maker's
+/// alone, so that no other thread can tell when it came to be.
+class NewClasses {
+public:
+  [[nodiscard]] bool are_named_by(const Action& action) const {
+    bool is_named = is<LoadClass, Allocate>(action);
+    for_each_name(action, [&](ClassId id, Role) { is_named = is_named || made_.contains(id); });
+    return is_named;
+  }
+
+  void end_block() {
+    for (auto& [id, made] : made_) {
+      made.thread = 0;
+    }
+  }
+
+  std::optional<std::string> admit(const Step& step) {
+    const Action& action = step.action;
+    const auto* send = std::get_if<Send>(&action);
+    if (!is<LoadClass, Allocate, Register, LoadCategory, Add, Replace, Responds>(action) &&
+        (send == nullptr || send->is_super())) {
+      return "a class that is made once threads have started cannot be named by '" +
+             std::string(keyword(action)) + '\'';
+    }
+    std::optional<std::string> cause;
+    for_each_name(action, [&](ClassId id, Role) {
+      const auto found = made_.find(id);
+      if (found != made_.end() && found->second.thread != 0 &&
+          found->second.thread != step.thread) {
+        cause = "only the thread that makes a class can name it in the same block";
+      } else if (found != made_.end() && found->second.is_finished == is<Register>(action)) {
+        cause = "once threads have started, a class is registered once, and before any other use";
+      }
+    });
+    if (!cause && is<LoadClass, Allocate, Register>(action)) {
+      made_[target_of(action)] = {step.thread, !is<Allocate>(action)};
+    }
+    return cause;
+  }
+
+private:
+  struct Made {
+    std::uint32_t thread;
+    bool is_finished;
+  };
+  std::map<ClassId, Made> made_;
+};
+
 } // namespace
+
+void Model::make_later_classes(Outset& outset) {
+  std::vector<Step> making;
+  for (const Step& step : std::span(scenario_.steps).subspan(first_block(scenario_))) {
+    if (is<LoadClass, Allocate, Register>(step.action)) {
+      making.push_back({step.action});
+    }
+  }
+  run_top_level(making);
+  for (const Step& step : making) {
+    const std::size_t index = index_of(target_of(step.action));
+    outset.classes[index] = by_name_[index]->made_as;
+  }
+}
 
 Outset Model::admit_concurrent_steps() {
   const auto steps = std::span(scenario_.steps).subspan(first_block(scenario_));
@@ -94,9 +157,21 @@ Outset Model::admit_concurrent_steps() {
   const auto refuse = [&](const Step& step, std::string cause) {
     prediction_.undefined.push_back({&step, std::move(cause)});
   };
+  NewClasses new_classes;
   const auto admit = [&](const Step& step, bool is_in_body) {
+    const bool is_about_new_class = !is_in_body && new_classes.are_named_by(step.action);
     if (auto cause = why_not_concurrent(step.action, is_in_body)) {
       refuse(step, std::move(*cause));
+    } else if (is<LoadClass, Allocate>(step.action) &&
+               outset.classes[index_of(target_of(step.action))] != nullptr) {
+      refuse(step, "once threads have started, a new class needs a name that is free");
+    } else if (is<Register>(step.action) && !is_about_new_class) {
+      refuse(step,
+             "a class that is allocated before the first concurrent block is registered there");
+    } else if (is_about_new_class) { // The run in written order finds whatever else is wrong.
+      if (auto misuse = new_classes.admit(step)) {
+        refuse(step, std::move(*misuse));
+      }
     } else if (mentions(step.action, self_class)) {
       return; // What may take self is defined for any class.
     } else if (auto undefined = why_undefined(step.action)) {
@@ -120,6 +195,9 @@ Outset Model::admit_concurrent_steps() {
                                            " steps from the first concurrent block on");
   }
   for (const Step& step : steps.first(std::min(steps.size(), limits::block_steps))) {
+    if (step.thread == 0) {
+      new_classes.end_block();
+    }
     admit(step, false);
   }
   for (const Body* body : bodies_in_reach(steps, classes_, bodies_)) {

@@ -20,6 +20,8 @@ public:
   Prediction run() &&;
   /// Nothing if a step is undefined. The result points into this model.
   std::optional<Outset> run_to_first_block();
+  /// Adds the classes that are made from there on, as if they had been there already.
+  void make_later_classes(Outset& outset);
 
 private:
   struct Object {

@@ -4,6 +4,8 @@
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 
+#include <set>
+
 namespace sendcheck::reference {
 
 using namespace scenario;
@@ -25,7 +27,7 @@ public:
   }
 
   History history;
-  std::map<Time, std::string> lines;
+  std::map<Time, Moment> moments;
 
 private:
   [[nodiscard]] bool sees(Event::Kind kind) const {
@@ -39,9 +41,7 @@ private:
   }
 
   void note(const Event& event, std::size_t depth, const std::string& text) {
-    const std::uint32_t thread = scenario_.steps[index_].thread;
-    lines[event.time] = (thread == 0 ? "main:     " : "thread " + std::to_string(thread) + ": ") +
-                        std::string(2 * depth, ' ') + text;
+    moments[event.time] = {scenario_.steps[index_].thread, std::string(2 * depth, ' ') + text};
   }
 
   void read_step(const Action& action, std::size_t depth) {
@@ -60,9 +60,18 @@ private:
         step.calls.push_back({event, read_body(event, depth + 2)});
       } else if (event.kind == Event::Kind::stuck) {
         step.is_stuck = true;
+      } else if (event.kind == Event::Kind::keeps_lock) {
+        step.keeps_lock = true;
       } else if (event.kind != Event::Kind::stopped) {
         step.answer = event;
       }
+    }
+  }
+
+  void read_preemptions(std::size_t depth) {
+    while (sees(Event::Kind::stopped)) {
+      const Event event = next();
+      note(event, depth, describe(scenario_.names, event));
     }
   }
 
@@ -72,6 +81,7 @@ private:
       const Step& step = bodies_[index_of(entry.imp)]->steps[index];
       read_step(bound(step.action, entry.self.of, selector), depth);
     }
+    read_preemptions(depth);
     if (!sees(Event::Kind::returned)) {
       return never;
     }
@@ -94,11 +104,52 @@ History read_history(const Scenario& scenario, Events trace) {
   return Reader(scenario, trace).history;
 }
 
+std::vector<Moment> timeline_of(const Scenario& scenario, Events trace) {
+  std::vector<Moment> timeline;
+  for (auto& [time, moment] : Reader(scenario, trace).moments) {
+    timeline.push_back(std::move(moment));
+  }
+  return timeline;
+}
+
+std::vector<std::uint32_t> lanes_of(const std::vector<Moment>& timeline) {
+  std::set<std::uint32_t> threads;
+  for (const Moment& moment : timeline) {
+    threads.insert(moment.thread);
+  }
+  return {threads.begin(), threads.end()};
+}
+
+std::string name_of_thread(std::uint32_t thread) {
+  return thread == 0 ? "main" : "thread " + std::to_string(thread);
+}
+
 std::string print_timeline(const Scenario& scenario, Events trace) {
-  const Reader reader(scenario, trace);
   std::string text;
-  for (const auto& [time, line] : reader.lines) {
-    text += "    " + line + '\n';
+  for (const auto& [thread, line] : timeline_of(scenario, trace)) {
+    text += "    " + name_of_thread(thread) + (thread == 0 ? ":     " : ": ") + line + '\n';
+  }
+  return text;
+}
+
+std::string draw_timeline(const std::vector<Moment>& timeline) {
+  const std::vector<std::uint32_t> lanes = lanes_of(timeline);
+  std::map<std::uint32_t, std::size_t> widths;
+  for (const auto& [thread, line] : timeline) {
+    widths[thread] = std::max({widths[thread], line.size(), name_of_thread(thread).size()});
+  }
+  const auto row = [&](auto cell_of) {
+    std::string text;
+    for (const std::uint32_t lane : lanes) {
+      std::string cell = cell_of(lane);
+      cell.resize(widths[lane], ' ');
+      text += (text.empty() ? "" : " | ") + cell;
+    }
+    return text.erase(text.find_last_not_of(' ') + 1) + '\n';
+  };
+  std::string text = lanes.empty() ? "" : row(name_of_thread);
+  for (const Moment& moment : timeline) {
+    text += row([&](std::uint32_t lane) { return lane == moment.thread ? moment.text : ""; });
   }
   return text;
 }

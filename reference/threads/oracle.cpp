@@ -33,6 +33,12 @@ public:
         initializers_(names, outset, history) {}
 
   std::optional<Breach> judge() && {
+    // It comes first, since it is the cause of any deadlock.
+    if (const auto keeper = std::ranges::find_if(history_, &Performance::keeps_lock);
+        keeper != history_.end()) {
+      step_ = &*keeper;
+      complain(Kind::deadlock, "keeps-lock", subject() + " ends with a lock still held");
+    }
     for (const Performance& step : history_) {
       step_ = &step;
       if (step.is_stuck && !initializers_.explain_deadlock()) {
@@ -41,6 +47,10 @@ public:
       }
       if (step.answer && step.answer->kind == Event::Kind::wrong_result) {
         complain(Kind::answer, "wrong-result", describe(names_, *step.answer));
+      }
+      if (step.answer && step.answer->kind == Event::Kind::refused) {
+        complain(Kind::answer, "refused",
+                 "in " + subject() + ", " + describe(names_, *step.answer));
       }
       check_hooks();
       if (step.ended != never) {
@@ -352,6 +362,12 @@ private:
   void account_for(const Flush& /*step*/) {}
   void account_for(const Constant& /*step*/) {}
   void account_for(const Return& /*step*/) {}
+  void account_for(const PadSelectors& /*step*/) {}
+  void account_for(const Synchronize& /*step*/) {}
+  // The outset has these classes already.
+  void account_for(const LoadClass& /*step*/) {}
+  void account_for(const Allocate& /*step*/) {}
+  void account_for(const Register& /*step*/) {}
   template <class Step>
     requires(Step::facts.threads == WithThreads::never)
   void account_for(const Step& /*refused already*/) {}
@@ -389,6 +405,7 @@ std::optional<Breach> find_breach(const Scenario& scenario, const Profile& profi
   if (!outset) {
     return {}; // The runtime's lawful choice led to a step that has no meaning.
   }
+  model.make_later_classes(*outset);
   const History history = read_history(scenario, trace);
   // A send may wait for the +initialize of any class that its receiver is given.
   for (Class* any : outset->classes) {

@@ -1,0 +1,199 @@
+#include "fuzz/engine/preemptions.h"
+
+#include "fuzz/threads/passage.h"
+#include "scenario/parts.h"
+#include "scenario/threads.h"
+
+#include <map>
+#include <unordered_set>
+
+namespace sendcheck::fuzz {
+
+using namespace scenario;
+
+namespace {
+
+std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 29;
+}
+
+struct Candidate {
+  Schedule schedule;
+  std::uint64_t key; ///< Alike for schedules that do the same thing in other scenarios.
+};
+
+class Explorer {
+public:
+  Explorer(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
+           const PreemptionPlan& plan)
+      : runner_(runner), scenario_(scenario), prediction_(prediction), plan_(plan),
+        first_(first_block(scenario)), tries_(plan.tries != nullptr ? *plan.tries : own_tries_) {}
+
+  Run run(const Schedule& schedule) {
+    Run run = runner_.run_once(with_schedule(scenario_, schedule), prediction_, {});
+    run.schedule = reached(schedule, run.path);
+    ++extent_.schedules;
+    if (plan_.after_run) {
+      plan_.after_run(run);
+    }
+    return run;
+  }
+
+  std::optional<Run> explore(const std::function<bool(const Run&)>& fails) {
+    std::vector<Candidate> level{{}};
+    for (std::size_t count = 0; count <= plan_.most_preemptions && !level.empty(); ++count) {
+      std::vector<Candidate> next;
+      for (const Candidate& candidate : choose(std::move(level), count)) {
+        Run result = run(candidate.schedule);
+        if (fails(result)) {
+          return result;
+        }
+        if (count < plan_.most_preemptions && is_new(result)) {
+          extend(candidate, result, next);
+        }
+      }
+      level = std::move(next);
+    }
+    return {};
+  }
+
+  [[nodiscard]] Extent extent() const { return extent_; }
+
+private:
+  void for_each_place(std::span<const std::uint32_t> path, auto visit) const {
+    std::map<std::uint32_t, std::uint32_t> counts;
+    for (const std::uint32_t word : path) {
+      const Passage passage = Passage::of(word);
+      visit(Preemption{static_cast<std::uint32_t>(first_ + passage.step), ++counts[passage.step],
+                       passage.site},
+            passage);
+    }
+  }
+
+  [[nodiscard]] Schedule reached(const Schedule& schedule,
+                                 std::span<const std::uint32_t> path) const {
+    Schedule result;
+    for_each_place(path, [&](const Preemption& place, const Passage&) {
+      if (std::ranges::count(schedule, place) != 0) {
+        result.push_back(place);
+      }
+    });
+    return result;
+  }
+
+  // If no other thread got anywhere, the same places were passed in the same order as without it.
+  bool is_new(const Run& run) {
+    std::uint64_t hash = 0;
+    for (const std::uint32_t word : run.path) {
+      hash = mixed(hash, word);
+    }
+    return paths_.insert(hash).second;
+  }
+
+  // What the preempted step is up against.
+  [[nodiscard]] std::uint64_t rival_of(std::uint32_t index) const {
+    const auto& steps = scenario_.steps;
+    for (std::size_t ahead = 1; ahead < steps.size(); ++ahead) {
+      const Step& other = steps[(index + ahead) % steps.size()];
+      if (other.thread != 0 && other.thread != steps[index].thread) {
+        const bool is_same_class = target_of(other.action) == target_of(steps[index].action);
+        return 2 * other.action.index() + (is_same_class ? 1 : 0);
+      }
+    }
+    return 0;
+  }
+
+  void extend(const Candidate& parent, const Run& run, std::vector<Candidate>& into) const {
+    bool is_past_last = parent.schedule.empty();
+    for_each_place(run.path, [&](const Preemption& place, const Passage& passage) {
+      const bool is_wanted =
+          plan_.sites.empty() || std::ranges::count(plan_.sites, place.site) != 0;
+      if (is_past_last && is_wanted && passage.has_rival) {
+        Candidate& child = into.emplace_back(parent);
+        child.schedule.push_back(place);
+        child.key = mixed(mixed(parent.key, place.site), rival_of(place.step));
+      }
+      is_past_last = is_past_last || place == parent.schedule.back();
+    });
+  }
+
+  // Each number of preemptions leaves some of the runs to the higher ones.
+  std::vector<Candidate> choose(std::vector<Candidate> level, std::size_t count) {
+    const std::size_t left = plan_.most_runs - std::min(plan_.most_runs, extent_.schedules);
+    const std::size_t room = std::max(count == plan_.most_preemptions ? left : 2 * left / 3, 1UL);
+    if (level.size() <= room && extent_.all_up_to + 1 >= count) {
+      extent_.all_up_to = count;
+    }
+    extent_.is_sampled = extent_.is_sampled || level.size() > room;
+    // Repeats of one key, as in a loop, go behind all that have been tried as often.
+    Tries repeats;
+    std::vector<std::pair<std::uint64_t, std::size_t>> order;
+    for (std::size_t index = 0; index < level.size(); ++index) {
+      const std::uint64_t key = level[index].key;
+      const auto known = tries_.find(key);
+      const std::uint64_t tries = repeats[key]++ + (known == tries_.end() ? 0 : known->second);
+      order.emplace_back(tries << 32 | mixed(key, tries_.size()) >> 32, index);
+    }
+    std::ranges::sort(order);
+    std::vector<Candidate> chosen;
+    for (const auto& [rank, index] : std::span(order).first(std::min(room, order.size()))) {
+      ++tries_[level[index].key];
+      chosen.push_back(std::move(level[index]));
+    }
+    return chosen;
+  }
+
+  Runner& runner_;
+  const Scenario& scenario_;
+  const reference::Prediction& prediction_;
+  const PreemptionPlan& plan_;
+  std::size_t first_;
+  Tries own_tries_;
+  Tries& tries_;
+  std::unordered_set<std::uint64_t> paths_;
+  Extent extent_;
+};
+
+} // namespace
+
+Scenario with_schedule(Scenario scenario, const Schedule& schedule) {
+  for (Step& step : scenario.steps) {
+    step.preemptions = {};
+    step.explores_preemptions = false;
+  }
+  for (const Preemption& preemption : schedule) {
+    *std::ranges::find(scenario.steps[preemption.step].preemptions, no_stop) = preemption.place;
+  }
+  if (schedule.empty()) { // Its threads must still take turns.
+    scenario.steps[first_block(scenario)].preemptions[0] = limits::stop;
+  }
+  return scenario;
+}
+
+Schedule schedule_of(const Scenario& scenario) {
+  Schedule schedule;
+  for (std::uint32_t index = 0; index < scenario.steps.size(); ++index) {
+    for (const std::uint32_t place : scenario.steps[index].preemptions) {
+      if (place != no_stop && place != limits::stop) {
+        schedule.push_back({index, place});
+      }
+    }
+  }
+  return schedule;
+}
+
+Run run_preemptions(Runner& runner, const Scenario& scenario,
+                    const reference::Prediction& prediction, const PreemptionPlan& plan,
+                    const std::function<bool(const Run&)>& fails) {
+  Explorer explorer(runner, scenario, prediction, plan);
+  Run written = explorer.run(schedule_of(scenario));
+  if (fails(written) || !explores_preemptions(scenario)) {
+    return written;
+  }
+  Run result = explorer.explore(fails).value_or(std::move(written));
+  result.extent = explorer.extent();
+  return result;
+}
+
+} // namespace sendcheck::fuzz
