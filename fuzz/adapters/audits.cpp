@@ -27,6 +27,16 @@ const char* Audits::new_name() {
   return names_.emplace_back("audit#" + std::to_string(names_.size())).c_str();
 }
 
+void Audits::dispose(ClassRef target, const std::function<void()>& dispose_of_it) {
+  const std::string name = name_of(target);
+  dispose_of_it();
+  if (call("objc_lookUpClass", name.c_str()) == nullptr) {
+    ivar_names_.erase(name);
+    protocols_.erase(name);
+    versions_.erase(name);
+  }
+}
+
 bool Audits::add_ivars(ClassRef target) {
   std::vector<const char*>& names = ivar_names_[name_of(target)];
   return std::ranges::all_of(fields, [&](const Field& field) {

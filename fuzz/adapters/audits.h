@@ -7,6 +7,7 @@
 #include "support/library.h"
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -20,6 +21,9 @@ public:
   virtual bool ivars(ClassRef target, bool is_under_construction);
   virtual bool protocols(ClassRef target, bool is_under_construction);
   virtual bool calls(ClassRef target, bool is_under_construction);
+
+  /// Forgets the class if `dispose_of_it` frees its name, which another class may then take.
+  void dispose(ClassRef target, const std::function<void()>& dispose_of_it);
 
   /// class_setSuperclass moves no instance variable, so two classes may then share a place.
   void note_new_superclass() { may_overlap_ = true; }

@@ -192,6 +192,11 @@ std::vector<ClassRef> CommonApi::all_classes() {
   return classes;
 }
 
+void CommonApi::dispose(ClassRef target) {
+  const auto do_it = [&] { dispose_(target); };
+  audits_ != nullptr ? audits_->dispose(target, do_it) : do_it();
+}
+
 Audits& CommonApi::audits() {
   return *(audits_ != nullptr ? audits_ : audits_ = make_audits());
 }

@@ -58,7 +58,7 @@ public:
   }
   Imp set(MethodRef method, Imp imp) override { return set_(method, imp); }
   void exchange(MethodRef left, MethodRef right) override { exchange_(left, right); }
-  void dispose(ClassRef target) override { dispose_(target); }
+  void dispose(ClassRef target) override;
   ClassRef reparent(ClassRef target, ClassRef superclass) override {
     audits().note_new_superclass();
     return set_superclass_(target, superclass);

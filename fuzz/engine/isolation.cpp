@@ -2,6 +2,7 @@
 
 #include "scenario/limits.h"
 #include "scenario/parts.h"
+#include "scenario/threads.h"
 #include "support/crash_stack.h"
 #include "support/errors.h"
 
@@ -98,7 +99,7 @@ struct Watched {
 };
 
 Watched watch(Child& child, const Log& log, int output, std::chrono::nanoseconds patience) {
-  constexpr auto interval = 5ms;
+  const auto interval = patience < searching_patience ? 1ms : 5ms;
   Watchdog watchdog(child);
   Watched watched;
   while (!(watched.ending = child.wait_for(interval))) {
@@ -190,13 +191,19 @@ Isolation::~Isolation() {
 
 Run Isolation::perform(const Scenario& scenario, const reference::Prediction& prediction,
                        const RunOptions& options) {
-  Run run = attempt(scenario, prediction, options, patience_);
+  // Threads need time to be scheduled.
+  const auto least = is_concurrent(scenario) ? searching_patience : 0ms;
+  Run run =
+      attempt(scenario, prediction, options, std::max<std::chrono::nanoseconds>(patience_, least));
   if (run.ending != Symptom::hang || patience_ >= reporting_patience ||
       hangs_believed_++ < next_hang_doubted_) {
     return run;
   }
   const std::size_t events_before = run.trace.size();
-  run = attempt(scenario, prediction, options, reporting_patience);
+  // A runtime that has been seen to hang for good is doubted with less.
+  run = attempt(scenario, prediction, options,
+                next_hang_doubted_ == 0 ? reporting_patience
+                                        : std::max<std::chrono::nanoseconds>(100ms, 4 * patience_));
   if (run.ending == Symptom::hang && run.trace.size() == events_before) {
     next_hang_doubted_ = 64 * hangs_believed_;
   } else {

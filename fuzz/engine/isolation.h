@@ -11,6 +11,9 @@
 
 namespace sendcheck::fuzz {
 
+/// What a search starts with. A step takes microseconds, and a slower runtime is soon given more.
+constexpr std::chrono::milliseconds first_patience{2};
+
 class Isolation final : public Runner {
 public:
   /// A run hangs if it uses `patience` of CPU time, or sleeps that long, without an event. Below

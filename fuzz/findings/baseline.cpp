@@ -106,7 +106,7 @@ int host_baseline(std::string_view runtime, CodeMap& code) {
   };
   try {
     const std::unique_ptr<Adapter> adapter = RuntimeChoice::parse(runtime).open();
-    Isolation isolation(*adapter, searching_patience, &code);
+    Isolation isolation(*adapter, first_patience, &code);
     for (Message reply = Message().put(Reply::done); channel.send(reply.bytes());) {
       std::optional<std::string> request = channel.receive();
       if (!request) {

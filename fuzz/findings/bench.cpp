@@ -8,10 +8,10 @@ namespace sendcheck::fuzz {
 using namespace scenario;
 
 Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline)
-    : code_(code), quick_(adapter, searching_patience, code),
+    : code_(code), quick_(adapter, first_patience, code),
       patient_(adapter, reporting_patience, code), baseline_choice_(baseline) {
   quick_.after_run = patient_.after_run = [this](const Run& run) {
-    constexpr std::uint64_t runs_per_hang = 20;
+    constexpr std::uint64_t runs_per_hang = 6;
     ++executions_;
     effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
     on_execution();

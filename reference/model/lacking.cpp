@@ -80,7 +80,13 @@ bool Model::needs(const Action& action, Quirk quirk) const {
 }
 
 std::optional<Undefined> Model::why_lacking(const Step& step, const Action& action) const {
-  for (const Difference& difference : profile_.differences) {
+  // Most steps are plain sends, and these are all that a quirk can hold against one.
+  const auto* send = std::get_if<Send>(&action);
+  const bool is_plain = send != nullptr && send->target != no_class && !send->is_super() &&
+                        send->method.selector != load_selector && facts_of(action).lack.empty() &&
+                        named(send->target).origin != Origin::allocated;
+  for (const Difference& difference :
+       std::span(profile_.differences).first(is_plain ? 0 : profile_.differences.size())) {
     if (needs(action, difference.quirk)) {
       return lacking(step, difference);
     }
