@@ -24,7 +24,7 @@ if(SENDCHECK_TESTS)
     add_dependencies(plugin-unruly plugin-native)
   endif()
 endif()
-foreach(name account baseline commands corpus gcc_runtime known outputs own_build plugins sanitizers seeded_faults suite threads version1)
+foreach(name account baseline commands corpus gcc_runtime known outputs own_build plugins preemption sanitizers seeded_faults suite threads version1)
   sendcheck_test(${name}_test SOURCES tests/${name}_test.cpp LINK sendcheck_support
     DEFINE BUILD_DIR="${PROJECT_BINARY_DIR}" TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/tests"
       C_COMPILER="${CMAKE_C_COMPILER}"
