@@ -1,6 +1,9 @@
 #include "support/installation.h"
 
 #include "support/errors.h"
+#include "support/files.h"
+
+#include <cstdlib>
 
 namespace sendcheck::installation {
 namespace fs = std::filesystem;
@@ -18,6 +21,17 @@ fs::path in_prefix(const fs::path& relative) {
 }
 
 } // namespace
+
+std::string versioned_program(const std::string& name, const std::string& version) {
+  const std::string versioned = name + '-' + version;
+  const char* path = std::getenv("PATH");
+  for (const fs::path folder : split(path == nullptr ? "" : path, ':')) {
+    if (std::error_code unreadable; fs::exists(folder / versioned, unreadable)) {
+      return versioned;
+    }
+  }
+  return name;
+}
 
 fs::path tool() {
   return in_prefix("bin/sendcheck");

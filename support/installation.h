@@ -6,6 +6,9 @@
 
 namespace sendcheck::installation {
 
+/// NAME-VERSION if that program is on the PATH, as Debian has it, and else NAME.
+std::string versioned_program(const std::string& name, const std::string& version);
+
 /// Each throws EnvironmentError if the file is missing.
 std::filesystem::path tool();
 std::filesystem::path runtime_library();

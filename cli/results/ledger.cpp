@@ -38,8 +38,8 @@ std::string Ledger::notice(std::size_t entry) const {
   case KnownEntry::State::lacking:
     break;
   }
-  return fmt::format("lacking   {} excuses nothing, as this runtime lacks one of its steps\n",
-                     file);
+  return fmt::format("lacking   {} excuses nothing, as {}\n", file,
+                     one.change.empty() ? "this runtime lacks one of its steps" : one.change);
 }
 
 std::string Ledger::notices() const {

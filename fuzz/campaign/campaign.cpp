@@ -77,14 +77,24 @@ private:
   }
 
   void search() {
-    for (const KnownEntry& entry : triage_.known()) {
-      if (entry.unexplained) {
-        intake_.take_scenario(*entry.unexplained);
+    // Shrinking what a known entry has become could use up a timed run, so its jobs do not wait.
+    // A counted run is to repeat, and its jobs must know of those findings from their start.
+    const auto take_changed_entries = [this] {
+      for (const KnownEntry& entry : triage_.known()) {
+        if (entry.unexplained) {
+          intake_.take_scenario(*entry.unexplained);
+        }
       }
+    };
+    if (options_.runs) {
+      take_changed_entries();
     }
     intake_.take_untriaged([this] { return is_over(); });
     report_progress();
     jobs_.start_all();
+    if (!options_.runs) {
+      take_changed_entries();
+    }
     for (const fs::path& file : corpus_.outliers()) {
       intake_.take_stored(file, is_over(), options_.threads != ThreadShare::none);
     }

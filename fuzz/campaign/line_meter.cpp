@@ -32,19 +32,8 @@ std::vector<std::string> lines_from(Command command, const fs::path& folder) {
 
 // The formats change with each release of a compiler, so its own tools are needed.
 std::string tool(const char* variable, const std::string& name, const std::string& version) {
-  if (const char* chosen = std::getenv(variable)) {
-    return chosen;
-  }
-  const char* path = std::getenv("PATH");
-  for (const std::string& candidate : {name + '-' + version, name}) {
-    for (const fs::path folder : split(path == nullptr ? "" : path, ':')) {
-      if (std::error_code unreadable; fs::exists(folder / candidate, unreadable)) {
-        return candidate;
-      }
-    }
-  }
-  throw EnvironmentError(
-      fmt::format("line coverage needs {}; install it, or set {} to its path", name, variable));
+  const char* chosen = std::getenv(variable);
+  return chosen != nullptr ? chosen : installation::versioned_program(name, version);
 }
 
 void read_clang_profile(const LineCounters& counters, const fs::path& folder, LineCoverage& into) {

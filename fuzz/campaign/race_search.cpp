@@ -4,6 +4,7 @@
 #include "fuzz/job/steering.h"
 #include "fuzz/threads/passage.h"
 #include "scenario/threads.h"
+#include "support/sanitizer.h"
 
 namespace sendcheck::fuzz {
 
@@ -98,7 +99,7 @@ Examination RaceSearch::try_one(std::vector<Signature> found) {
   }
   ++tally_.scenarios;
   // Instructions are for lock-free code, and stopping at them costs far more.
-  const bool stops = can_single_step && tally_.scenarios % 2 == 1;
+  const bool stops = can_single_step && !sanitizer::is_present() && tally_.scenarios % 2 == 1;
   Examination examination =
       is_scheduled_ && !stops
           ? try_preempted(found)

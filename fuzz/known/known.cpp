@@ -10,6 +10,7 @@
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/files.h"
+#include "support/sanitizer.h"
 
 #include <algorithm>
 #include <utility>
@@ -28,6 +29,14 @@ std::vector<std::uint32_t> sample_of_stops(std::span<const std::uint32_t> path) 
   std::vector<std::uint32_t> stops = each_instruction_once(path);
   stops.resize(std::min(stops.size(), most_stops));
   return stops;
+}
+
+// With a sanitizer, a step has many more instructions and each run takes longer.
+Scenario preempted_instead(Scenario scenario) {
+  for (Step& step : scenario.steps) {
+    step.explores_preemptions = std::exchange(step.stop, no_stop) != no_stop;
+  }
+  return scenario;
 }
 
 std::string without_names(Scenario scenario) {
@@ -180,7 +189,9 @@ private:
 
   void verify_race(Loaded& loaded) {
     KnownEntry& entry = loaded.entry;
-    const Scenario open = with_any_stop(loaded.scenario);
+    const bool skips_stops = sanitizer::is_present() && has_stop(loaded.scenario);
+    const Scenario open =
+        skips_stops ? preempted_instead(loaded.scenario) : with_any_stop(loaded.scenario);
     const auto note = [&](const Verdict& verdict) {
       const Departure departure = read_departure(open, verdict, bench_.profile());
       if (form_in(entry.record, departure) != nullptr) {
@@ -194,7 +205,10 @@ private:
     const bool is_reached =
         !check_schedules(bench_.quick(), open, {sample_of_stops, {}, note, {.most_runs = 256}})
              .failed();
-    if (is_reached && entry.state != State::fails) {
+    if (skips_stops && entry.state != State::fails && !entry.unexplained) {
+      entry.state = State::lacking;
+      entry.change = "its race needs a stop, and those are left out under a sanitizer";
+    } else if (!skips_stops && is_reached && entry.state != State::fails) {
       check_schedules(bench_.quick(), open, {every_instruction_first, {}, [&](const Verdict& any) {
                                                return note(any) && entry.state != State::fails;
                                              }});

@@ -148,7 +148,11 @@ BuildCommand::BuildCommand(const Dialect& dialect, const RuntimeChoice& runtime,
   portable.emplace_back(dialect.link_flag);
   portable_ = joined(portable);
 
-  words.front() = runtime.toolchain.compiler.empty() ? words.front() : runtime.toolchain.compiler;
+  if (!runtime.toolchain.compiler.empty()) {
+    words.front() = runtime.toolchain.compiler;
+  } else if (needs_clang(sanitizers)) { // Another version's sanitizer may lack what it calls.
+    words.front() = installation::versioned_program("clang", facts.clang_version);
+  }
   append(words, runtime.toolchain.flags);
   for (const fs::path& folder : header_folders(dialect, runtime)) {
     words.push_back("-I" + folder.string());

@@ -45,10 +45,14 @@ std::string describe(const std::optional<Reproducer>& reproducer) {
            "Run minimal.scn with `sendcheck replay` and the same --runtime.\n";
   }
   constexpr std::size_t most_output = 2000;
-  return fmt::format("{} exits non-zero while the defect exists:\n\n    {}\n\n{}\n\n{}",
-                     reproducer->file_name, reproducer->command,
-                     evidence::describe(reproducer->trial),
-                     indented(printable(reproducer->output.substr(0, most_output))));
+  // A compiler's errors come after its warnings.
+  const std::string& output = reproducer->output;
+  const bool shows_end =
+      reproducer->trial == Reproducer::Trial::not_built && output.size() > most_output;
+  return fmt::format(
+      "{} exits non-zero while the defect exists:\n\n    {}\n\n{}\n\n{}", reproducer->file_name,
+      reproducer->command, evidence::describe(reproducer->trial),
+      indented(printable(output.substr(shows_end ? output.size() - most_output : 0, most_output))));
 }
 
 std::string failing_step(const Failure& failure) {

@@ -5,6 +5,23 @@
 #include <elfutils/libdwelf.h>
 
 namespace sendcheck::fuzz {
+namespace {
+
+std::string clang_version_of(const char* library) {
+  std::string version;
+  for_each_section(library, ".comment", [&](Elf_Scn* section, const GElf_Shdr&) {
+    constexpr std::string_view label = "clang version ";
+    const Elf_Data* data = elf_getdata(section, nullptr);
+    const std::string_view text(static_cast<const char*>(data->d_buf), data->d_size);
+    if (const std::size_t start = text.find(label); start != std::string_view::npos) {
+      const std::string_view number = text.substr(start + label.size());
+      version = number.substr(0, number.find('.'));
+    }
+  });
+  return version;
+}
+
+} // namespace
 
 LibraryFacts LibraryFacts::of(const std::filesystem::path& library) {
   LibraryFacts facts;
@@ -28,6 +45,7 @@ LibraryFacts LibraryFacts::of(const std::filesystem::path& library) {
       facts.build_id += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
     }
   });
+  facts.clang_version = clang_version_of(library.c_str());
   return facts;
 }
 

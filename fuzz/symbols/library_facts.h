@@ -11,7 +11,8 @@ namespace sendcheck::fuzz {
 struct LibraryFacts {
   std::string soname;
   std::vector<std::string> needed;
-  std::string build_id; ///< In hexadecimal.
+  std::string build_id;      ///< In hexadecimal.
+  std::string clang_version; ///< Such as "19", if clang built it.
 
   static LibraryFacts of(const std::filesystem::path& library);
 };

@@ -1,6 +1,7 @@
 #include "fuzz/symbols/line_counts.h"
 
 #include "fuzz/engine/target_coverage.h"
+#include "fuzz/symbols/library_facts.h"
 #include "fuzz/symbols/sections.h"
 #include "support/shared_memory.h"
 
@@ -52,20 +53,6 @@ private:
   SharedMemory totals_;
 };
 
-std::string clang_version_of(const char* library) {
-  std::string version;
-  for_each_section(library, ".comment", [&](Elf_Scn* section, const GElf_Shdr&) {
-    constexpr std::string_view label = "clang version ";
-    const Elf_Data* data = elf_getdata(section, nullptr);
-    const std::string_view text(static_cast<const char*>(data->d_buf), data->d_size);
-    if (const std::size_t start = text.find(label); start != std::string_view::npos) {
-      const std::string_view number = text.substr(start + label.size());
-      version = number.substr(0, number.find('.'));
-    }
-  });
-  return version;
-}
-
 } // namespace
 
 LineCounters LineCounters::find() {
@@ -75,7 +62,7 @@ LineCounters LineCounters::find() {
     for_each_section(path, "__llvm_prf_cnts", [&](Elf_Scn*, const GElf_Shdr& header) {
       found.ranges.push_back(counters_at<std::uint64_t>(library, header.sh_addr, header.sh_size));
       found.clang_libraries.emplace_back(path);
-      found.clang_version = clang_version_of(path);
+      found.clang_version = LibraryFacts::of(path).clang_version;
     });
     for_each_symbol(path, [&](std::string_view name, const GElf_Sym& symbol) {
       if (name.starts_with("__gcov0.")) {

@@ -4,6 +4,7 @@
 #include "support/errors.h"
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/sanitizer.h"
 #include "support/watchdog.h"
 
 #include <cstring>
@@ -100,7 +101,9 @@ void set_options(const char* variable, const std::string& defaults, const std::s
   for (const char* variable : changed_variables) {
     setenv(outer(variable).c_str(), value_of(variable).c_str(), 1);
   }
-  setenv("LD_PRELOAD", (libraries_to_preload(needs) + ' ' + value_of("LD_PRELOAD")).c_str(), 1);
+  if (!sanitizer::is_present()) { // Otherwise the user has preloaded one.
+    setenv("LD_PRELOAD", (libraries_to_preload(needs) + ' ' + value_of("LD_PRELOAD")).c_str(), 1);
+  }
   // A runtime keeps its classes and selectors for ever, so leaks are not looked for.
   set_options("ASAN_OPTIONS", "quarantine_size_mb=8:malloc_context_size=12:print_legend=0",
               "detect_leaks=0");
