@@ -63,7 +63,7 @@ public:
     register_typed_name_ = library_["sel_registerTypedName_np"];
     selector_types_ = library_["sel_getType_np"];
     unwinding_ = {if_present("__gnustep_objc_personality_v0"), if_present("objc_begin_catch"),
-                  if_present("objc_end_catch")};
+                  if_present("objc_end_catch"), false};
   }
 
   void expect_threads() override { has_threads_ = true; }

@@ -1,4 +1,4 @@
-// The two frames of try_frames.cpp. Each calls its second argument with its first.
+// The frames of try_frames.cpp. Each calls its second argument with its first.
 
 #ifdef __x86_64__
 .macro ENTER
@@ -111,21 +111,27 @@ TABLE sendcheck_cleanup_frame
   CALL_SITES sendcheck_cleanup_frame, 0
 
 // A landing pad gets the exception and the clause in the two registers of a result.
-FRAME sendcheck_try_frame
+// The second action leads three bytes back to the first.
+.macro TRY_FRAME name, first_action
+FRAME \name
   NO_CLAUSE
   LEAVE_FRAME
-.Lpad_sendcheck_try_frame:
+.Lpad_\name:
   LAND
   LEAVE_FRAME
-TABLE sendcheck_try_frame
+TABLE \name
   .byte 0x9b // A type is a 32-bit distance to a pointer.
-  .uleb128 .Lafter_types - .Lbefore_call_sites
-.Lbefore_call_sites:
-  CALL_SITES sendcheck_try_frame, 3
+  .uleb128 .Lafter_types_\name - .Lbefore_call_sites_\name
+.Lbefore_call_sites_\name:
+  CALL_SITES \name, \first_action
   .byte 1, 0     // Clause 1 catches.
-  .byte 0, 0x7d  // A cleanup comes first, as GCC has it, and leads three bytes back.
+  .byte 0, 0x7d  // A cleanup.
   .balign 4
   .long 0        // The type of clause 1: any.
-.Lafter_types:
+.Lafter_types_\name:
+.endm
+
+TRY_FRAME sendcheck_try_frame, 1
+TRY_FRAME sendcheck_try_frame_of_gcc, 3
 
   .section .note.GNU-stack, "", %progbits

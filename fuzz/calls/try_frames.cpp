@@ -20,6 +20,7 @@ bool owes_cleanup = false;
 extern "C" {
 __attribute__((visibility("hidden"))) void (*sendcheck_personality)();
 Landed sendcheck_try_frame(void* argument, Body body);
+Landed sendcheck_try_frame_of_gcc(void* argument, Body body);
 void sendcheck_cleanup_frame(const void* argument, Body body);
 
 __attribute__((visibility("hidden"))) void sendcheck_note_cleanup() {
@@ -36,7 +37,8 @@ Landing call_in_try(const Unwinding& unwinding, const std::function<void()>& bod
     std::exception_ptr failure = nullptr;
   } call{&body};
   sendcheck_personality = unwinding.personality;
-  const Landed landed = sendcheck_try_frame(&call, [](void* argument) {
+  const auto frame = unwinding.is_used_by_gcc ? sendcheck_try_frame_of_gcc : sendcheck_try_frame;
+  const Landed landed = frame(&call, [](void* argument) {
     auto& inner = *static_cast<Call*>(argument);
     try {
       (*inner.body)();

@@ -7,11 +7,13 @@
 
 namespace sendcheck::fuzz {
 
-/// What compiled code names in order to catch. The last two are null where it calls neither.
+/// What compiled code names in order to catch. The two calls are null where it makes neither.
 struct Unwinding {
   void (*personality)() = nullptr;
   void* (*begin_catch)(void* exception) = nullptr;
   void (*end_catch)() = nullptr;
+  /// Then a frame may list its cleanup before its clause, which clang never does.
+  bool is_used_by_gcc = true;
 };
 
 enum class Landing : std::uint8_t { none, in_catch, in_wrong_clause };

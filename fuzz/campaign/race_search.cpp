@@ -57,6 +57,9 @@ std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_
     ++stops_by_offset_[path[*next - 1]];
   }
   stops.resize(count);
+  // In runs. A stop is reached by a trap for each earlier visit of its instruction.
+  constexpr std::size_t traps_per_run = 100;
+  effort_on_stops_ += count + 2 * path.size() / traps_per_run;
   tally_.schedules += count;
   tally_.instructions = stops_by_offset_.size();
   return stops;
@@ -98,8 +101,10 @@ Examination RaceSearch::try_one(std::vector<Signature> found) {
     signature.traits = signature.needs() & (random_.one_in(2) ? ~Traits{threads} : ~Traits{0});
   }
   ++tally_.scenarios;
-  // Instructions are for lock-free code, and stopping at them costs far more.
-  const bool stops = can_single_step && !sanitizer::is_present() && tally_.scenarios % 2 == 1;
+  // Each kind gets half of the effort. Instructions are for lock-free code, and cost far more.
+  const bool stops =
+      can_single_step && !sanitizer::is_present() && effort_on_stops_ <= tally_.preempted_runs;
+  effort_on_stops_ += stops ? 1 : 0;
   Examination examination =
       is_scheduled_ && !stops
           ? try_preempted(found)

@@ -51,6 +51,7 @@ private:
   RaceTally tally_;
   std::unordered_map<std::uint32_t, std::uint32_t> stops_by_offset_;
   std::unordered_set<std::uint32_t> sites_;
+  std::uint64_t effort_on_stops_ = 0;
   Tries tries_;
   std::deque<scenario::Scenario> resumed_, kept_;
 };

@@ -157,6 +157,14 @@ std::string backtrace_of(const CrashStack& stack, CodeMap& code) {
   return text;
 }
 
+// A large request has the allocator merge and sort what has been freed. Otherwise each fork would
+// do that, and copy every page that it touches.
+void tidy_heap() {
+  constexpr std::size_t large = 64 << 10;
+  void* volatile block = std::malloc(large);
+  std::free(block);
+}
+
 // Mapped by need, since address space may be limited.
 std::byte* room_in(std::optional<SharedMemory>& memory, std::size_t size) {
   if (!memory || memory->bytes().size() < size) {
@@ -232,6 +240,7 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
   // A search has no use for a backtrace, but a thread saves its line counts when asked for one.
   const bool is_shown = code_ != nullptr && is_for_reports_;
   const bool asks_threads = is_shown || save_line_counts != nullptr;
+  tidy_heap();
   Watched watched;
   {
     const Enclosure enclosure;
