@@ -135,7 +135,7 @@ private:
         return in_.fail(where, "a step has at most three preemptions, in rising order");
       }
       step.preemptions[count++] = place;
-    } while (in_.accept(","));
+    } while (!in_.sees(":") && !in_.at_end() && !in_.error());
   }
 
   std::uint32_t ordinal(const std::string& what, std::size_t most) {

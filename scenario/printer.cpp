@@ -46,7 +46,7 @@ void append(std::string& text, const Names& names, const Step& step) {
                                              : " preempt near";
     for (std::size_t index = 0;
          index < step.preemptions.size() && step.preemptions[index] != no_stop; ++index) {
-      text += (index == 0 ? " " : ", ") + std::to_string(step.preemptions[index]);
+      text += ' ' + std::to_string(step.preemptions[index]);
     }
     text += ": ";
   }

@@ -31,10 +31,14 @@ void Audits::dispose(ClassRef target, const std::function<void()>& dispose_of_it
   const std::string name = name_of(target);
   dispose_of_it();
   if (call("objc_lookUpClass", name.c_str()) == nullptr) {
-    ivar_names_.erase(name);
-    protocols_.erase(name);
-    versions_.erase(name);
+    forget(name);
   }
+}
+
+void Audits::forget(const std::string& name) {
+  ivar_names_.erase(name);
+  protocols_.erase(name);
+  versions_.erase(name);
 }
 
 bool Audits::add_ivars(ClassRef target) {

@@ -31,6 +31,8 @@ public:
 protected:
   using Bool = signed char;
 
+  virtual void forget(const std::string& name);
+
   [[nodiscard]] bool has(const char* symbol) const { return library_.find(symbol) != nullptr; }
 
   template <class Result = void*, class... Arguments>

@@ -143,6 +143,11 @@ private:
            holds(!has_cached, "a logger can keep a method out of the cache");
   }
 
+  void forget(const std::string& name) override {
+    Audits::forget(name);
+    announced_.erase(name);
+  }
+
   bool announces_each_class_once() {
     if (!std::exchange(is_listening_, true)) {
       call<void>(

@@ -43,7 +43,9 @@ Subject Subject::parse(std::string_view runtime, std::string_view baseline,
 
 Triage::Triage(Subject subject)
     : subject_(std::move(subject)), adapter_(subject_.runtime.open()), code_(make_code_map()),
-      bench_(*adapter_, code_.get(), subject_.baseline),
+      bench_(*adapter_, code_.get(),
+             subject_.baseline ? std::optional(Builds{subject_.runtime, *subject_.baseline})
+                               : std::nullopt),
       time_to_load_(std::chrono::steady_clock::now() - created_), examiner_(bench_) {
   count_lines_if_asked();
   if (!subject_.known.empty()) {

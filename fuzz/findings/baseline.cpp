@@ -83,7 +83,11 @@ Message answer(Message request, Isolation& isolation) {
   const auto [waypoint, is_whole] = request.take<Request>();
   const auto text = request.take_list<std::string>();
   const Names names{request.take_words(), request.take_words(), request.take_words()};
-  const auto scenario = std::get<Scenario>(parse(text, names));
+  const auto parsed = parse(text, names);
+  if (const auto* refusal = std::get_if<Refusal>(&parsed)) {
+    throw EnvironmentError("it cannot read this scenario, as " + refusal->cause + ":\n" + text);
+  }
+  const auto& scenario = std::get<Scenario>(parsed);
   const reference::Prediction prediction = reference::predict(scenario, isolation.profile());
   const Run run = prediction.undefined.empty()
                       ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole})

@@ -7,17 +7,17 @@ namespace sendcheck::fuzz {
 
 using namespace scenario;
 
-Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline)
+Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<Builds>& builds)
     : code_(code), quick_(adapter, first_patience, code),
-      patient_(adapter, reporting_patience, code), baseline_choice_(baseline) {
+      patient_(adapter, reporting_patience, code), builds_(builds) {
   quick_.after_run = patient_.after_run = [this](const Run& run) {
     constexpr std::uint64_t runs_per_hang = 6;
     ++executions_;
     effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
     on_execution();
   };
-  if (baseline) {
-    baseline_.emplace(*baseline, adapter.profile()).after_run = quick_.after_run;
+  if (builds) {
+    baseline_.emplace(builds->baseline, adapter.profile()).after_run = quick_.after_run;
   }
 }
 
@@ -51,25 +51,28 @@ bool Bench::is_wild_in_baseline(const Failure& minimal) {
   constexpr int processes = 6;
   const Scenario& scenario = minimal.scenario;
   const Verdict& own = minimal.verdict;
-  if (!baseline_choice_ || !own.is_fatal() || own.is_in_start) {
+  if (!builds_ || !own.is_fatal() || own.is_in_start) {
     return false;
   }
   const reference::Prediction prediction = reference::predict(scenario, profile());
-  std::set<std::tuple<Symptom, std::string, Place>> outcomes;
-  for (int count = 0; count < processes && outcomes.size() < 2; ++count) {
-    Baseline other(*baseline_choice_, profile());
-    const Run run = other.run_once(scenario, prediction, {.is_whole = true});
+  const auto outcome_on = [&](const RuntimeChoice& build) {
+    const Run run = Baseline(build, profile()).run_once(scenario, prediction, {.is_whole = true});
     on_execution();
-    if (shares(run, own, scenario.steps.size())) {
+    const Verdict verdict = judge(scenario, profile(), prediction, run,
+                                  [&](const Verdict& any) { return any.step < own.step; });
+    return verdict.step == own.step ? verdict : Verdict{};
+  };
+  const auto are_alike = [](const Verdict& one, const Verdict& other) {
+    return one.same_failure(other) && is_shared_place(one.place, other.place);
+  };
+  const Verdict first = outcome_on(builds_->baseline);
+  for (int count = 1; count < processes && !are_alike(first, own); ++count) {
+    if (!are_alike(outcome_on(builds_->baseline), first) ||
+        (first.failed() && are_alike(outcome_on(builds_->own), first))) {
       return true;
     }
-    const Verdict old = judge(scenario, profile(), prediction, run,
-                              [&](const Verdict& any) { return any.step < own.step; });
-    const bool is_here = old.failed() && old.step == own.step;
-    outcomes.emplace(is_here ? old.symptom : Symptom::none, is_here ? old.cause : "",
-                     is_here ? old.place : Place{});
   }
-  return outcomes.size() > 1;
+  return are_alike(first, own);
 }
 
 Failure Bench::isolate(const Failure& failure) {

@@ -15,10 +15,15 @@ inline bool any_departure(const Departure& /*departure*/) {
   return true;
 }
 
+/// The library under test, and the one that it is compared with.
+struct Builds {
+  RuntimeChoice own, baseline;
+};
+
 class Bench {
 public:
   /// `code` may be null. It and `adapter` must outlive the bench.
-  Bench(Adapter& adapter, CodeMap* code, const std::optional<RuntimeChoice>& baseline);
+  Bench(Adapter& adapter, CodeMap* code, const std::optional<Builds>& builds);
 
   /// Called after each execution. It may throw, to abandon the work at hand.
   std::function<void()> on_execution = [] {};
@@ -31,7 +36,7 @@ public:
   /// Null without one.
   Runner* baseline() { return baseline_ ? &*baseline_ : nullptr; }
   /// Whether a failure that the baseline seemed not to share is a wild access that it has too. What
-  /// that does depends on the process, so the baseline is tried in several new ones.
+  /// that does depends on the process, so both builds are tried in several new ones of one program.
   bool is_wild_in_baseline(const Failure& minimal);
 
   [[nodiscard]] std::uint64_t executions() const { return executions_; }
@@ -65,7 +70,7 @@ public:
 private:
   CodeMap* code_;
   Isolation quick_, patient_;
-  std::optional<RuntimeChoice> baseline_choice_;
+  std::optional<Builds> builds_;
   std::optional<Baseline> baseline_;
   std::uint64_t executions_ = 0, effort_ = 0;
   bool was_shrunk_ = false;

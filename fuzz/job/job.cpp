@@ -31,12 +31,14 @@ fs::path job_folder() {
   return folder == nullptr ? "" : folder;
 }
 
-std::optional<RuntimeChoice> baseline() {
+std::optional<Builds> builds() {
   const char* choice = std::getenv(baseline_variable);
   if (job_folder().empty() || choice == nullptr || *choice == '\0') {
     return {};
   }
-  return RuntimeChoice::parse(choice);
+  const char* own = std::getenv(runtime_variable);
+  return Builds{RuntimeChoice::parse(own != nullptr ? own : "builtin"),
+                RuntimeChoice::parse(choice)};
 }
 
 struct Abandoned {};
@@ -48,7 +50,7 @@ Job::Job(TargetRuntime runtime, std::span<std::uint8_t> counters)
       folder_(job_folder()),
       state_(folder_.empty() ? SharedMemory(sizeof(JobState))
                              : SharedMemory(folder_ / "state", sizeof(JobState))),
-      bench_(*runtime_.adapter, runtime_.code.get(), baseline()), examiner_(bench_) {
+      bench_(*runtime_.adapter, runtime_.code.get(), builds()), examiner_(bench_) {
   if (runtime_.load_known) {
     handed_in_ = runtime_.load_known(bench_, examiner_.recognizer());
   }
