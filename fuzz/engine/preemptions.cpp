@@ -21,6 +21,7 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
 struct Candidate {
   Schedule schedule;
   std::uint64_t key; ///< Alike for schedules that do the same thing in other scenarios.
+  Promise promise = Promise::fair; ///< Of its last preemption.
 };
 
 class Explorer {
@@ -109,9 +110,10 @@ private:
     for_each_place(run.path, [&](const Preemption& place, const Passage& passage) {
       const bool is_wanted =
           plan_.sites.empty() || std::ranges::count(plan_.sites, place.site) != 0;
-      if (is_past_last && is_wanted && passage.has_rival) {
+      if (is_past_last && is_wanted && passage.promise != Promise::none) {
         Candidate& child = into.emplace_back(parent);
         child.schedule.push_back(place);
+        child.promise = passage.promise;
         child.key = mixed(mixed(parent.key, place.site), rival_of(place.step));
       }
       is_past_last = is_past_last || place == parent.schedule.back();
@@ -133,7 +135,11 @@ private:
       const std::uint64_t key = level[index].key;
       const auto known = tries_.find(key);
       const std::uint64_t tries = repeats[key]++ + (known == tries_.end() ? 0 : known->second);
-      order.emplace_back(tries << 32 | mixed(key, tries_.size()) >> 32, index);
+      const Promise promise = level[index].promise;
+      const std::uint64_t cost = promise == Promise::high
+                                     ? repeats[key] - 1
+                                     : (tries + 1) * (promise == Promise::low ? 4 : 1);
+      order.emplace_back(cost << 32 | mixed(key, tries_.size()) >> 32, index);
     }
     std::ranges::sort(order);
     std::vector<Candidate> chosen;

@@ -2,7 +2,6 @@
 
 #include "fuzz/threads/conductor.h"
 #include "fuzz/threads/guest.h"
-#include "fuzz/threads/passage.h"
 #include "scenario/threads.h"
 #include "support/sanitizer.h"
 
@@ -66,9 +65,9 @@ void Journal::run(const Scenario& scenario, const void* code,
                 {.kind = Event::Kind::stopped, .time = ++clock_, .detail = meeting});
           },
       .met =
-          [&](std::size_t index, std::uint32_t site, bool has_rival) {
+          [&](std::size_t index, std::uint32_t site, Promise promise) {
             recorder_.passed(
-                Passage{static_cast<std::uint32_t>(&block[index] - first), site, has_rival}.word());
+                Passage{static_cast<std::uint32_t>(&block[index] - first), site, promise}.word());
           },
       .kept_lock =
           [this] { // Before the event that ends the step.

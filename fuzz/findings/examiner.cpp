@@ -254,9 +254,21 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
   const Departure& start = failure.departure;
   const Schedule& schedule = failure.verdict.schedule;
   const std::pair key(start, schedule.empty() ? 0 : schedule.front().site);
-  // Two builds mostly have the same meeting places, so the very schedule is worth a try.
-  if (old_races_.contains(key) ||
-      (is_preempted(failure.scenario) && baseline_shares_race(failure, failure.scenario))) {
+  if (old_races_.contains(key)) {
+    return result.is_old = true;
+  }
+  // Two builds are mostly alike, so the same schedule and its neighbours are worth a try.
+  const StopChoice nearby = [&](std::span<const std::uint32_t> path) {
+    std::vector<std::uint32_t> stops = every_stop(path);
+    std::erase_if(stops, [own = failure.verdict.stop](auto stop) {
+      return stop + 24 < own || stop > own + 24;
+    });
+    return stops;
+  };
+  if (is_scheduled(failure.scenario) &&
+      baseline_shares_race(
+          failure, has_stop(failure.scenario) ? with_any_stop(failure.scenario) : failure.scenario,
+          nearby)) {
     return result.is_old = true;
   }
   std::optional<EntryId> entry = recognizer_.presume(start);
@@ -271,7 +283,7 @@ bool Examiner::settle_race(Failure failure, Examination& result) {
     return !result.novel;
   }
   // A stop counts the instructions of one build, so the baseline is tried at each of its own.
-  if (baseline_shares_race(minimal, with_any_stop(minimal.scenario))) {
+  if (baseline_shares_race(minimal, with_any_stop(minimal.scenario), every_instruction_first)) {
     old_races_.insert(key);
     return result.is_old = true;
   }
@@ -311,7 +323,8 @@ std::optional<Failure> Examiner::repeatable_kin(const Failure& race) {
   return {};
 }
 
-bool Examiner::baseline_shares_race(const Failure& race, const Scenario& schedules) {
+bool Examiner::baseline_shares_race(const Failure& race, const Scenario& schedules,
+                                    const StopChoice& choose) {
   if (bench_.baseline() == nullptr) {
     return false;
   }
@@ -324,8 +337,7 @@ bool Examiner::baseline_shares_race(const Failure& race, const Scenario& schedul
     return verdict.is_in_start ||
            (!is_wild && (verdict.step != race.verdict.step || !is_same_race(old, race.departure)));
   };
-  return check_schedules(*bench_.baseline(), schedules, {every_instruction_first, {}, is_another})
-      .failed();
+  return check_schedules(*bench_.baseline(), schedules, {choose, {}, is_another}).failed();
 }
 
 } // namespace sendcheck::fuzz

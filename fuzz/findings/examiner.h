@@ -54,7 +54,8 @@ private:
 
   Obstacle find_serial_cause(const Failure& race, bool is_minimal, Examination& result);
   std::optional<Failure> repeatable_kin(const Failure& race);
-  bool baseline_shares_race(const Failure& race, const scenario::Scenario& schedules);
+  bool baseline_shares_race(const Failure& race, const scenario::Scenario& schedules,
+                            const StopChoice& choose);
   bool fails_alike_without(const Failure& failure, std::size_t step);
 
   Bench& bench_;

@@ -82,15 +82,12 @@ public:
       return;
     }
     const std::size_t index = lane.steps[lane.finished];
-    const bool has_rival = std::ranges::any_of(lanes_, [&](const Lane& other) {
-      return &other != &lane && other.finished < other.steps.size();
-    });
     // Many calls reach a lock through one wrapper, and the depth tells most of them apart.
     const auto depth = static_cast<std::uintptr_t>(
         lane.stack_base - static_cast<const char*>(__builtin_frame_address(0)));
     const std::uintptr_t site =
         (reinterpret_cast<std::uintptr_t>(caller) % 4096 + 4096 * depth) * 0x9e3779b97f4a7c15;
-    stage_.met(index, static_cast<std::uint32_t>(site >> 40), has_rival);
+    stage_.met(index, static_cast<std::uint32_t>(site >> 40), promise_of(lane, kind));
     if (std::ranges::count(block_[index].preemptions, ++lane.meetings_in_step) != 0) {
       stop(lane, static_cast<std::uint32_t>(kind));
     }
@@ -106,6 +103,20 @@ public:
   }
 
 private:
+  [[nodiscard]] Promise promise_of(const Lane& lane, Meeting kind) const {
+    Promise best = Promise::none;
+    for (const Lane& other : lanes_) {
+      if (&other != &lane && other.finished < other.steps.size()) {
+        const bool is_let_in =
+            kind == Meeting::unlock && other.awaited.address == lane.last_released;
+        best = std::max(best, is_let_in                     ? Promise::high
+                              : kind >= Meeting::allocation ? Promise::low
+                                                            : Promise::fair);
+      }
+    }
+    return best;
+  }
+
   void stop(Lane& lane, std::uint32_t meeting) {
     stage_.stopped(meeting);
     lane.is_at_stop = true;

@@ -1,6 +1,7 @@
 // Runs the steps of one concurrent block on threads: freely, or one at a time as its stops say.
 #pragma once
 
+#include "fuzz/threads/passage.h"
 #include "fuzz/threads/stepper.h"
 #include "scenario/scenario.h"
 
@@ -25,7 +26,7 @@ struct Stage {
   std::function<void(std::size_t step)> perform;
   std::function<void(std::uint32_t offset)> passed;
   std::function<void(std::uint32_t meeting)> stopped; ///< 0 for a stop at an instruction.
-  std::function<void(std::size_t step, std::uint32_t site, bool has_rival)> met;
+  std::function<void(std::size_t step, std::uint32_t site, Promise promise)> met;
   std::function<void()> kept_lock; ///< At the end of a step.
 
   // On the calling thread.

@@ -17,6 +17,7 @@ void Guest::note_released(const void* address) {
   if (const auto found = std::ranges::find(held, address, &Lock::address); found != held.end()) {
     *found = held[--held_count_];
   }
+  last_released = holds(address) ? this : address; // A recursive lock may not be free yet.
 }
 
 bool Guest::holds(const void* address) const {

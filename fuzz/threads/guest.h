@@ -37,6 +37,7 @@ public:
   [[nodiscard]] bool holds_any() const;
 
   Lock awaited;
+  const void* last_released = nullptr;
   const void* last_refused = nullptr; ///< The lock of its last call, if that only tried and failed.
 
 protected:
