@@ -30,11 +30,12 @@ public:
     const Row kind =
         are_fixed ? Row{"fixed", "passed", {}, {}, {}} : Row{"old", "apart", {}, {}, {}};
     // The last suite is the fuzz run, if there is one, and it knows best what an entry excuses.
-    for (auto suite = suites_.rbegin(); suite != suites_.rend(); ++suite) {
-      if (suite->ledger) {
-        add_entries(*suite, are_fixed, kind);
+    for (std::size_t left = suites_.size(); left != 0; --left) {
+ const Suite& suite = suites_[left - 1];
+      if (suite.ledger) {
+        add_entries(suite, are_fixed, kind);
       }
-      for (const Case& one : suite->cases) {
+      for (const Case& one : suite.cases) {
         if (are_fixed ? one.is_fixed : one.is_old) {
           rows.push_back({kind.word, kind.style, one.name,
                           are_fixed ? "It has a step that fails only on the baseline."

@@ -158,7 +158,7 @@ static size_t list_methods(Handle holder, Handle* methods, size_t room) {
 }
 static void describe_class(Handle holder, sendcheck_plugin_class_info* info) {
   info->name = class_getName(AS(Class, holder));
-  info->is_metaclass = class_isMetaClass(AS(Class, holder));
+  info->is_metaclass = class_isMetaClass(AS(Class, holder)) != NO;
   info->superclass = HANDLE(class_getSuperclass(AS(Class, holder)));
 }
 static Handle class_named(const char* name, int wants_metaclass) {

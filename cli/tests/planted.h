@@ -26,7 +26,7 @@ protected:
     }
     const std::string library = path("my source/tiny-" + std::to_string(++builds_) + ".so");
     flags.insert(flags.begin(),
-                 {compiler, "-g", "-shared", "-fPIC", "-pthread", "-I" BUILD_DIR "/include",
+                 {compiler, "-g", "-shared", "-fPIC", "-pthread", std::string("-I" BUILD_DIR "/include"),
                   path("my source/" + plant.file), "-o", library});
     const Result built = run(flags);
     EXPECT_EQ(built.exit_code, 0) << built.output;

@@ -24,6 +24,27 @@ struct Candidate {
   Promise promise = Promise::fair; ///< Of its last preemption.
 };
 
+// The nearest first.
+std::vector<Schedule> neighbours_of(const Schedule& written, std::size_t most) {
+  constexpr std::uint32_t farthest = 8;
+  std::vector<Schedule> found{written};
+  const auto is_new = [&](const Schedule& moved, std::size_t index) {
+    const std::uint32_t place = moved[index].place, old = written[index].place;
+    return place != no_stop && std::max(place, old) - std::min(place, old) <= farthest &&
+           std::ranges::count(moved, moved[index]) == 1 && std::ranges::count(found, moved) == 0;
+  };
+  for (std::size_t next = 0; next < found.size() && found.size() <= most; ++next) {
+    for (std::size_t move = 0; move < 2 * written.size(); ++move) {
+      Schedule moved = found[next];
+      move % 2 == 0 ? ++moved[move / 2].place : --moved[move / 2].place;
+      if (is_new(moved, move / 2)) {
+        found.push_back(std::move(moved));
+      }
+    }
+  }
+  return {found.begin() + 1, found.end()};
+}
+
 class Explorer {
 public:
   Explorer(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
@@ -39,6 +60,16 @@ public:
       plan_.after_run(run);
     }
     return run;
+  }
+
+  /// In another build, the same places may have numbers that differ by a few.
+  std::optional<Run> try_neighbours(const Schedule& written, const std::function<bool(const Run&)>& fails) {
+    for (const Schedule& neighbour : neighbours_of(written, plan_.most_runs / 2)) {
+      if (Run result = run(neighbour); fails(result)) {
+        return result;
+      }
+    }
+    return {};
   }
 
   std::optional<Run> explore(const std::function<bool(const Run&)>& fails) {
@@ -120,6 +151,18 @@ private:
     });
   }
 
+  // The lowest lots are taken. The same places may fail only in this scenario, so what has been
+  // tried elsewhere keeps a chance, and so do the repeats of a loop.
+  [[nodiscard]] std::uint64_t lot_of(const Candidate& candidate, std::uint64_t repeats) const {
+    const auto known = tries_.find(candidate.key);
+    const std::uint64_t tries = known == tries_.end() ? 0 : known->second;
+    const std::uint64_t odds = candidate.promise == Promise::high   ? 1
+                               : candidate.promise == Promise::fair ? 16
+                                                                    : 96;
+    const std::uint64_t chance = mixed(mixed(candidate.key, repeats), tries_.size() + tries) >> 48;
+    return chance * odds * (1 + repeats) * (tries == 0 ? 1 : 2);
+  }
+
   // Each number of preemptions leaves some of the runs to the higher ones.
   std::vector<Candidate> choose(std::vector<Candidate> level, std::size_t count) {
     const std::size_t left = plan_.most_runs - std::min(plan_.most_runs, extent_.schedules);
@@ -128,18 +171,10 @@ private:
       extent_.all_up_to = count;
     }
     extent_.is_sampled = extent_.is_sampled || level.size() > room;
-    // Repeats of one key, as in a loop, go behind all that have been tried as often.
     Tries repeats;
     std::vector<std::pair<std::uint64_t, std::size_t>> order;
     for (std::size_t index = 0; index < level.size(); ++index) {
-      const std::uint64_t key = level[index].key;
-      const auto known = tries_.find(key);
-      const std::uint64_t tries = repeats[key]++ + (known == tries_.end() ? 0 : known->second);
-      const Promise promise = level[index].promise;
-      const std::uint64_t cost = promise == Promise::high
-                                     ? repeats[key] - 1
-                                     : (tries + 1) * (promise == Promise::low ? 4 : 1);
-      order.emplace_back(cost << 32 | mixed(key, tries_.size()) >> 32, index);
+      order.emplace_back(lot_of(level[index], repeats[level[index].key]++), index);
     }
     std::ranges::sort(order);
     std::vector<Candidate> chosen;
@@ -197,7 +232,8 @@ Run run_preemptions(Runner& runner, const Scenario& scenario,
   if (fails(written) || !explores_preemptions(scenario)) {
     return written;
   }
-  Run result = explorer.explore(fails).value_or(std::move(written));
+  std::optional<Run> failed = explorer.try_neighbours(schedule_of(scenario), fails);
+  Run result = (failed ? failed : explorer.explore(fails)).value_or(std::move(written));
   result.extent = explorer.extent();
   return result;
 }

@@ -16,7 +16,8 @@ struct PreemptionPlan {
   std::size_t most_preemptions = scenario::limits::preemptions;
   /// If there are any, only places of these sites are tried.
   std::vector<std::uint32_t> sites = {};
-  /// If not all schedules fit, the least tried go first. A search keeps this between scenarios.
+  /// If not all schedules fit, those not yet tried are likelier. A search keeps this between
+  /// scenarios.
   Tries* tries = nullptr;
   std::function<void(const Run&)> after_run = {};
 };

@@ -50,7 +50,8 @@ private:
   ImpId initializer() {
     std::vector<Action> actions;
     for (std::size_t count = random_.below(3); count > 0; --count) {
-      const ClassId target = random_.one_in(2) ? self_class : any_class();
+      const ClassId target =
+          random_.one_in(threads_ == Threads::preempted ? 4 : 2) ? self_class : any_class();
       actions.push_back(random_.one_in(3) ? Action(Replace{target, new_entry()})
                                           : Action(Send{target, contested()}));
     }
@@ -186,6 +187,15 @@ private:
   void preempted_block() {
     const std::size_t threads = random_.one_in(3) ? random_.between(3, 4) : 2;
     const std::size_t count = threads + (random_.one_in(2) ? random_.between(1, 2) : 0);
+    // Most races are between a test and what follows from it, in two threads that do the same.
+    if (random_.one_in(3)) {
+      Action twin = is_cold_ && !random_.one_in(4) ? lookup() : change();
+      for (std::size_t thread = 1; thread <= threads; ++thread) {
+        for_each_part(twin, [&](ImpId& imp) { imp = out_.new_imp(); });
+        out_.write(twin, thread);
+      }
+      return;
+    }
     const bool only_sends = is_cold_ && random_.one_in(2);
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t thread = index < threads ? index + 1 : random_.between(1, threads);

@@ -3,6 +3,8 @@
 
 #include "scenario/parts.h"
 
+#include <fmt/ranges.h>
+
 namespace sendcheck::fuzz::program {
 
 using namespace scenario;

@@ -96,6 +96,11 @@ TEST(Identity, ACrashHasItsSignalAndPlace) {
     [[nodiscard]] bool has_function(const std::string& name) const override {
       return name != "inlined";
     }
+    std::string backtrace(std::span<const std::uintptr_t> /*frames*/,
+                          bool /*from_runtime*/) override {
+      return {};
+    }
+    std::string annotate(std::string_view output) override { return std::string(output); }
   } code;
   const std::string send = "class A -m=f|send A -m";
   const Failure kept = crashes(send, "SIGSEGV", {"inlined", "lookup"});
