@@ -54,8 +54,8 @@ void Model::perform(const ListMethods& step) {
   for (const Side side : {Side::instance, Side::meta}) {
     const Node& node = named(step.target).side(side);
     std::multimap<SelectorId, Definition> methods;
-    for (auto list = node.lists.all().rbegin(); list != node.lists.all().rend(); ++list) {
-      for (const Definition& method : list->methods) {
+    for (std::size_t left = node.lists.all().size(); left != 0; --left) {
+      for (const Definition& method : node.lists.all()[left - 1].methods) {
         methods.emplace(method.selector, method);
       }
     }
