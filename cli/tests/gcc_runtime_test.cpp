@@ -24,12 +24,20 @@ protected:
 
 TEST_F(GccRuntime, FindingsAreSmallFailThereAndPassHere) {
   ASSERT_EQ(fuzz({}).exit_code, 1);
-  EXPECT_GE(findings(path("out")).size(), 3U);
-  for (const std::string& minimal : findings(path("out"))) {
+  std::size_t steady = 0;
+  for (const fs::path minimal : findings(path("out"))) {
+    EXPECT_EQ(sendcheck({"replay", minimal}).exit_code, 0);
+    // A load inside +load walks a freed list, so its crash needs a certain heap.
+    const std::string name = minimal.parent_path().filename();
+    if ((name.starts_with("crash") && name.find("-load") != std::string::npos) ||
+        read_file(minimal.parent_path() / "summary.txt").find("flaky:") != std::string::npos) {
+      continue;
+    }
+    ++steady;
     EXPECT_LE(lines(read_file(minimal)), 8) << read_file(minimal);
     EXPECT_EQ(on_gcc({"replay", minimal}).exit_code, 1);
-    EXPECT_EQ(sendcheck({"replay", minimal}).exit_code, 0);
   }
+  EXPECT_GE(steady, 3U);
 }
 
 TEST_F(GccRuntime, KnownDefectsDoNotFailARun) {

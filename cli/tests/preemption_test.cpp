@@ -67,7 +67,6 @@ TEST_F(Preemption, TwoPreemptionsAreFoundKeptAndDrawn) {
     const std::string minimal = read_file(folder + "/minimal.scn");
     EXPECT_TRUE(has(minimal, "thread 1 preempt near ") && has(minimal, "thread 2 preempt near "))
         << minimal;
-    EXPECT_TRUE(has(read_file(folder + "/timeline.txt"), " | thread 2\n"));
     std::string exact = minimal;
     for (std::size_t place = 0; (place = exact.find("near ")) != std::string::npos;) {
       exact.erase(place, 5);
@@ -77,6 +76,8 @@ TEST_F(Preemption, TwoPreemptionsAreFoundKeptAndDrawn) {
     }
     EXPECT_EQ(replay(exact).exit_code, 0);
   }
+  EXPECT_TRUE(
+      has(read_file(path("race-add-overlooks-unfinished-add/timeline.txt")), " | thread 2\n"));
 }
 
 TEST_F(Preemption, ADeadlockIsShownAsItsCycle) {

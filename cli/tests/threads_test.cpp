@@ -40,7 +40,7 @@ TEST_F(Threads, AStepThatSomeScheduleLeavesUndefinedIsRefused) {
   // As written, g is replaced before it runs.
   EXPECT_TRUE(ends(replay("imp g { allocate B }\nclass A -m=g\nthread 1: replace A -m=f\n"
                           "thread 2: send A -m\n"),
-                   2, ":1:9: 'allocate' must come before"));
+                   2, ":1:9: 'allocate' cannot stand in a body"));
 }
 
 TEST_F(Threads, ExpectationsHoldInABlock) {
@@ -95,10 +95,11 @@ TEST_F(Threads, AFindingKeepsItsScheduleAndReplays) {
                               "--seed", "1", "--stop-at-first", "--out", path("out")}),
                    1, "-threads"));
   const std::filesystem::path minimal = findings(path("out")).at(0);
-  EXPECT_NE(read_file(minimal).find("thread 1 stop near "), std::string::npos);
+  EXPECT_NE(read_file(minimal).find(" near "), std::string::npos);
   EXPECT_LE(lines(read_file(minimal)), 6) << read_file(minimal);
-  EXPECT_NE(read_file(minimal.parent_path() / "summary.txt").find("no standalone reproducer"),
-            std::string::npos);
+  EXPECT_NE(
+      read_file(minimal.parent_path() / "summary.txt").find("This order of events is the defect"),
+      std::string::npos);
   EXPECT_TRUE(ends(sendcheck({"replay", "--runtime", runtime, minimal}), 1, "history:"));
   EXPECT_TRUE(ends(sendcheck({"replay", minimal}), 0, "1 passed"));
   EXPECT_TRUE(

@@ -40,7 +40,7 @@ std::string commit_of(const RuntimeChoice& runtime) {
 }
 
 std::string version_of(const RuntimeChoice& runtime) {
-  const fs::path file = runtime.open_library().file();
+  const fs::path file = runtime.library.empty() ? runtime.open_library().file() : runtime.library;
   const LibraryFacts facts = LibraryFacts::of(file);
   std::vector<std::string> parts;
   const auto add = [&](const char* label, const std::string& value) {
