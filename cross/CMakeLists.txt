@@ -9,13 +9,14 @@ if(CMAKE_CROSSCOMPILING)
     endforeach()
   endblock()
 
-  set(sources fuzz/adapters/builtin fuzz/adapters/common_api fuzz/adapters/peer_profiles)
+  set(sources fuzz/adapters/builtin fuzz/adapters/common_api fuzz/adapters/peer_profiles
+    fuzz/adapters/audits fuzz/adapters/builtin_audits)
   foreach(name cache_invariants method_lists round_trip runtime_api steps)
     list(APPEND sources props/properties/${name})
   endforeach()
   list(TRANSFORM sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0.cpp")
   sendcheck_library(sendcheck_portable
-    SOURCES ${sources} ../fuzz/calls/${SENDCHECK_ARCHITECTURE}.S
+    SOURCES ${sources} ../fuzz/calls/${SENDCHECK_ARCHITECTURE}.S ../fuzz/calls/try_frames.S
     FOLDERS ../fuzz/calls ../fuzz/threads ../fuzz/execute ../fuzz/engine ../fuzz/generate
     LINK sendcheck_reference sendcheck_support sendcheck_objc_headers)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/props/properties/method_lists.cpp PROPERTIES

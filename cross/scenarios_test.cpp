@@ -51,6 +51,19 @@ TEST_F(Corpus, Seeds) {
   replay_folder("seeds");
 }
 
+TEST_F(Corpus, ThreadsArePreemptedInsideTheRuntime) {
+  const scenario::Scenario scenario =
+      load_scenario(CORPUS "/threads/preempted-adds.scn", adapter->profile());
+  std::size_t most_places = 0;
+  const auto count = [&](const fuzz::Run& run) {
+    most_places = std::max(most_places, run.path.size());
+  };
+  const Verdict verdict = check_schedules(
+      isolation, scenario, {every_stop, {}, {}, {.most_runs = 20, .after_run = count}});
+  EXPECT_FALSE(verdict.failed()) << describe(scenario, verdict);
+  EXPECT_GT(most_places, 2U) << "only the start of each step was a meeting place";
+}
+
 TEST_F(Generated, ScenariosAgreeWithTheModel) {
   Random random(1);
   for (int count = 0; count < 200; ++count) {
