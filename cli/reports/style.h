@@ -31,7 +31,7 @@ h3 .badge { margin-right: 6px }
 .card { margin: 0 0 14px; padding: 16px 20px; border: 1px solid var(--rule); border-radius: 8px; background: var(--card) }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 0 28px }
 .columns div { min-width: 0 }
-table { width: 100%; border-collapse: collapse } th { font-size: 13px; font-weight: 600; text-align: left }
+table { width: 100%; border-collapse: collapse } th { font-size: 13px; font-weight: 600; text-align: left; white-space: nowrap }
 th, td { padding: 6px 10px; vertical-align: top } td { border-top: 1px solid var(--rule) }
 .narrow, .number { width: 1%; white-space: nowrap } .number { text-align: right; font-variant-numeric: tabular-nums }
 pre, code, .trace td { font: 13px/1.5 ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace }

@@ -65,7 +65,9 @@ std::string headline(const Failure& failure, const Telling& telling) {
   const Verdict& verdict = failure.verdict;
   const std::string step = telling.step.empty() ? "" : " at `" + telling.step + '`';
   if (!verdict.is_fatal() || !verdict.breach.empty()) {
-    return (verdict.account.empty() ? "Wrong result" : "Race") + step + ": " + telling.got;
+    return verdict.account.empty() ? "Wrong result" + step + ": " + telling.got +
+                                         " (expected: " + telling.expected + ')'
+                                   : "Race: " + telling.got;
   }
   const bool has_place = !verdict.place.empty() && verdict.place.front() != "?";
   return (verdict.symptom == Symptom::hang ? "Hang" : "Crash (" + verdict.cause + ')') +
