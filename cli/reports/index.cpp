@@ -31,7 +31,7 @@ public:
         are_fixed ? Row{"fixed", "passed", {}, {}, {}} : Row{"old", "apart", {}, {}, {}};
     // The last suite is the fuzz run, if there is one, and it knows best what an entry excuses.
     for (std::size_t left = suites_.size(); left != 0; --left) {
- const Suite& suite = suites_[left - 1];
+      const Suite& suite = suites_[left - 1];
       if (suite.ledger) {
         add_entries(suite, are_fixed, kind);
       }

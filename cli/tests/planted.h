@@ -25,9 +25,9 @@ protected:
       write_file(path("my source/" + name), text);
     }
     const std::string library = path("my source/tiny-" + std::to_string(++builds_) + ".so");
-    flags.insert(flags.begin(),
-                 {compiler, "-g", "-shared", "-fPIC", "-pthread", std::string("-I" BUILD_DIR "/include"),
-                  path("my source/" + plant.file), "-o", library});
+    flags.insert(flags.begin(), {compiler, "-g", "-shared", "-fPIC", "-pthread",
+                                 std::string("-I" BUILD_DIR "/include"),
+                                 path("my source/" + plant.file), "-o", library});
     const Result built = run(flags);
     EXPECT_EQ(built.exit_code, 0) << built.output;
     return "plugin:" + library;

@@ -63,7 +63,8 @@ public:
   }
 
   /// In another build, the same places may have numbers that differ by a few.
-  std::optional<Run> try_neighbours(const Schedule& written, const std::function<bool(const Run&)>& fails) {
+  std::optional<Run> try_neighbours(const Schedule& written,
+                                    const std::function<bool(const Run&)>& fails) {
     for (const Schedule& neighbour : neighbours_of(written, plan_.most_runs / 2)) {
       if (Run result = run(neighbour); fails(result)) {
         return result;
