@@ -1,5 +1,7 @@
 #include "support/child.h"
 
+#include "support/sanitizer.h"
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -95,6 +97,7 @@ Child::Child(const std::function<int()>& work) {
     throw std::system_error(errno, std::generic_category(), "cannot start a process");
   }
   if (pid_ == 0) {
+    sanitizer::report_to_standard_error();
     live_as_child(parent, work);
   }
 }

@@ -36,11 +36,20 @@ std::string_view fault_in(std::string_view summary, std::array<char, 64>& room) 
 
 const bool has_thread_sanitizer = has("__tsan_init");
 
+const auto set_report_path =
+    reinterpret_cast<void (*)(const char*)>(dlsym(RTLD_DEFAULT, "__sanitizer_set_report_path"));
+
 } // namespace
 
 bool is_present() {
   static const bool is_there = has("__sanitizer_set_report_path");
   return is_there;
+}
+
+void report_to_standard_error() {
+  if (set_report_path != nullptr) {
+    set_report_path("stderr");
+  }
 }
 
 bool watches_threads() {

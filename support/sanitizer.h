@@ -12,6 +12,10 @@ bool is_present();
 /// Whether it is ThreadSanitizer.
 bool watches_threads();
 
+/// For a new fork. Once libFuzzer has given the sanitizer a descriptor of its own, each fork would
+/// write its report to a hidden file in the working folder.
+void report_to_standard_error();
+
 /// Called at the end of each report, with the sanitizer's word for the fault.
 inline void (*on_report)(std::string_view fault) = nullptr;
 

@@ -37,6 +37,15 @@ TEST_P(Sanitizers, AHeapOverflowNamesItsLine) {
   expect_finding("address", heap_overflow, "heap-buffer-overflow");
 }
 
+TEST_P(Sanitizers, ReportsLeaveNoFileInTheWorkingFolder) {
+  const TemporaryFolder working;
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(working.path());
+  expect_finding("address", heap_overflow, "heap-buffer-overflow");
+  std::filesystem::current_path(before);
+  EXPECT_TRUE(std::filesystem::is_empty(working.path()));
+}
+
 TEST_P(Sanitizers, AUseAfterFreeNamesItsLine) {
   expect_finding("address,undefined", use_after_free, "heap-use-after-free");
 }
