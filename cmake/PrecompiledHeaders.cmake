@@ -5,6 +5,7 @@ file(GENERATE OUTPUT empty.cpp CONTENT "")
 function(add_header_owner name)
   add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
   target_precompile_headers(${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/common_headers.h ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 

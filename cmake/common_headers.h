@@ -1,4 +1,6 @@
 // What most of the toolkit includes. The test build and ci/lint precompile it.
+#include "scenario/parts.h"
+
 #include <algorithm>
 #include <array>
 #include <atomic>

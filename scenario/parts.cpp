@@ -2,50 +2,19 @@
 
 namespace sendcheck::scenario {
 
-Action blank(StepKind kind) {
-  static const auto blanks = []<class... Kinds>(std::variant<Kinds...>*) {
-    return std::array<Action, sizeof...(Kinds)>{Kinds{}...};
-  }(static_cast<Action*>(nullptr));
-  const auto first = std::ranges::upper_bound(step_table.first_rows, index_of(kind)) - 1;
-  Action action = blanks[static_cast<std::size_t>(first - step_table.first_rows.begin())];
-  if (auto* send = std::get_if<Send>(&action)) {
-    send->route = static_cast<Route>(index_of(kind) - *first);
-  }
-  return action;
-}
-
-/// The step's first field of that type, or null.
-template <class Field>
-static Field* first_field(const Action& action) {
-  Field* found = nullptr;
-  const auto take = Overloaded{[&](Field& field) { found = found ? found : &field; }, [](auto&) {}};
-  const auto each = [&](auto&... fields) { (take(fields), ...); };
-  std::visit([&](auto& step) { std::apply(each, step.fields(step)); }, const_cast<Action&>(action));
-  return found;
-}
-
-ClassId target_of(const Action& action) {
-  const ClassId* target = first_field<ClassId>(action);
-  return target != nullptr ? *target : no_class;
-}
-
-ClassId defined_by(const Action& action) {
-  return facts_of(action).classes[0] == Role::fresh ? target_of(action) : no_class;
-}
-
-ClassId introduced_by(const Action& action) {
-  return facts_of(action).classes[0] == Role::fresh_object ? target_of(action) : defined_by(action);
+// A list or an entry is the last field of its step.
+template <class Field, class ActionType>
+static auto* last_field(ActionType& action, Layout::Sort sort) {
+  const auto fields = fields_of(action);
+  return !fields.empty() && fields.back().sort == sort ? &field_at<Field>(action, fields.back())
+                                                       : nullptr;
 }
 
 ClassId* superclass_of(Action& action) {
-  return std::visit(
-      [](auto& step) -> ClassId* {
-        if constexpr (requires { step.superclass; }) {
-          return &step.superclass;
-        }
-        return nullptr;
-      },
-      action);
+  const Role role = facts_of(action).classes[1];
+  return role == Role::new_superclass || role == Role::superclass_or_none
+             ? &field_at<ClassId>(action, fields_of(action)[1])
+             : nullptr;
 }
 
 const ClassId* superclass_of(const Action& action) {
@@ -53,12 +22,12 @@ const ClassId* superclass_of(const Action& action) {
 }
 
 std::vector<Entry>* list_of(Action& action) {
-  return first_field<std::vector<Entry>>(action);
+  return last_field<std::vector<Entry>>(action, Layout::Sort::entries);
 }
 
 std::span<const Entry> entries_of(const Action& action) {
-  const auto* list = first_field<std::vector<Entry>>(action);
-  const Entry* one = list == nullptr ? first_field<Entry>(action) : nullptr;
+  const auto* list = last_field<std::vector<Entry>>(action, Layout::Sort::entries);
+  const Entry* one = last_field<Entry>(action, Layout::Sort::entry);
   return list != nullptr ? std::span(*list) : std::span(one, one != nullptr ? 1 : 0);
 }
 

@@ -1,8 +1,10 @@
 // Uniform access to what steps are made of, for code that does not care which step it has.
 #pragma once
 
+#include "scenario/fields.h"
 #include "scenario/scenario.h"
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -16,9 +18,10 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
+// GCC 12's std::holds_alternative searches the variant's types at each call.
 template <class... Kinds>
 bool is(const Action& action) {
-  return (std::holds_alternative<Kinds>(action) || ...);
+  return ((action.index() == index_of_kind<Kinds>) || ...);
 }
 
 /// The word that starts the step.
@@ -27,13 +30,22 @@ inline std::string_view keyword(const Action& action) {
 }
 
 /// The class that the step acts on or defines; `no_class` if there is none.
-ClassId target_of(const Action& action);
+inline ClassId target_of(const Action& action) {
+  const auto fields = fields_of(action);
+  return !fields.empty() && fields[0].sort == Layout::Sort::name
+             ? field_at<ClassId>(action, fields[0])
+             : no_class;
+}
 
 /// The class that the step defines; `no_class` if there is none.
-ClassId defined_by(const Action& action);
+inline ClassId defined_by(const Action& action) {
+  return facts_of(action).classes[0] == Role::fresh ? target_of(action) : no_class;
+}
 
 /// The class or object that the step defines; `no_class` if there is none.
-ClassId introduced_by(const Action& action);
+inline ClassId introduced_by(const Action& action) {
+  return facts_of(action).classes[0] == Role::fresh_object ? target_of(action) : defined_by(action);
+}
 
 /// The superclass that the step gives its target, if it is a step that gives one.
 ClassId* superclass_of(Action& action);
@@ -85,19 +97,21 @@ void for_each_part(ActionType& action, Visit&& visit) {
       offer(part);
     }
   };
-  const auto each = [&](auto&... fields) { (take_apart(fields, take_apart), ...); };
-  std::visit([&](auto& step) { std::apply(each, step.fields(step)); }, action);
+  for_each_field(action, [&](auto& field, auto... /*role*/) { take_apart(field, take_apart); });
 }
 
 /// Calls `visit(name, role)` on each class or object in the step, other than nil.
 template <class Visit>
 void for_each_name(const Action& action, Visit visit) {
-  for_each_part(action, [&, role = facts_of(action).classes.begin()](ClassId name) mutable {
-    if (name != no_class) {
-      visit(name, *role);
+  auto role = facts_of(action).classes.begin();
+  for (const Layout::Field field : fields_of(action)) {
+    if (field.sort == Layout::Sort::name) {
+      if (const ClassId name = field_at<ClassId>(action, field); name != no_class) {
+        visit(name, *role);
+      }
+      ++role;
     }
-    ++role;
-  });
+  }
 }
 
 /// Whether a name in this role must exist when its step starts.

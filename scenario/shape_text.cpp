@@ -7,12 +7,14 @@ namespace sendcheck::scenario {
 namespace {
 
 Type type_named(Scanner& in, Position where, std::string_view word) {
-  std::vector<std::string_view> known;
-  std::string all;
   for (const TypeFacts& type : type_table) {
     if (is_keyword(word, type.keyword)) {
       return static_cast<Type>(&type - type_table.data());
     }
+  }
+  std::vector<std::string_view> known;
+  std::string all;
+  for (const TypeFacts& type : type_table) {
     known.push_back(type.keyword);
     (all += ' ') += type.keyword;
   }

@@ -1,4 +1,4 @@
-// The facts of all kinds of step as one table, and a step's fields by what they are.
+// The facts of all kinds of step as one table.
 #pragma once
 
 #include "scenario/steps.h"
@@ -32,7 +32,7 @@ struct StepTable<std::variant<Kinds...>> {
     }
   }
 };
-inline constexpr StepTable<Action> step_table;
+inline constexpr StepTable<AnyKind> step_table;
 constexpr std::size_t step_kind_count = step_table.rows.size();
 
 constexpr std::optional<StepKind> kind_named(std::string_view keyword) {
@@ -62,25 +62,6 @@ inline const Facts& facts_of(const Action& action) {
 
 /// A step of that kind, for for_each_field() to fill in.
 Action blank(StepKind kind);
-
-/// Calls `visit(id, role)` on each class, and `visit(field)` on each other written field. It must
-/// accept them all.
-template <class ActionType, class Visit>
-void for_each_field(ActionType& action, Visit&& visit) {
-  const auto offer = [&, role = facts_of(action).classes.begin()](auto& field) mutable {
-    using Field = std::remove_cvref_t<decltype(field)>;
-    if constexpr (std::is_same_v<Field, ClassId>) {
-      visit(field, *role++);
-    } else if constexpr (!std::is_same_v<Field, Route>) {
-      visit(field);
-    }
-  };
-  std::visit(
-      [&](auto& step) {
-        std::apply([each = offer](auto&... all) mutable { (each(all), ...); }, step.fields(step));
-      },
-      action);
-}
 
 /// A kind, as likely as its `weight`. `below(n)` gives a random number under n.
 template <class Weight, class Below>

@@ -1,6 +1,7 @@
 sendcheck_library(sendcheck_support
   SOURCES channel.cpp child.cpp crash_stack.cpp files.cpp installation.cpp library.cpp
-          sanitizer.cpp shared_memory.cpp watchdog.cpp
+          rewinder.cpp rewinder_desk.cpp sanitizer.cpp seat.cpp shared_memory.cpp snapshot.cpp
+          system_calls.cpp watchdog.cpp
   LINK ${CMAKE_DL_LIBS})
 add_library(sendcheck_sanitizer_hook OBJECT sanitizer_hook.cpp)
 target_link_libraries(sendcheck_sanitizer_hook PUBLIC sendcheck_support)

@@ -146,6 +146,13 @@ std::optional<Ending> Child::wait_for(std::chrono::milliseconds limit) {
   return ending_;
 }
 
+std::optional<Ending> Child::ending() {
+  if (!ending_) {
+    reap(WNOHANG);
+  }
+  return ending_;
+}
+
 void Child::send(int signal) const {
   if (!ending_) {
     kill(pid_, signal);

@@ -42,6 +42,8 @@ public:
   Ending wait();
   /// Nothing if the child is still running after `limit`. A pause of this process is not counted.
   std::optional<Ending> wait_for(std::chrono::milliseconds limit);
+  /// The same, without waiting.
+  std::optional<Ending> ending();
   void send(int signal) const;
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] std::chrono::nanoseconds cpu_time() const override;

@@ -115,14 +115,19 @@ void CrashStack::catch_crashes(void (*last_words)()) {
   sanitizer::on_report = on_report;
 }
 
+void CrashStack::note_crash(int signal, const siginfo_t& info, void* context) {
+  signal_ = signal;
+  if (signal == SIGSEGV) {
+    leave_wild_call(info.si_addr, static_cast<ucontext_t*>(context)->uc_mcontext);
+  }
+  unwind_into(crash_, true);
+}
+
 void CrashStack::on_crash(int signal, siginfo_t* info, void* context) {
   // Walking a damaged stack can fault in turn. The first signal is the one that counts.
   if (int none = 0; catching->signal_.compare_exchange_strong(none, signal)) {
     say_last_words();
-    if (signal == SIGSEGV) {
-      leave_wild_call(info->si_addr, static_cast<ucontext_t*>(context)->uc_mcontext);
-    }
-    unwind_into(catching->crash_, true);
+    catching->note_crash(signal, *info, context);
   }
   std::signal(catching->signal_, SIG_DFL);
   std::raise(catching->signal_);

@@ -35,6 +35,8 @@ public:
   void catch_crashes(void (*last_words)());
   /// In the fork or its parent: has each thread of the fork note its calls. It does not allocate.
   void catch_threads(pid_t fork);
+  /// For one who handles a fatal signal in another way. The arguments are the handler's.
+  void note_crash(int signal, const siginfo_t& info, void* context);
   void clear();
 
   [[nodiscard]] std::span<const std::uintptr_t> frames() const { return crash_.frames(); }

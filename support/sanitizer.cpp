@@ -42,8 +42,7 @@ const auto set_report_path =
 } // namespace
 
 bool is_present() {
-  static const bool is_there = has("__sanitizer_set_report_path");
-  return is_there;
+  return set_report_path != nullptr;
 }
 
 void report_to_standard_error() {

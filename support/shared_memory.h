@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace sendcheck {
@@ -31,5 +32,14 @@ private:
   };
   std::unique_ptr<std::byte, Unmap> memory_;
 };
+
+/// Maps by need, since address space may be limited. Returns whether the memory is new.
+inline bool make_room(std::optional<SharedMemory>& memory, std::size_t size) {
+  const bool is_short = !memory || memory->bytes().size() < size;
+  if (is_short) {
+    memory.emplace(std::max(2 * size, std::size_t{1}));
+  }
+  return is_short;
+}
 
 } // namespace sendcheck

@@ -2,6 +2,8 @@
 // being watched may hold the allocator's lock.
 #pragma once
 
+#include "support/system_calls.h"
+
 #include <array>
 #include <chrono>
 #include <cstdio>
@@ -33,9 +35,10 @@ protected:
   static Text read_status(pid_t task, const char* name) {
     Text path{}, text{};
     std::snprintf(path.data(), path.size(), "/proc/%d/task/%d/%s", task, task, name);
-    const int file = open(path.data(), O_RDONLY | O_CLOEXEC);
-    const bool is_read = file >= 0 && read(file, text.data(), text.size() - 1) > 0;
-    close(file);
+    const long file = own_system_call(SYS_openat, AT_FDCWD, path.data(), O_RDONLY | O_CLOEXEC);
+    const bool is_read =
+        file >= 0 && own_system_call(SYS_read, file, text.data(), text.size() - 1) > 0;
+    own_system_call(SYS_close, file);
     return is_read ? text : Text{};
   }
 

@@ -43,7 +43,7 @@ Command scenario_target_command(const RuntimeChoice& runtime, const fs::path& fo
     // Recording each allocation's stack is a fifth of the run. Triage repeats a failure with them.
     command.environment.insert(
         command.environment.end(),
-        {"ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16:symbolize=0",
+        {"ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=4:symbolize=0",
          "UBSAN_OPTIONS=symbolize=0"});
   }
   return command;

@@ -1,6 +1,7 @@
 #include "fuzz/engine/execution.h"
 
 #include "fuzz/execute/executor.h"
+#include "fuzz/threads/worker.h"
 #include "scenario/threads.h"
 #include "support/errors.h"
 
@@ -22,6 +23,19 @@ void prepare_to_execute(const Scenario& scenario) {
   if (is_concurrent(scenario)) {
     find_meeting_places();
   }
+}
+
+void prepare_to_rewind(const Adapter& adapter, bool with_threads) {
+  if (with_threads) {
+    watch_meeting_places();
+    Worker::prepare();
+    Stepper::prepare(CodeRange::around(adapter.code()));
+  }
+  Scenario scenario;
+  scenario.names.imps.resize(1);
+  prepare_to_execute(scenario);
+  scenario.steps.push_back({Declare{}}); // A signature takes IMPs of another kind.
+  prepare_to_execute(scenario);
 }
 
 void execute(const Scenario& scenario, Events certain, Adapter& adapter, Recorder& recorder) {

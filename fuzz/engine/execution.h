@@ -9,6 +9,9 @@ namespace sendcheck::fuzz {
 
 /// Work that execute() would otherwise repeat in every fork.
 void prepare_to_execute(const scenario::Scenario& scenario);
+/// For a process that is to be rewound: all that execute() would ask of the kernel, for any
+/// scenario of a usual size.
+void prepare_to_rewind(const Adapter& adapter, bool with_threads);
 
 /// Runs in this process, up to the end of the first step that departs from `certain`.
 /// The scenario must have no undefined step. If its threads get stuck, the process ends.

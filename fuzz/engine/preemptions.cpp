@@ -53,7 +53,9 @@ public:
         first_(first_block(scenario)), tries_(plan.tries != nullptr ? *plan.tries : own_tries_) {}
 
   Run run(const Schedule& schedule) {
-    Run run = runner_.run_once(with_schedule(scenario_, schedule), prediction_, {});
+    Run run = runner_.run_once(
+        with_schedule(scenario_, schedule), prediction_,
+        {.process = explores_preemptions(scenario_) ? Process::rewound : Process::usual});
     run.schedule = reached(schedule, run.path);
     ++extent_.schedules;
     if (plan_.after_run) {

@@ -5,10 +5,19 @@
 
 namespace sendcheck::fuzz {
 
+/// The process that a run gets, where there is a choice.
+enum class Process : std::uint8_t {
+  usual,   ///< The runner's own choice.
+  fork,    ///< Only there do threads really start and end.
+  rewound, ///< The run is one of many.
+};
+
 struct RunOptions {
   TargetCounters counters = {}; ///< If the run finishes, they take the values that it reached.
   std::optional<Waypoint> waypoint = {};
   bool is_whole = false; ///< Go on after a step that departs from the model.
+  Process process = Process::usual;
+  std::chrono::nanoseconds least_patience = {};
 };
 
 /// Runs scenarios on one build of a runtime, and survives whatever that does.

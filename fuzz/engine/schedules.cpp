@@ -1,11 +1,13 @@
 #include "fuzz/engine/schedules.h"
 
+#include "scenario/packing.h"
 #include "scenario/threads.h"
 #include "support/sanitizer.h"
 
 #include <bit>
 #include <map>
 #include <numeric>
+#include <set>
 #include <unordered_set>
 #include <utility>
 
@@ -85,16 +87,32 @@ Scenario as_it_failed(Scenario scenario, const Verdict& verdict) {
 Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
                   const Exploration& exploration) {
   constexpr int free_runs = 8;
+  std::set<std::string> lawful; // Many schedules give one history.
   const auto fails = [&](const Run& run) {
-    const Verdict verdict = judge(scenario, runner.profile(), prediction, run);
+    const auto [history, is_new] = lawful.insert(Packer()(run.ending, run.trace).bytes());
+    const Verdict verdict = is_new ? judge(scenario, runner.profile(), prediction, run) : Verdict{};
+    if (verdict.failed()) {
+      lawful.erase(history);
+    }
     return verdict.failed() && !(exploration.overlook && exploration.overlook(verdict));
   };
+  const bool explores = explores_preemptions(scenario) || explored_step(scenario) != nullptr;
+  if (explores && !exploration.only && !sanitizer::is_present()) {
+    const Scenario plain = explores_preemptions(scenario) ? with_schedule(scenario, {}) : scenario;
+    if (Run run = runner.run_once(plain, prediction,
+                                  {.waypoint = {{0, UINT32_MAX}}, .process = Process::fork});
+        fails(run)) {
+      return run;
+    }
+  }
   if (is_preempted(scenario) && !sanitizer::watches_threads()) {
     return run_preemptions(runner, scenario, prediction, exploration.plan, fails);
   }
+  const Process process = explores ? Process::rewound : Process::usual;
   const auto never_reached =
       exploration.only ? std::optional(Waypoint{*exploration.only, UINT32_MAX}) : std::nullopt;
-  Run first = runner.run_once(scenario, prediction, {.waypoint = never_reached});
+  Run first =
+      runner.run_once(scenario, prediction, {.waypoint = never_reached, .process = process});
   if (fails(first)) {
     return first;
   }
@@ -107,7 +125,8 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
   for (const std::uint32_t stop : likely_first(exploration.choose(first.path), scenario)) {
     const auto before = std::span(first.path).first(stop);
     const auto visit = static_cast<std::uint32_t>(std::ranges::count(before, before.back()));
-    Run run = runner.run_once(scenario, prediction, {.waypoint = {{before.back(), visit}}});
+    Run run = runner.run_once(scenario, prediction,
+                              {.waypoint = {{before.back(), visit}}, .process = process});
     run.stop = stop;
     if (fails(run)) {
       return run;

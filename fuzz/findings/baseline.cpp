@@ -1,15 +1,13 @@
 #include "fuzz/findings/baseline.h"
 
 #include "fuzz/engine/isolation.h"
-#include "scenario/parser.h"
-#include "scenario/printer.h"
+#include "scenario/packing.h"
 #include "support/errors.h"
 #include "support/installation.h"
 #include "support/watchdog.h"
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 
 namespace sendcheck::fuzz {
 
@@ -23,79 +21,19 @@ enum class Reply : std::uint8_t { done, refused, failed };
 struct Request {
   std::optional<Waypoint> waypoint;
   bool is_whole;
+  Process process;
 };
 
-struct Ended {
-  Symptom ending;
-  bool has_started;
-};
-
-/// Plain values and lists of them. Both programs come from one build, so they lay them out alike.
-class Message {
-public:
-  explicit Message(std::string bytes = {}) : bytes_(std::move(bytes)) {}
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
-  Message& put(const auto& value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
-    return *this;
-  }
-  Message& put_list(const auto& list) {
-    put(list.size());
-    bytes_.append(reinterpret_cast<const char*>(list.data()), list.size() * sizeof list[0]);
-    return *this;
-  }
-
-  Message& put_words(const std::vector<std::string>& words) {
-    put(words.size());
-    std::ranges::for_each(words, [this](const std::string& word) { put_list(word); });
-    return *this;
-  }
-
-  template <class Value>
-  Value take() {
-    Value value{};
-    copy_to(&value, sizeof value);
-    return value;
-  }
-  template <class List>
-  List take_list() {
-    List list(take<std::size_t>(), typename List::value_type{});
-    copy_to(list.data(), list.size() * sizeof list[0]);
-    return list;
-  }
-  std::vector<std::string> take_words() {
-    std::vector<std::string> words(take<std::size_t>());
-    std::ranges::generate(words, [this] { return take_list<std::string>(); });
-    return words;
-  }
-
-private:
-  void copy_to(void* place, std::size_t size) {
-    taken_ += bytes_.copy(static_cast<char*>(place), size, taken_);
-  }
-
-  std::string bytes_;
-  std::size_t taken_ = 0;
-};
-
-Message answer(Message request, Isolation& isolation) {
-  const auto [waypoint, is_whole] = request.take<Request>();
-  const auto text = request.take_list<std::string>();
-  const Names names{request.take_words(), request.take_words(), request.take_words()};
-  const auto parsed = parse(text, names);
-  if (const auto* refusal = std::get_if<Refusal>(&parsed)) {
-    throw EnvironmentError("it cannot read this scenario, as " + refusal->cause + ":\n" + text);
-  }
-  const auto& scenario = std::get<Scenario>(parsed);
+std::string answer(Unpacker request, Isolation& isolation) {
+  const auto [waypoint, is_whole, process] = request.take<Request>();
+  const auto scenario = request.take<Scenario>();
   const reference::Prediction prediction = reference::predict(scenario, isolation.profile());
   const Run run = prediction.undefined.empty()
-                      ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole})
+                      ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole, process})
                       : Run{.trace = {}, .ending = Symptom::crash, .has_started = false};
-  Message reply;
-  reply.put(Reply::done).put(Ended{run.ending, run.has_started});
-  reply.put_list(run.trace).put_list(run.cause).put_list(run.path).put_words(run.place);
-  return reply;
+  return Packer()(Reply::done, run.ending, run.has_started, run.trace, run.cause, run.path,
+                  run.place)
+      .bytes();
 }
 
 } // namespace
@@ -105,18 +43,18 @@ int host_baseline(std::string_view runtime, CodeMap& code) {
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
   const Channel channel = Channel::from_standard_input();
-  const auto fail = [&](Reply reply, std::string_view cause) {
-    return channel.send(Message().put(reply).put_list(cause).bytes()) ? 0 : 1;
+  const auto fail = [&](Reply reply, const std::string& cause) {
+    return channel.send(Packer()(reply, cause).bytes()) ? 0 : 1;
   };
   try {
     const std::unique_ptr<Adapter> adapter = RuntimeChoice::parse(runtime).open();
     Isolation isolation(*adapter, first_patience, &code);
-    for (Message reply = Message().put(Reply::done); channel.send(reply.bytes());) {
-      std::optional<std::string> request = channel.receive();
+    for (std::string reply = Packer()(Reply::done).bytes(); channel.send(reply);) {
+      const std::optional<std::string> request = channel.receive();
       if (!request) {
         break;
       }
-      reply = answer(Message(std::move(*request)), isolation);
+      reply = answer(Unpacker(*request), isolation);
     }
     return 0;
   } catch (const InputError& error) {
@@ -152,9 +90,9 @@ std::string Baseline::await_reply() {
   if (!bytes) {
     throw EnvironmentError("the process that runs the baseline has ended");
   }
-  Message reply(*bytes);
+  Unpacker reply(*bytes);
   if (const auto kind = reply.take<Reply>(); kind != Reply::done) {
-    const std::string cause = "--baseline: " + reply.take_list<std::string>();
+    const std::string cause = "--baseline: " + reply.take<std::string>();
     kind == Reply::refused ? throw InputError(cause) : throw EnvironmentError(cause);
   }
   return bytes->substr(sizeof(Reply));
@@ -162,17 +100,12 @@ std::string Baseline::await_reply() {
 
 Run Baseline::perform(const Scenario& scenario, const reference::Prediction& /*prediction*/,
                       const RunOptions& options) {
-  const Names& names = scenario.names;
-  Message request;
-  request.put(Request{options.waypoint, options.is_whole}).put_list(print(scenario));
-  request.put_words(names.classes).put_words(names.selectors).put_words(names.imps);
-  (void)channel_.send(request.bytes()); // If the host is gone, the wait for its reply says so.
-  Message reply(await_reply());
-  const auto [ending, has_started] = reply.take<Ended>();
-  Run run{.trace = reply.take_list<Trace>(), .ending = ending, .has_started = has_started};
-  run.cause = reply.take_list<std::string>();
-  run.path = reply.take_list<std::vector<std::uint32_t>>();
-  run.place = reply.take_words();
+  // If the host is gone, the wait for its reply says so.
+  (void)channel_.send(
+      Packer()(Request{options.waypoint, options.is_whole, options.process}, scenario).bytes());
+  const std::string reply = await_reply();
+  Run run;
+  Unpacker{reply}(run.ending, run.has_started, run.trace, run.cause, run.path, run.place);
   return run;
 }
 

@@ -82,23 +82,24 @@ bool is_shared_in_another_layout(Bench& bench, const Scenario& scenario,
 
 } // namespace
 
-Examination Examiner::examine(Scenario scenario, const Manner& manner) {
+Examination Examiner::examine(const Scenario& whole, const Manner& manner) {
   constexpr std::size_t most_single_drops = 6;
   if (manner.is_search) {
     recognizer_.allow_for_scenario();
   }
   Examination result;
-  for (std::size_t round = 0; !scenario.steps.empty(); ++round) {
+  std::optional<Scenario> rest;
+  for (std::size_t round = 0; !(rest ? *rest : whole).steps.empty(); ++round) {
+    const Scenario& scenario = rest ? *rest : whole;
     const Obstacle obstacle =
         is_concurrent(scenario)
             ? compare_schedules(scenario, manner, result)
-            : compare_steps(scenario, round == 0 ? manner.counters : TargetCounters{},
-                            bench_.quick(), result);
+            : compare_steps(scenario, round == 0 ? manner : Manner{}, bench_.quick(), result);
     const bool is_lengthy = manner.is_search && round >= most_single_drops;
     if (!obstacle || *obstacle >= scenario.steps.size() || (is_lengthy && result.is_repeat)) {
       break;
     }
-    drop_step(scenario, *obstacle, is_lengthy, bench_.profile());
+    drop_step(rest ? *rest : rest.emplace(whole), *obstacle, is_lengthy, bench_.profile());
   }
   return result;
 }
@@ -109,12 +110,18 @@ bool Examiner::is_fixed(const Scenario& scenario) {
   return verdict.failed() && !verdict.is_in_start;
 }
 
-Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const TargetCounters& counters,
+Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Manner& manner,
                                            Runner& runner, Examination& result) {
   const reference::Profile& profile = bench_.profile();
-  const reference::Prediction prediction = reference::predict(scenario, profile);
+  std::optional<reference::Prediction> own;
+  const reference::Prediction& prediction =
+      manner.prediction != nullptr ? *manner.prediction
+                                   : own.emplace(reference::predict(scenario, profile));
   const bool may_excuse = !recognizer_.empty() || bench_.baseline() != nullptr;
-  const Run run = runner.run_once(scenario, prediction, {counters, {}, may_excuse});
+  const Run run = runner.run_once(scenario, prediction,
+                                  {.counters = manner.counters,
+                                   .is_whole = may_excuse,
+                                   .least_patience = manner.least_patience});
   result.agreed += count_agreed(run, judge(scenario, profile, prediction, run));
 
   std::optional<Run> old;
@@ -150,7 +157,14 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Targe
     }
     if (verdict.symptom == Symptom::hang && &runner != &bench_.patient() &&
         !recognizer_.is_resembled(failure.departure)) {
-      obstacle = compare_steps(scenario, {}, bench_.patient(), result);
+      // A patient run of a true hang is slow, and is spared if that proves to be a known one.
+      if (manner.least_patience < searching_patience) {
+        obstacle = compare_steps(scenario, {.least_patience = searching_patience}, runner, result);
+      } else if (Examination trial = result; may_excuse && settle(failure, trial)) {
+        result = std::move(trial);
+      } else {
+        obstacle = compare_steps(scenario, {}, bench_.patient(), result);
+      }
       return false;
     }
     const bool is_excused = settle(std::move(failure), result);

@@ -33,9 +33,11 @@ public:
     /// turn.
     bool is_search = false;
     PreemptionPlan plan = {};
+    std::chrono::nanoseconds least_patience = {};
+    const reference::Prediction* prediction = nullptr; ///< The scenario's, if the caller has it.
   };
 
-  Examination examine(scenario::Scenario scenario, const Manner& manner);
+  Examination examine(const scenario::Scenario& whole, const Manner& manner);
 
   /// Runs just the baseline, on a scenario that the build under test passes.
   bool is_fixed(const scenario::Scenario& scenario);
@@ -43,8 +45,8 @@ public:
 private:
   /// Each returns the step that is in the way of comparing the rest, if there is one.
   using Obstacle = std::optional<std::size_t>;
-  Obstacle compare_steps(const scenario::Scenario& scenario, const TargetCounters& counters,
-                         Runner& runner, Examination& result);
+  Obstacle compare_steps(const scenario::Scenario& scenario, const Manner& manner, Runner& runner,
+                         Examination& result);
   Obstacle compare_schedules(const scenario::Scenario& scenario, const Manner& manner,
                              Examination& result);
 

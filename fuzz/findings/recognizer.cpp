@@ -16,6 +16,14 @@ void Recognizer::add(const Form& form, EntryId entry) {
   listed_.insert(entry == found_now ? listed_.begin() : listed_.end(), {form, entry});
 }
 
+void Recognizer::allow_for_scenario() {
+  // By then most ways in which the listed defects show have been met, and are remembered.
+  constexpr std::uint64_t first_scenarios = 6000;
+  ++scenarios_;
+  allowance_ =
+      allowance_.value_or(0) + (scenarios_ <= first_scenarios || scenarios_ % 8 == 0 ? 1 : 0);
+}
+
 Recognizer::Suspects Recognizer::resembled_by(const Departure& departure) const {
   Suspects suspects;
   for (const Listed& listed : listed_) {

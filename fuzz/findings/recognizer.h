@@ -24,9 +24,9 @@ public:
   [[nodiscard]] bool empty() const { return listed_.empty(); }
   [[nodiscard]] bool is_resembled(const Departure& departure) const;
 
-  /// From now on only a sample of the failures that resemble a form is shrunk. Each call pays for
-  /// about one more execution.
-  void allow_for_scenario() { allowance_ = allowance_.value_or(0) + 1; }
+  /// From now on only a sample of the failures that resemble a form is shrunk. Each of a run's
+  /// first calls pays for about one more execution, and each later one for an eighth.
+  void allow_for_scenario();
 
   /// The entry, or else the failure in the smallest scenario in which it goes wrong in that way.
   std::variant<EntryId, Failure> recognize(const Failure& failure);
@@ -61,7 +61,7 @@ private:
   std::vector<Listed> listed_;
   std::map<Departure, EntryId> shown_;
   std::optional<std::uint64_t> allowance_;
-  std::uint64_t spent_ = 0;
+  std::uint64_t scenarios_ = 0, spent_ = 0;
 };
 
 } // namespace sendcheck::fuzz

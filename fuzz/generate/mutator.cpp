@@ -85,15 +85,15 @@ void mutate(Scenario& scenario, Random& random, const reference::Profile& profil
   reference::make_defined(scenario, profile);
 }
 
-Scenario cross_over(const Scenario& first, const Scenario& second, Random& random,
+Scenario cross_over(Scenario first, const Scenario& second, Random& random,
                     const reference::Profile& profile) {
-  Scenario child = first;
-  child.steps.resize(random.between(first.steps.size() / 2, first.steps.size()));
+  const std::size_t offset = count_ids(first).imps;
+  Scenario child = std::move(first);
+  child.steps.resize(random.between(child.steps.size() / 2, child.steps.size()));
 
   // Classes and selectors keep their ids, so the second parent's steps act on the first's
   // classes. Its IMPs move aside, because each may have only one body.
-  Scenario donor = second;
-  const std::size_t offset = count_ids(first).imps;
+  Scenario donor{{}, second.bodies, second.steps};
   for_each_step(donor, [&](Step& step) {
     for_each_part(step.action, [&](ImpId& id) { shift(id, offset); });
   });
@@ -117,7 +117,7 @@ Scenario cross_over(const Scenario& first, const Scenario& second, Random& rando
   return child;
 }
 
-std::string print_within(Scenario scenario, std::size_t bytes, const reference::Profile& profile) {
+std::string print_within(Scenario& scenario, std::size_t bytes, const reference::Profile& profile) {
   std::string text = print(scenario);
   while (text.size() > bytes) {
     // Steps go from the end, where nothing depends on them. One long list or body can be most of

@@ -18,11 +18,11 @@ void mutate_block(scenario::Scenario& scenario, Random& random, const reference:
 
 void mutate(scenario::Scenario& scenario, Random& random, const reference::Profile& profile);
 
-scenario::Scenario cross_over(const scenario::Scenario& first, const scenario::Scenario& second,
+scenario::Scenario cross_over(scenario::Scenario first, const scenario::Scenario& second,
                               Random& random, const reference::Profile& profile);
 
 /// The text of the scenario, which first loses steps until it takes at most `bytes`.
-std::string print_within(scenario::Scenario scenario, std::size_t bytes,
+std::string print_within(scenario::Scenario& scenario, std::size_t bytes,
                          const reference::Profile& profile);
 
 } // namespace sendcheck::fuzz

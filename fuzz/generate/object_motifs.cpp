@@ -17,13 +17,7 @@ Method instance_method_for(Writer& out, ClassId target) {
 void write_mark(Writer& out, ClassId object) {
   constexpr std::array kinds{"associate"_step, "associate"_step, "synchronize"_step, "own"_step};
   Action mark = out.step(out.random().pick(kinds), object, out.some_method());
-  std::visit(
-      [&](auto& step) {
-        if constexpr (requires { step.target; }) {
-          step.target = object;
-        }
-      },
-      mark);
+  field_at<ClassId>(mark, fields_of(mark).front()) = object;
   if (out.random().one_in(6)) {
     write_inside_callback(out, mark, no_class);
   } else {

@@ -15,9 +15,10 @@ public:
   StepWeights(Random& random, const reference::Profile& profile)
       : profile_(profile), is_wide_(!random.one_in(3)) {
     constexpr std::array<std::size_t, 5> factors{1, 1, 16, 16, 64};
+    const reference::Quirks quirks(profile);
     for (std::size_t row = 0; row < weights_.size(); ++row) {
       const scenario::Facts& facts = scenario::step_table.rows[row];
-      is_on_[row] = !profile.lacks(facts);
+      is_on_[row] = quirks.lack_of(static_cast<StepKind>(row)) == nullptr;
       const bool is_picked = is_on_[row] && (is_wide_ || is_basic(static_cast<StepKind>(row)));
       weights_[row] = random.pick(factors) * (is_picked ? facts.weight : 0);
     }

@@ -7,6 +7,7 @@
 #include "scenario/printer.h"
 #include "scenario/threads.h"
 #include "support/files.h"
+#include "support/quick_heap.h"
 
 #include <algorithm>
 #include <csignal>
@@ -99,7 +100,8 @@ bool Job::test(std::string_view input) {
     std::raise(SIGUSR1); // libFuzzer's request to end in good order.
     return false;
   }
-  const Scenario scenario = parse_or_empty(input);
+  std::optional<QuickHeap> quick_heap(std::in_place);
+  const Scenario& scenario = inputs_.latest(input);
   // The sanitized runtime is linked in, so a stop could fall in the checker's own code.
   const bool excuses = !folder_.empty() || runtime_.load_known;
   const bool is_left_out = (excuses && is_concurrent(scenario)) ||
@@ -118,6 +120,7 @@ bool Job::test(std::string_view input) {
     refuse();
     return false;
   }
+  quick_heap.reset();
   refused_in_a_row_ = 0;
   ++tally.account.begun;
   tally.reach.merge(reach);
@@ -130,7 +133,7 @@ bool Job::test(std::string_view input) {
     if (has_passed) {
       examination.is_fixed = examiner_.is_fixed(scenario);
     } else {
-      examination = examine(scenario, runs_here);
+      examination = examine(scenario, prediction, runs_here);
     }
     if (excused_) {
       tally.account.settle(examination, counts_in(*excused_));
@@ -161,10 +164,11 @@ bool Job::passes_here(const Scenario& scenario, const reference::Prediction& pre
   return !verdict.failed();
 }
 
-Examination Job::examine(const Scenario& scenario, bool has_failed_here) {
+Examination Job::examine(const Scenario& scenario, const reference::Prediction& prediction,
+                         bool has_failed_here) {
   state().forks = true;
-  Examination examination =
-      examiner_.examine(scenario, {.counters = runtime_.counters, .is_search = true});
+  Examination examination = examiner_.examine(
+      scenario, {.counters = runtime_.counters, .is_search = true, .prediction = &prediction});
   if (has_failed_here && !examination.has_failed()) {
     std::printf("The runtime departed from the model, and then did not in a fork.\n");
     std::fflush(stdout);
@@ -211,28 +215,31 @@ std::vector<Signature> Job::found() const {
   return all;
 }
 
-std::size_t Job::emit(Scenario scenario, std::span<std::uint8_t> output, bool steered) const {
+std::size_t Job::emit(Scenario scenario, std::span<std::uint8_t> output, bool steered) {
   if (steered) {
     steer(scenario, found(), profile_);
   }
-  const std::string text = print_within(std::move(scenario), output.size(), profile_);
-  std::copy(text.begin(), text.end(), output.begin());
-  return text.size();
+  std::string text = print_within(scenario, output.size(), profile_);
+  const std::size_t size = text.size();
+  std::ranges::copy(text, output.begin());
+  inputs_.note_printed(std::move(text), std::move(scenario));
+  return size;
 }
 
-std::size_t Job::mutate(std::string_view input, std::span<std::uint8_t> output,
-                        unsigned seed) const {
+std::size_t Job::mutate(std::string_view input, std::span<std::uint8_t> output, unsigned seed) {
+  const QuickHeap quick_heap;
   Random random(seed);
-  Scenario scenario = parse_or_empty(input);
+  Scenario scenario = inputs_.parent(input);
   fuzz::mutate(scenario, random, profile_);
   return emit(std::move(scenario), output, !random.one_in(unsteered_odds));
 }
 
 std::size_t Job::cross_over(std::string_view first, std::string_view second,
-                            std::span<std::uint8_t> output, unsigned seed) const {
+                            std::span<std::uint8_t> output, unsigned seed) {
+  const QuickHeap quick_heap;
   Random random(seed);
-  Scenario child =
-      fuzz::cross_over(parse_or_empty(first), parse_or_empty(second), random, profile_);
+  Scenario base = inputs_.parent(first);
+  Scenario child = fuzz::cross_over(std::move(base), inputs_.parent(second), random, profile_);
   return emit(std::move(child), output, !random.one_in(unsteered_odds));
 }
 

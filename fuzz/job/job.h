@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fuzz/job/job_state.h"
+#include "fuzz/job/parsed_inputs.h"
 
 #include <unordered_set>
 
@@ -34,18 +35,19 @@ public:
   bool test(std::string_view input);
 
   /// Each writes at most `output.size()` bytes, and returns how many.
-  std::size_t mutate(std::string_view input, std::span<std::uint8_t> output, unsigned seed) const;
+  std::size_t mutate(std::string_view input, std::span<std::uint8_t> output, unsigned seed);
   std::size_t cross_over(std::string_view first, std::string_view second,
-                         std::span<std::uint8_t> output, unsigned seed) const;
+                         std::span<std::uint8_t> output, unsigned seed);
 
 private:
   [[nodiscard]] JobState& state() const { return state_.as<JobState>(); }
   [[nodiscard]] std::vector<Signature> found() const;
-  std::size_t emit(scenario::Scenario scenario, std::span<std::uint8_t> output, bool steered) const;
+  std::size_t emit(scenario::Scenario scenario, std::span<std::uint8_t> output, bool steered);
   void read_listed();
   bool passes_here(const scenario::Scenario& scenario, const reference::Prediction& prediction,
                    std::string_view input);
-  Examination examine(const scenario::Scenario& scenario, bool has_failed_here);
+  Examination examine(const scenario::Scenario& scenario, const reference::Prediction& prediction,
+                      bool has_failed_here);
   [[noreturn]] void fail(const Failure& minimal);
   void hand_in(const std::string& text) const;
   void refuse();
@@ -58,6 +60,7 @@ private:
   std::optional<SharedMemory> excused_;
   Bench bench_;
   Examiner examiner_;
+  ParsedInputs inputs_;
   std::size_t refused_in_a_row_ = 0;
   /// Inputs that ended this job before. Without the list, a restart would die on them again.
   std::unordered_set<std::string> fatal_inputs_;

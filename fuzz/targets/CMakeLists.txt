@@ -49,6 +49,7 @@ target_link_libraries(sendcheck_scenario_hooks PUBLIC sendcheck_job)
 sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
 if(SENDCHECK_TOOLKIT)
+  target_sources(fuzz-dispatch PRIVATE quick_heap.cpp)
   include(Hosts.cmake)
 endif()
 if(SENDCHECK_TOOLKIT OR SENDCHECK_RUNTIME_TARGET)

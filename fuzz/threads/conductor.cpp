@@ -154,7 +154,8 @@ private:
   }
 
   void work(Lane& lane, Worker& worker) {
-    prctl(PR_SET_NAME, ("thread " + std::to_string(lane.thread)).c_str()); // For backtraces.
+    // For backtraces.
+    own_system_call(SYS_prctl, PR_SET_NAME, ("thread " + std::to_string(lane.thread)).c_str());
     lane.own = &worker;
     lane.stack_base = static_cast<const char*>(__builtin_frame_address(0));
     if (!stage_.is_scheduled) {
@@ -218,6 +219,15 @@ private:
     Watchdog watchdog(worker);
     watchdog.silence(progress(), {});
     worker.give_turn();
+    // On one core, the thread has now had its turn or has blocked, and no clock has been waited
+    // for.
+    sched_yield();
+    if (worker.has_handed_back({})) {
+      return stage_.tick();
+    }
+    if (!is_alone && worker.activity() == Worker::Activity::waiting) {
+      worker.interrupt();
+    }
     while (!worker.has_handed_back(poll_interval)) {
       stage_.tick();
       const nanoseconds silence = watchdog.silence(progress(), poll_interval);

@@ -231,7 +231,10 @@ void find_meeting_places() {
 }
 
 void watch_meeting_places() {
-  imports().redirect();
+  static bool is_watching = false;
+  if (!std::exchange(is_watching, true)) {
+    imports().redirect();
+  }
 }
 
 void WatchedLock::lock() {

@@ -1,11 +1,12 @@
 #include "fuzz/threads/stepper.h"
 
+#include "fuzz/threads/worker.h"
 #include "scenario/limits.h"
+#include "support/loaded_libraries.h"
 
 #include <atomic>
 #include <cerrno>
 #include <csignal>
-#include <link.h>
 #include <span>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -19,16 +20,22 @@ constexpr std::uint8_t breakpoint_instruction = 0xcc;
 
 std::atomic<volatile std::uint8_t*> breakpoint = nullptr;
 std::uint8_t byte_under_breakpoint = 0;
+bool is_prepared = false;
 std::atomic<std::uint64_t> watched_instructions = 0;
 
 thread_local std::atomic<Stepper*> stepper = nullptr;
 thread_local std::atomic<bool> is_watched = false;
 
-void set_breakpoint(std::uintptr_t address) {
-  const std::uintptr_t page = address - address % static_cast<std::uintptr_t>(getpagesize());
-  if (mprotect(reinterpret_cast<void*>(page), 1, PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
+void make_writable(std::uintptr_t begin, std::uintptr_t end) {
+  const std::uintptr_t page = begin - begin % static_cast<std::uintptr_t>(getpagesize());
+  if (!is_prepared && mprotect(reinterpret_cast<void*>(page), end - page,
+                               PROT_READ | PROT_WRITE | PROT_EXEC) != 0) {
     std::raise(SIGKILL); // As for a lack of memory: the machine's fault, not the runtime's.
   }
+}
+
+void set_breakpoint(std::uintptr_t address) {
+  make_writable(address, address + 1);
   breakpoint = reinterpret_cast<std::uint8_t*>(address);
   byte_under_breakpoint = *breakpoint;
   *breakpoint = breakpoint_instruction;
@@ -86,29 +93,38 @@ struct TrapHandler {
 
 CodeRange CodeRange::around(const void* address) {
   CodeRange range{reinterpret_cast<std::uintptr_t>(address), 0};
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t, void* data) {
-        auto& found = *static_cast<CodeRange*>(data);
-        for (const auto& segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
-          const std::uintptr_t begin = library->dlpi_addr + segment.p_vaddr;
-          if (segment.p_type == PT_LOAD && found.begin - begin < segment.p_memsz) {
-            found = {begin, begin + segment.p_memsz};
-            return 1;
-          }
-        }
-        return 0;
-      },
-      &range);
+  for_each_loaded_library([&](const dl_phdr_info& library) {
+    for (const auto& segment : std::span(library.dlpi_phdr, library.dlpi_phnum)) {
+      const std::uintptr_t begin = library.dlpi_addr + segment.p_vaddr;
+      if (segment.p_type == PT_LOAD && range.begin - begin < segment.p_memsz) {
+        range = {begin, begin + segment.p_memsz};
+      }
+    }
+  });
   return range;
+}
+
+static void catch_traps() {
+  if (!is_prepared) {
+    struct sigaction action = {};
+    action.sa_sigaction = TrapHandler::on_trap;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+    sigaddset(&action.sa_mask, Worker::interrupt_signal);
+    sigaction(SIGTRAP, &action, nullptr);
+  }
+}
+
+void Stepper::prepare(CodeRange code) {
+  if (can_single_step && code.end != 0) {
+    catch_traps();
+    make_writable(code.begin, code.end);
+    is_prepared = true;
+  }
 }
 
 Stepper::Stepper(CodeRange code, std::optional<std::uint32_t> only, Visit visit)
     : code_(code), has_breakpoint_(only.has_value()), visit_(std::move(visit)) {
-  struct sigaction action = {};
-  action.sa_sigaction = TrapHandler::on_trap;
-  action.sa_flags = SA_SIGINFO;
-  sigfillset(&action.sa_mask);
-  sigaction(SIGTRAP, &action, nullptr);
+  catch_traps();
   if (only) {
     set_breakpoint(code.begin + *only);
   }

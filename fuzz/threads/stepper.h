@@ -38,6 +38,9 @@ public:
   Stepper& operator=(const Stepper&) = delete;
   ~Stepper();
 
+  /// Asks of the kernel now what any Stepper for that code would.
+  static void prepare(CodeRange code);
+
   /// Counts the watched instructions of all threads, in `code` or elsewhere.
   static std::uint64_t instructions();
 

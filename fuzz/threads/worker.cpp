@@ -4,12 +4,12 @@
 #include <csignal>
 #include <cstdlib>
 #include <sys/syscall.h>
+#include <utility>
 
 namespace sendcheck::fuzz {
 namespace {
 
-constexpr int interrupt_signal = SIGUSR2;
-
+bool is_prepared = false;
 thread_local Worker* current = nullptr;
 
 timespec deadline_in(std::chrono::nanoseconds wait) {
@@ -19,20 +19,30 @@ timespec deadline_in(std::chrono::nanoseconds wait) {
 
 } // namespace
 
+void Worker::prepare() {
+  if (!std::exchange(is_prepared, true)) {
+    struct sigaction action = {};
+    action.sa_handler = on_interrupt;
+    action.sa_flags = SA_RESTART | SA_ONSTACK;
+    sigaction(interrupt_signal, &action, nullptr);
+  }
+}
+
 Worker::Worker(std::function<void(Worker&)> work) : work_(std::move(work)) {
   sem_init(&turn_, 0, 0);
   sem_init(&handed_back_, 0, 0);
-  struct sigaction action = {};
-  action.sa_handler = on_interrupt;
-  action.sa_flags = SA_RESTART;
-  sigaction(interrupt_signal, &action, nullptr);
+  prepare();
   const auto start = [](void* worker) -> void* {
     current = static_cast<Worker*>(worker);
     current->id_ = gettid();
     current->work_(*current);
     return nullptr;
   };
-  if (pthread_create(&thread_, nullptr, start, this) != 0) {
+  if (!Seat::spare.empty()) {
+    seat_ = &std::exchange(Seat::spare, Seat::spare.subspan(1)).front();
+    thread_ = seat_->thread();
+    seat_->assign(start, this);
+  } else if (pthread_create(&thread_, nullptr, start, this) != 0) {
     std::raise(SIGKILL); // As for a lack of memory: the machine's fault, not the runtime's.
   }
 }
@@ -71,7 +81,8 @@ void Worker::give_turn() {
 
 bool Worker::has_handed_back(std::chrono::nanoseconds wait) {
   const timespec deadline = deadline_in(wait);
-  return sem_timedwait(&handed_back_, &deadline) == 0;
+  return (wait.count() == 0 ? sem_trywait(&handed_back_)
+                            : sem_timedwait(&handed_back_, &deadline)) == 0;
 }
 
 void Worker::interrupt() {
@@ -86,7 +97,9 @@ void Worker::release() {
 
 bool Worker::join(std::chrono::nanoseconds wait) {
   const timespec deadline = deadline_in(wait);
-  is_joined_ = is_joined_ || pthread_timedjoin_np(thread_, nullptr, &deadline) == 0;
+  is_joined_ =
+      is_joined_ || (seat_ != nullptr ? seat_->await_rest(wait)
+                                      : pthread_timedjoin_np(thread_, nullptr, &deadline) == 0);
   return is_joined_;
 }
 

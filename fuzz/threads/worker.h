@@ -1,6 +1,7 @@
 // One thread of a concurrent block, as its conductor sees it.
 #pragma once
 
+#include "support/seat.h"
 #include "support/task.h"
 
 #include <atomic>
@@ -20,6 +21,11 @@ public:
     sleeping, ///< In a system call that may end of its own accord.
     waiting,  ///< Until another thread wakes it.
   };
+
+  static constexpr int interrupt_signal = SIGUSR2;
+
+  /// What the first worker of a process would otherwise ask of the kernel.
+  static void prepare();
 
   explicit Worker(std::function<void(Worker&)> work);
   Worker(const Worker&) = delete;
@@ -51,6 +57,7 @@ private:
   sem_t turn_{}, handed_back_{};
   std::atomic<bool> has_turn_ = false, is_interrupted_ = false, is_released_ = false;
   std::atomic<pid_t> id_ = 0;
+  Seat* seat_ = nullptr; ///< Null if it has a new thread.
   pthread_t thread_{};
   bool is_joined_ = false;
 };

@@ -187,7 +187,7 @@ Outset Model::admit_concurrent_steps() {
     }
   };
 
-  if (const Difference* no_threads = profile_.has("no-threads")) {
+  if (const Difference* no_threads = quirks_.has("no-threads")) {
     prediction_.undefined.push_back(lacking(steps.front(), *no_threads));
   }
   if (steps.size() > limits::block_steps) {
@@ -207,8 +207,8 @@ Outset Model::admit_concurrent_steps() {
   }
 
   // Under another schedule, a resolver may be asked what this one never asks it.
-  const Difference* trusts = profile_.has("no-resolver-no-with-method");
-  trusts = trusts != nullptr ? trusts : profile_.has("no-resolver-yes-without-method");
+  const Difference* trusts = quirks_.has("no-resolver-no-with-method");
+  trusts = trusts != nullptr ? trusts : quirks_.has("no-resolver-yes-without-method");
   for (Class& any : classes_) {
     for (const Side side : {Side::instance, Side::meta}) {
       const Found found = find_inherited(any.meta, resolver_for(side).selector);

@@ -25,17 +25,17 @@ Found Model::look_up(Node& start, SelectorId selector, Purpose purpose) {
   in_use_.push_back(start.owner);
   const bool was_initialized = start.owner->is_initialized();
   if (purpose == Purpose::send ||
-      (purpose == Purpose::responds && profile_.has("responds-initializes"))) {
+      (purpose == Purpose::responds && quirks_.has("responds-initializes"))) {
     initialize(*start.owner); // 7, 15: the start class, not the receiver's.
   }
   Found found = find_inherited(start, selector);
-  if (found && declared_.contains(selector) && profile_.has("types-select-methods")) {
+  if (found && declared_.contains(selector) && quirks_.has("types-select-methods")) {
     found = choose_by_types(start, selector);
   }
   observer_.searched(start, selector, found, purpose);
-  if (!found && purpose != Purpose::probe && !profile_.has("never-resolves") &&
-      !(purpose == Purpose::responds && profile_.has("responds-skips-resolver")) &&
-      !(purpose == Purpose::get_method && profile_.has("method-skips-resolver"))) {
+  if (!found && purpose != Purpose::probe && !quirks_.has("never-resolves") &&
+      !(purpose == Purpose::responds && quirks_.has("responds-skips-resolver")) &&
+      !(purpose == Purpose::get_method && quirks_.has("method-skips-resolver"))) {
     const Resolution resolution = decide_resolution(start, selector, purpose);
     observer_.resolution_started(start, selector, resolution);
     const Finally ended{[this] { observer_.resolution_ended(); }};
@@ -82,7 +82,7 @@ void Model::initialize(Class& target) {
     }
     observer_.initialization_ended(target);
   }};
-  if (!profile_.has("initialize-only-if-present") ||
+  if (!quirks_.has("initialize-only-if-present") ||
       find_inherited(target.meta, initialize_selector)) {
     // 16
     send({&target, Receiver::Kind::class_object}, target.meta, initialize_selector, no_selector);
@@ -126,7 +126,7 @@ Resolution Model::decide_resolution(Node& start, SelectorId selector, Purpose pu
 void Model::resolve(Node& start, SelectorId selector) {
   if (start.side == Side::meta) {
     send_resolver(start.owner->instance, resolve_class_selector, start, selector); // 23
-    if (profile_.has("no-metaclass-resolver") || look_up(start, selector, Purpose::probe)) {
+    if (quirks_.has("no-metaclass-resolver") || look_up(start, selector, Purpose::probe)) {
       return;
     }
   }
@@ -141,8 +141,8 @@ void Model::send_resolver(Node& receiver, SelectorId resolver, Node& start, Sele
       receiver.side == Side::meta ? Receiver::Kind::metaclass_object : Receiver::Kind::class_object;
   const bool claims = send({receiver.owner, kind}, *receiver.isa, resolver, missing); // 30
   // 22: the result does not matter, except to a runtime that takes it at its word.
-  const Difference* trusts = claims ? profile_.has("no-resolver-yes-without-method")
-                                    : profile_.has("no-resolver-no-with-method");
+  const Difference* trusts = claims ? quirks_.has("no-resolver-yes-without-method")
+                                    : quirks_.has("no-resolver-no-with-method");
   if (trusts != nullptr && claims != static_cast<bool>(find_inherited(start, missing))) {
     prediction_.undefined.push_back(lacking(*step_, *trusts));
   }

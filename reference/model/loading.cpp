@@ -37,8 +37,8 @@ void Model::schedule_load(std::vector<PendingLoad>& queue, Class& target,
     }
     const bool is_of_class = &queue == &class_loads_;
     const bool waits =
-        !is_of_class && target.is_loading && profile_.has("category-load-waits-for-class");
-    if (entries_in_step_ != 0 && profile_.has("nested-load-runs-at-once") && !waits) {
+        !is_of_class && target.is_loading && quirks_.has("category-load-waits-for-class");
+    if (entries_in_step_ != 0 && quirks_.has("nested-load-runs-at-once") && !waits) {
       const bool was_calling = std::exchange(calling_loads_, true);
       const auto earlier = std::ssize(category_loads_);
       call_load({&target, load}, is_of_class);
@@ -83,7 +83,7 @@ void Model::perform(const LoadClass& step) {
   Class& added = create(step.target, step.superclass, Class::Origin::compiled);
   attach(added, step.entries);
   if (step.superclass == no_class && !find_own(added.meta, initialize_selector) &&
-      !profile_.has("initialize-only-if-present")) {
+      !quirks_.has("initialize-only-if-present")) {
     added.meta.lists.add({nullptr, {{initialize_selector, runtime_imp}}}); // 17
   }
   schedule_load(class_loads_, added, step.entries);
@@ -122,7 +122,7 @@ void Model::call_loads_in_any_order() {
     const PendingLoad load = *next;
     queue->erase(next);
     if (bodies_[index_of(load.imp)] != nullptr) {
-      const Difference* is_free = profile_.has("load-order-is-free");
+      const Difference* is_free = quirks_.has("load-order-is-free");
       prediction_.undefined.push_back(
           is_free != nullptr ? lacking(*step_, *is_free)
                              : Undefined{step_, "a +load can have no body where several images "
@@ -149,7 +149,7 @@ void Model::perform(const EndImage& /*step*/) {
   for (const Step* member : in_dependency_order(launch.members)) {
     run_step(*member, member->action);
   }
-  if (launch.images > 1 || (launch.members.size() > 1 && profile_.has("load-order-is-free"))) {
+  if (launch.images > 1 || (launch.members.size() > 1 && quirks_.has("load-order-is-free"))) {
     call_loads_in_any_order();
   }
   call_loads();

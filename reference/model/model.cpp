@@ -12,11 +12,12 @@ namespace sendcheck::reference {
 using namespace scenario;
 
 Model::Model(const Scenario& scenario, const Profile& profile, Observer& observer, Events observed)
-    : scenario_(scenario), profile_(profile), observer_(observer), observed_(observed),
-      bodies_(bodies_by_imp(scenario)), misses_(profile.miss_memory),
+    : scenario_(scenario), profile_(profile), quirks_(profile), observer_(observer),
+      observed_(observed), bodies_(bodies_by_imp(scenario)), misses_(profile.miss_memory),
       by_name_(scenario.names.classes.size()),
       selector_count_(scenario.names.selectors.size() - fixed_selector_count),
       has_threads_(is_concurrent(scenario)) {
+  prediction_.trace.reserve(4 * scenario.steps.size());
   prediction_.imps.resize(scenario.names.imps.size());
 }
 
@@ -129,7 +130,7 @@ void Model::refuse(std::string cause) {
 }
 
 void Model::refuse_for(Quirk quirk) {
-  if (const Difference* difference = profile_.has(quirk)) {
+  if (const Difference* difference = quirks_.has(quirk)) {
     prediction_.undefined.push_back(lacking(*step_, *difference));
   }
 }

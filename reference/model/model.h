@@ -200,11 +200,12 @@ private:
   // lacking.cpp
   [[nodiscard]] std::optional<Undefined> why_lacking(const scenario::Step& step,
                                                      const scenario::Action& action) const;
-  [[nodiscard]] bool needs(const scenario::Action& action, Quirk quirk) const;
+  [[nodiscard]] const Difference* first_lack(const scenario::Action& action) const;
   static Undefined lacking(const scenario::Step& step, const Difference& difference);
 
   const scenario::Scenario& scenario_;
   const Profile& profile_;
+  Quirks quirks_;
   Observer& observer_;
   scenario::Events observed_;
   std::vector<const scenario::Body*> bodies_;

@@ -66,7 +66,7 @@ public:
   consteval Quirk(const char* name) : Quirk(named(name).value()) {}
 
   static constexpr std::optional<Quirk> named(std::string_view name) {
-    for (std::size_t index = 0; index < quirk_names.size() + scenario::step_kind_count; ++index) {
+    for (std::size_t index = 0; index < count; ++index) {
       if (!name.empty() && Quirk(index).name() == name) {
         return Quirk(index);
       }
@@ -78,7 +78,10 @@ public:
                ? quirk_names[index_]
                : scenario::step_table.rows[index_ - quirk_names.size()].lack;
   }
+  [[nodiscard]] constexpr std::size_t index() const { return index_; }
   bool operator==(const Quirk&) const = default;
+
+  static constexpr std::size_t count = quirk_names.size() + scenario::step_kind_count;
 
 private:
   explicit constexpr Quirk(std::size_t index) : index_(index) {}
@@ -104,6 +107,33 @@ struct Profile {
     return std::ranges::any_of(
         differences, [&](const Difference& any) { return any.quirk.name() == step.lack; });
   }
+};
+
+/// A profile's differences, for one who asks at each step.
+class Quirks {
+public:
+  explicit Quirks(const Profile& profile) {
+    for (const Difference& difference : profile.differences) {
+      const Difference*& slot = by_index_[difference.quirk.index()];
+      slot = slot != nullptr ? slot : &difference;
+    }
+  }
+
+  [[nodiscard]] const Difference* has(Quirk quirk) const { return by_index_[quirk.index()]; }
+  /// Null if the runtime has that kind of step.
+  [[nodiscard]] const Difference* lack_of(scenario::StepKind kind) const {
+    static constexpr auto lacks = [] {
+      std::array<std::optional<Quirk>, scenario::step_kind_count> all;
+      std::ranges::transform(scenario::step_table.rows, all.begin(), Quirk::named,
+                             &scenario::Facts::lack);
+      return all;
+    }();
+    const std::optional<Quirk>& quirk = lacks[scenario::index_of(kind)];
+    return quirk ? has(*quirk) : nullptr;
+  }
+
+private:
+  std::array<const Difference*, Quirk::count> by_index_{};
 };
 
 } // namespace sendcheck::reference

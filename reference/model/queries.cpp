@@ -31,7 +31,7 @@ void Model::report_method(const Node& asked, const Definition& method) {
        .self = {asked.side == Side::meta ? Receiver::Kind::class_object : Receiver::Kind::instance,
                 asked.owner->name},
        .selector = method.selector,
-       .imp = profile_.has("methods-hide-imps") ? no_imp : method.imp,
+       .imp = quirks_.has("methods-hide-imps") ? no_imp : method.imp,
        // A runtime chooses the types of its own methods.
        .detail = is_fixed(method.selector) ? 0 : method.types});
 }
@@ -88,7 +88,7 @@ void Model::perform(const GetLinks& step) {
   report(Relation::class_identity, &target.instance);
   report(Relation::metaclass_identity, &target.meta);
   report(Relation::superclass, target.instance.superclass);
-  const bool hangs_on_object = profile_.has("metaclasses-hang-on-object") != nullptr;
+  const bool hangs_on_object = quirks_.has("metaclasses-hang-on-object") != nullptr;
   if (!hangs_on_object || target.instance.superclass != nullptr) {
     report(Relation::superclass_of_metaclass, target.meta.superclass);
   }
@@ -104,7 +104,7 @@ void Model::perform(const GetClass& step) {
 
 // 70: turning the message log on empties every cache.
 void Model::perform(const AuditCalls& /*step*/) {
-  if (!profile_.has("no-flush")) {
+  if (!quirks_.has("no-flush")) {
     perform(Flush{no_class});
   }
   record({Event::Kind::yes});

@@ -63,7 +63,7 @@ void Model::perform(const Register& step) {
   Class& target = named(step.target);
   target.origin = Class::Origin::registered;
   if (const Found load = find_own(target.meta, load_selector);
-      load && is_named(load.imp()) && profile_.has("register-calls-load")) {
+      load && is_named(load.imp()) && quirks_.has("register-calls-load")) {
     may_throw_ = false;
     schedule_load(class_loads_, target, std::array{Entry{load_method, load.imp()}});
   }
@@ -154,12 +154,12 @@ void Model::perform(const Reparent& step) {
     set_superclass(target.side(side), &named(step.superclass).side(side));
     flush(target.side(side));
   }
-  if (profile_.has("reparent-moves-metaclass-isa")) {
+  if (quirks_.has("reparent-moves-metaclass-isa")) {
     for (Node* node : subtree(target.meta)) {
       node->isa = named(step.superclass).meta.isa;
     }
   }
-  if (profile_.has("reparent-initializes") && old != step.superclass &&
+  if (quirks_.has("reparent-initializes") && old != step.superclass &&
       target.initialization != Class::Initialization::not_started) {
     const auto earlier = std::ssize(prediction_.trace);
     initialize(named(step.superclass));
@@ -168,7 +168,7 @@ void Model::perform(const Reparent& step) {
             prediction_.trace.begin() + earlier, prediction_.trace.end(), [&](const Event& event) {
               return event.kind == Event::Kind::entered && bodies_[index_of(event.imp)] != nullptr;
             })) {
-      prediction_.undefined.push_back(lacking(*step_, *profile_.has("reparent-initializes")));
+      prediction_.undefined.push_back(lacking(*step_, *quirks_.has("reparent-initializes")));
     }
   }
   record({.kind = Event::Kind::old_class,
@@ -229,7 +229,7 @@ void Model::perform(const SetClass& step) {
   Class& next = named(step.other);
   pinned_.push_back(&instance(step.target));
   moved_.push_back(&named(step.target));
-  if (!profile_.has("setclass-skips-initialize")) {
+  if (!quirks_.has("setclass-skips-initialize")) {
     initialize(next);
   }
   const Node* old = std::exchange(instance(step.target).isa, &next.instance);

@@ -39,11 +39,19 @@ std::optional<std::string> Model::why_undefined(const Action& action) const {
 
   std::optional<std::string> cause;
   for_each_name(action, [&](ClassId used, Role role) {
-    cause = cause || !must_exist(role) ? cause : why_unusable(used);
-    cause = cause ? cause : why_not_as(used, role, action);
+    if (!cause && must_exist(role)) {
+      cause = why_unusable(used);
+    }
+    if (!cause) {
+      cause = why_not_as(used, role, action);
+    }
   });
-  cause = cause ? cause : why_object_unfit(action);
-  cause = cause ? cause : why_call_unfit(action);
+  if (!cause) {
+    cause = why_object_unfit(action);
+  }
+  if (!cause) {
+    cause = why_call_unfit(action);
+  }
   if (cause) {
     return cause;
   }

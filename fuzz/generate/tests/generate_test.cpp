@@ -124,11 +124,13 @@ TEST(Mutator, SameSeedGivesSameScenario) {
 
 TEST(Mutator, PrintWithinRespectsItsLimit) {
   for (std::size_t index = 0; index < 100; ++index) {
-    const Scenario& scenario = sample()[index];
+    Scenario scenario = sample()[index];
     const std::string whole = print(scenario);
     EXPECT_EQ(print_within(scenario, whole.size(), profile), whole);
     for (const std::size_t limit : {std::size_t{0}, whole.size() / 3, whole.size() - 1}) {
-      const std::string text = print_within(scenario, limit, profile);
+      Scenario shortened = scenario;
+      const std::string text = print_within(shortened, limit, profile);
+      EXPECT_EQ(text, print(shortened));
       EXPECT_LE(text.size(), limit);
       EXPECT_TRUE(reference::predict(parsed(text), profile).undefined.empty()) << text;
     }
