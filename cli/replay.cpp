@@ -23,7 +23,9 @@ std::string explored(const fs::path& file, const fuzz::Extent& extent) {
     return {};
   }
   const std::string which =
-      extent.is_sampled
+      extent.stops != 0
+          ? fmt::format("all {} stops, but for those that cannot differ", extent.stops)
+      : extent.is_sampled
           ? fmt::format("all with up to {} preemptions, and a sample of those with more",
                         extent.all_up_to)
           : fmt::format("all with up to {} preemptions", scenario::limits::preemptions);

@@ -23,6 +23,9 @@ endif()
 
 if(SENDCHECK_TOOLKIT)
   find_package(nlohmann_json REQUIRED)
+  pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone)
+  sendcheck_library(sendcheck_decode FOLDERS decode LINK sendcheck_engine)
+  target_link_libraries(sendcheck_decode PRIVATE PkgConfig::capstone)
   file(GLOB files CONFIGURE_DEPENDS program/snippets/*.in)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   foreach(file IN LISTS files)
@@ -35,7 +38,7 @@ if(SENDCHECK_TOOLKIT)
     SOURCES ${CMAKE_CURRENT_BINARY_DIR}/snippet_files.cpp 
     LINK sendcheck_engine sendcheck_escaping sendcheck_symbols)
   sendcheck_library(sendcheck_campaign UNOPTIMIZED FOLDERS store campaign
-    LINK sendcheck_job sendcheck_known sendcheck_program sendcheck_symbols nlohmann_json::nlohmann_json)
+    LINK sendcheck_job sendcheck_decode sendcheck_known sendcheck_program sendcheck_symbols nlohmann_json::nlohmann_json)
 endif()
 add_subdirectory(targets)
 

@@ -99,7 +99,7 @@ private:
       intake_.take_stored(file, is_over(), options_.threads != ThreadShare::none);
     }
     for (bool running = true; running;) {
-      running = jobs_.attend_all(result_.troubles);
+      running = jobs_.attend_all(result_.troubles, is_race_due() ? 1ms : 50ms);
       report_progress();
       if (is_race_due()) {
         const auto before = elapsed_;

@@ -77,9 +77,10 @@ void JobPool::start(JobProcess& job) {
   job.start(std::move(command));
 }
 
-void JobPool::attend(JobProcess& job, std::vector<std::string>& troubles) {
+void JobPool::attend(JobProcess& job, std::vector<std::string>& troubles,
+                     std::chrono::milliseconds wait) {
   job.state().abandoning = Interruption::happened();
-  const std::optional<JobProcess::End> end = job.attend(is_stopping_);
+  const std::optional<JobProcess::End> end = job.attend(is_stopping_, wait);
   for (const fs::path& file : files_in(job.folder() / "inbox")) {
     intake_.take_finding(read_file(file));
     fs::remove(file);
@@ -104,10 +105,10 @@ void JobPool::attend(JobProcess& job, std::vector<std::string>& troubles) {
   }
 }
 
-bool JobPool::attend_all(std::vector<std::string>& troubles) {
+bool JobPool::attend_all(std::vector<std::string>& troubles, std::chrono::milliseconds wait) {
   for (JobProcess& job : jobs_) {
     if (job.is_running()) {
-      attend(job, troubles);
+      attend(job, troubles, wait);
     }
   }
   return std::ranges::any_of(jobs_, &JobProcess::is_running);

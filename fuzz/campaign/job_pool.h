@@ -19,8 +19,8 @@ public:
   void steer_from(Signature signature);
 
   void start_all();
-  /// Waits a moment for each job, and starts it again if it died. Returns whether any still runs.
-  bool attend_all(std::vector<std::string>& troubles);
+  /// Waits for each job, and starts it again if it died. Returns whether any still runs.
+  bool attend_all(std::vector<std::string>& troubles, std::chrono::milliseconds wait);
   /// No job begins another scenario.
   void stop();
 
@@ -31,7 +31,7 @@ public:
 
 private:
   void start(JobProcess& job);
-  void attend(JobProcess& job, std::vector<std::string>& troubles);
+  void attend(JobProcess& job, std::vector<std::string>& troubles, std::chrono::milliseconds wait);
 
   const CampaignOptions& options_;
   const Subject& subject_;

@@ -58,8 +58,8 @@ void JobProcess::watch(std::chrono::milliseconds interval) {
   }
 }
 
-std::optional<JobProcess::End> JobProcess::attend(bool is_stopping) {
-  constexpr auto interval = 50ms;
+std::optional<JobProcess::End> JobProcess::attend(bool is_stopping,
+                                                  std::chrono::milliseconds interval) {
   if (is_stopping) {
     state().stopping = true;
     child_->send(SIGUSR1); // libFuzzer finishes its input, then exits.

@@ -33,8 +33,8 @@ public:
     std::vector<std::filesystem::path> artifacts = {}; ///< The new ones.
   };
 
-  /// Waits a moment. A job that shows no sign of life for too long is ended.
-  std::optional<End> attend(bool is_stopping);
+  /// Waits for at most `interval`. A job that shows no sign of life for too long is ended.
+  std::optional<End> attend(bool is_stopping, std::chrono::milliseconds interval);
 
 private:
   void watch(std::chrono::milliseconds interval);

@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/neighbours.h"
 #include "fuzz/campaign/target.h"
+#include "fuzz/decode/decoder.h"
 #include "fuzz/symbols/line_counts.h"
 #include "scenario/parts.h"
 #include "scenario/printer.h"
@@ -48,6 +49,7 @@ Triage::Triage(Subject subject)
                                : std::nullopt),
       time_to_load_(std::chrono::steady_clock::now() - created_), examiner_(bench_) {
   count_lines_if_asked();
+  use_decoder();
   if (!subject_.known.empty()) {
     known_ = load_known(subject_.known, installation::corpus("known") / subject_.runtime.kind,
                         bench_, examiner_.recognizer(),

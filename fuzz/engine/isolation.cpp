@@ -96,7 +96,7 @@ Run Isolation::perform(const Scenario& scenario, const reference::Prediction& pr
 Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& prediction,
                        const RunOptions& options, nanoseconds patience) {
   const auto clear_log = [&] {
-    if (log_.clear(prediction.trace.size(), options.counters)) {
+    if (log_.clear(prediction.trace.size(), options)) {
       drop_rewinders();
     }
   };
@@ -110,6 +110,7 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
     clear_log();
     const std::optional<End> end = run_and_rewind(scenario, certain, options, patience);
     Run run = read_log(end.value_or(End()), options);
+    run.snapshot = snapshots_;
     if (end && (run.ending != Symptom::hang || !is_shown())) { // Only a fork shows where it hangs.
       return run;
     }
@@ -169,7 +170,8 @@ Isolation::End Isolation::run_in_fork(const Scenario& scenario, Events certain,
       log_.stack().catch_crashes(save_line_counts);
     }
     if (!log_.execute(scenario, certain, adapter_, options.counters,
-                      {patience, options.waypoint, asks_threads})) {
+                      {patience, options.waypoint, asks_threads,
+                       options.notes_accesses && decode_accesses != nullptr})) {
       return 1;
     }
     log_.finish(Enclosure::has_strays());
@@ -202,6 +204,7 @@ void Isolation::start_rewinder(bool with_threads) {
     return 0;
   };
   ++processes_;
+  ++snapshots_;
   rewinders_[with_threads].emplace(Rewinder::Duties{prepare, work, [this] { log_.tick(); },
                                                     code_ != nullptr ? &log_.stack() : nullptr,
                                                     with_threads ? limits::threads : 0});
@@ -213,7 +216,8 @@ std::optional<Isolation::End> Isolation::run_and_rewind(const Scenario& scenario
   constexpr std::size_t usual_bytes = 1 << 18;
   Packer request;
   request(scenario, Trace(certain.begin(), certain.end()), options.counters,
-          RunLog::Manner{patience, options.waypoint});
+          RunLog::Manner{patience, options.waypoint, false,
+                         options.notes_accesses && decode_accesses != nullptr});
   if (make_room(request_, std::max(request.bytes().size(), usual_bytes))) {
     drop_rewinders();
   }

@@ -53,7 +53,7 @@ private:
   std::chrono::nanoseconds longest_silence_{}; ///< Of the last attempt.
   std::size_t hangs_believed_ = 0, next_hang_doubted_ = 0;
   bool has_hung_for_good_ = false;
-  std::uint64_t processes_ = 0;
+  std::uint64_t processes_ = 0, snapshots_ = 0;
   CodeMap* code_;
   RunLog log_;
   bool can_rewind_;

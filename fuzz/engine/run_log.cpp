@@ -21,7 +21,7 @@ struct RunLog::Head {
   std::atomic<bool> finished;
   std::atomic<bool> ran_out_of_memory; ///< In sendcheck's own code.
   std::atomic<bool> left_strays;
-  std::size_t path_size;
+  std::size_t path_size, glimpse_count;
   std::array<char, 1024> locks;
   CrashStack stack;
   std::uint32_t path[limits::stop];
@@ -31,6 +31,8 @@ namespace {
 
 // Room for the longest lawful trace, and for one more step that goes astray.
 constexpr std::size_t most_events = limits::events + (std::size_t{1} << 20);
+
+constexpr std::size_t most_glimpses = 2 * limits::stop;
 
 constexpr off_t output_kept = 32768;
 
@@ -80,6 +82,12 @@ public:
   }
   [[nodiscard]] std::optional<Waypoint> waypoint() const override { return manner_.waypoint; }
   void passed(std::uint32_t offset) override { head_.path[head_.path_size++] = offset; }
+  [[nodiscard]] bool takes_glimpses() const override { return manner_.takes_glimpses; }
+  void glimpsed(const Glimpse& glimpse) override {
+    if (head_.glimpse_count < most_glimpses) {
+      (&log_.glimpses_->as<Glimpse>())[head_.glimpse_count++] = glimpse;
+    }
+  }
   [[nodiscard]] std::chrono::nanoseconds patience() const override { return manner_.patience; }
 
 private:
@@ -99,15 +107,17 @@ RunLog::~RunLog() {
   close(output_);
 }
 
-bool RunLog::clear(std::size_t predicted_events, const TargetCounters& counters) {
+bool RunLog::clear(std::size_t predicted_events, const RunOptions& options) {
   Head& log = head();
-  log.ticks = log.size = log.path_size = 0;
+  log.ticks = log.size = log.path_size = log.glimpse_count = 0;
   log.started = log.finished = log.ran_out_of_memory = log.left_strays = false;
   log.stack.clear();
   log.locks[0] = '\0';
   log.capacity = std::min(most_events, 2 * predicted_events + 65536);
-  const bool have_events_moved = make_room(events_, log.capacity * sizeof(Event));
-  return make_room(carried_counters_, line_up(counters, [](auto, auto) {})) || have_events_moved;
+  bool has_moved = make_room(events_, log.capacity * sizeof(Event));
+  has_moved |= make_room(carried_counters_, line_up(options.counters, [](auto, auto) {}));
+  has_moved |= options.notes_accesses && make_room(glimpses_, most_glimpses * sizeof(Glimpse));
+  return has_moved;
 }
 
 std::span<Event> RunLog::events() const {
@@ -193,6 +203,10 @@ Run RunLog::read(std::optional<Ending> ending, const TargetCounters& counters) c
           .output = take_output(),
           .path = {log.path, log.path + std::min(log.path_size, limits::stop)},
           .has_started = log.started};
+  if (log.glimpse_count != 0 && log.finished) {
+    run.accesses =
+        accesses_in({&glimpses_->as<Glimpse>(), std::min(log.glimpse_count, most_glimpses)});
+  }
   if (!ending) {
     run.ending = Symptom::hang;
   } else if (ending->signal == SIGKILL || log.ran_out_of_memory) {

@@ -16,7 +16,7 @@ public:
 
   /// Makes it ready for a run. Returns whether its memory has moved, which earlier forks do not
   /// see.
-  bool clear(std::size_t predicted_events, const TargetCounters& counters);
+  bool clear(std::size_t predicted_events, const RunOptions& options);
 
   // In the isolated process.
 
@@ -24,6 +24,7 @@ public:
     std::chrono::nanoseconds patience;
     std::optional<Waypoint> waypoint = {};
     bool asks_threads = false; ///< Stuck threads are to note their calls.
+    bool takes_glimpses = false;
   };
   void take_over_output() const;
   /// Returns whether the scenario came to its end.
@@ -54,7 +55,7 @@ private:
   [[nodiscard]] std::string take_output() const;
 
   SharedMemory head_;
-  std::optional<SharedMemory> events_, carried_counters_;
+  std::optional<SharedMemory> events_, carried_counters_, glimpses_;
   int output_;
 };
 

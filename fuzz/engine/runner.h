@@ -17,6 +17,7 @@ struct RunOptions {
   std::optional<Waypoint> waypoint = {};
   bool is_whole = false; ///< Go on after a step that departs from the model.
   Process process = Process::usual;
+  bool notes_accesses = false; ///< Of the explored step, or else of the others while it stops.
   std::chrono::nanoseconds least_patience = {};
 };
 

@@ -1,5 +1,6 @@
 #include "fuzz/engine/schedules.h"
 
+#include "fuzz/engine/stop_cover.h"
 #include "scenario/packing.h"
 #include "scenario/threads.h"
 #include "support/sanitizer.h"
@@ -111,8 +112,10 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
   const Process process = explores ? Process::rewound : Process::usual;
   const auto never_reached =
       exploration.only ? std::optional(Waypoint{*exploration.only, UINT32_MAX}) : std::nullopt;
-  Run first =
-      runner.run_once(scenario, prediction, {.waypoint = never_reached, .process = process});
+  Run first = runner.run_once(scenario, prediction,
+                              {.waypoint = never_reached,
+                               .process = process,
+                               .notes_accesses = explores && !exploration.only});
   if (fails(first)) {
     return first;
   }
@@ -122,16 +125,25 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
       return run;
     }
   }
-  for (const std::uint32_t stop : likely_first(exploration.choose(first.path), scenario)) {
-    const auto before = std::span(first.path).first(stop);
-    const auto visit = static_cast<std::uint32_t>(std::ranges::count(before, before.back()));
-    Run run = runner.run_once(scenario, prediction,
-                              {.waypoint = {{before.back(), visit}}, .process = process});
-    run.stop = stop;
-    if (fails(run)) {
-      return run;
+  StopCover cover(first);
+  Extent extent{.schedules = explores ? 1U : 0U, .stops = first.path.size()};
+  for (const std::uint32_t wanted : likely_first(exploration.choose(first.path), scenario)) {
+    while (const std::optional<StopCover::Next> next = cover.next_for(wanted)) {
+      const auto before = std::span(first.path).first(next->stop);
+      const auto visit = static_cast<std::uint32_t>(std::ranges::count(before, before.back()));
+      Run run = runner.run_once(scenario, prediction,
+                                {.waypoint = {{before.back(), visit}},
+                                 .process = process,
+                                 .notes_accesses = next->notes_accesses});
+      run.stop = next->stop;
+      ++extent.schedules;
+      if (fails(run)) {
+        return run;
+      }
+      cover.note(*next, run);
     }
   }
+  first.extent = extent;
   return first;
 }
 

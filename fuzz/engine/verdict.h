@@ -1,6 +1,7 @@
 // The comparison of a runtime's trace with the model's.
 #pragma once
 
+#include "fuzz/engine/accesses.h"
 #include "reference/model/predict.h"
 
 #include <functional>
@@ -43,6 +44,7 @@ struct Extent {
   std::size_t schedules = 0;
   std::size_t all_up_to = 0; ///< Each schedule with at most this many preemptions was run.
   bool is_sampled = false;   ///< Of those with more, only some were.
+  std::size_t stops = 0;     ///< Of a step with `stop any`. Those not run could not differ.
 };
 
 struct Verdict {
@@ -84,6 +86,8 @@ struct Run {
   std::string backtrace = {};
   Schedule schedule = {};
   Extent extent = {}; ///< Of the exploration that ended with this run.
+  std::vector<Access> accesses = {};
+  std::uint64_t snapshot = 0; ///< The same for runs that start from one, and 0 for a fork.
 };
 
 /// Told of each departure. It says whether the steps after it should still be compared.

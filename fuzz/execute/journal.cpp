@@ -45,6 +45,7 @@ void Journal::run(const Scenario& scenario, const void* code,
       .is_scheduled = takes_turns,
       .is_preempted = takes_turns && is_preempted(scenario),
       .waypoint = recorder_.waypoint(),
+      .takes_glimpses = recorder_.takes_glimpses(),
       .patience = recorder_.patience(),
       .clock = clock_,
       .perform =
@@ -58,6 +59,11 @@ void Journal::run(const Scenario& scenario, const void* code,
             if (running_step->stop == any_stop) {
               recorder_.passed(offset);
             }
+          },
+      .glimpsed =
+          [this](const Glimpse& glimpse) {
+            recorder_.glimpsed(glimpse);
+            return true;
           },
       .stopped =
           [this](std::uint32_t meeting) {

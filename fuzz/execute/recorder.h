@@ -22,6 +22,9 @@ public:
   /// That step is at this offset in the runtime's code, or a thread has made this Passage.
   /// It may be called in a signal handler.
   virtual void passed(std::uint32_t /*offset*/) {}
+  /// As a Stage has them.
+  [[nodiscard]] virtual bool takes_glimpses() const { return false; }
+  virtual void glimpsed(const Glimpse& /*glimpse*/) {}
   /// How long threads may go without an event before they count as stuck.
   [[nodiscard]] virtual std::chrono::nanoseconds patience() const { return reporting_patience; }
 };

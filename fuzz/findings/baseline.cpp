@@ -22,17 +22,22 @@ struct Request {
   std::optional<Waypoint> waypoint;
   bool is_whole;
   Process process;
+  bool notes_accesses;
+  std::chrono::nanoseconds least_patience;
 };
 
 std::string answer(Unpacker request, Isolation& isolation) {
-  const auto [waypoint, is_whole, process] = request.take<Request>();
+  const auto [waypoint, is_whole, process, notes_accesses, least_patience] =
+      request.take<Request>();
   const auto scenario = request.take<Scenario>();
   const reference::Prediction prediction = reference::predict(scenario, isolation.profile());
-  const Run run = prediction.undefined.empty()
-                      ? isolation.run_once(scenario, prediction, {{}, waypoint, is_whole, process})
-                      : Run{.trace = {}, .ending = Symptom::crash, .has_started = false};
+  const Run run =
+      prediction.undefined.empty()
+          ? isolation.run_once(scenario, prediction,
+                               {{}, waypoint, is_whole, process, notes_accesses, least_patience})
+          : Run{.trace = {}, .ending = Symptom::crash, .has_started = false};
   return Packer()(Reply::done, run.ending, run.has_started, run.trace, run.cause, run.path,
-                  run.place)
+                  run.place, run.accesses, run.snapshot)
       .bytes();
 }
 
@@ -101,11 +106,14 @@ std::string Baseline::await_reply() {
 Run Baseline::perform(const Scenario& scenario, const reference::Prediction& /*prediction*/,
                       const RunOptions& options) {
   // If the host is gone, the wait for its reply says so.
-  (void)channel_.send(
-      Packer()(Request{options.waypoint, options.is_whole, options.process}, scenario).bytes());
+  (void)channel_.send(Packer()(Request{options.waypoint, options.is_whole, options.process,
+                                       options.notes_accesses, options.least_patience},
+                               scenario)
+                          .bytes());
   const std::string reply = await_reply();
   Run run;
-  Unpacker{reply}(run.ending, run.has_started, run.trace, run.cause, run.path, run.place);
+  Unpacker{reply}(run.ending, run.has_started, run.trace, run.cause, run.path, run.place,
+                  run.accesses, run.snapshot);
   return run;
 }
 

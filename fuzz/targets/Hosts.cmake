@@ -13,14 +13,14 @@ block()
   sendcheck_find_clang_library(engine fuzzer .a)
   set(engine "$<LINK_LIBRARY:WHOLE_ARCHIVE,${engine}>")
   sendcheck_fuzz_target(hosted SOURCES sanitizer_stubs.cpp access_stubs.cpp
-    LINK sendcheck_scenario_hooks sendcheck_symbols sendcheck_sanitizer_hook)
+    LINK sendcheck_scenario_hooks sendcheck_decode sendcheck_symbols sendcheck_sanitizer_hook)
 endblock()
 
 foreach(program baseline-host coverage-writer)
   string(REPLACE - _ source ${program}.cpp)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE
-    sendcheck_findings sendcheck_symbols sendcheck_coverage_stubs sendcheck_sanitizer_hook)
+    sendcheck_findings sendcheck_decode sendcheck_symbols sendcheck_coverage_stubs sendcheck_sanitizer_hook)
   set_target_properties(${program} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec/sendcheck>)
   if(SENDCHECK_INSTALL)

@@ -29,6 +29,9 @@ constexpr auto longest_spin = 5ms;
 // A thread that polls under a lock must at some point stop counting as one that gets on.
 constexpr std::uint32_t most_meetings = 20'000;
 
+// Threads that get further than this while another is stopped are quicker run than watched.
+constexpr std::uint32_t most_glimpses = 800;
+
 class Conductor;
 
 struct Lane final : Guest {
@@ -75,9 +78,13 @@ public:
 
   void meet(Lane& lane, Meeting kind, const void* caller) {
     if (!stage_.is_scheduled || lane.own->is_released() || meetings_ == most_meetings) {
+      lose_sight();
       return;
     }
     ++meetings_;
+    if (kind == Meeting::allocation) { // It may free what the stopped thread is about to use.
+      lose_sight();
+    }
     if (!stage_.is_preempted) {
       return;
     }
@@ -117,10 +124,62 @@ private:
     return best;
   }
 
+  void lose_sight() {
+    if (glimpses_left_.exchange(0) != 0) {
+      stage_.glimpsed({Glimpse::Kind::unseen});
+    }
+  }
+
+  // What they do unwatched is to signal or to run an IMP, and no stop is moved past the like.
+  bool glimpse_rival(const Glimpse& glimpse) {
+    if (glimpses_left_ <= 1) {
+      lose_sight();
+    } else if (glimpse.kind != Glimpse::Kind::unseen) {
+      --glimpses_left_;
+      stage_.glimpsed(glimpse);
+    }
+    return glimpses_left_ != 0;
+  }
+
+  void watch(std::optional<Stepper>& stepper, Lane& lane, std::uint32_t stop) {
+    if (stop == no_stop) {
+      if (glimpses_left_ != 0) {
+        stepper.emplace(
+            stage_.code, std::nullopt, [](std::uint32_t) { return true; },
+            [this](const Glimpse& glimpse) { return glimpse_rival(glimpse); });
+      }
+      return;
+    }
+    lose_sight();
+    std::optional<std::uint32_t> only;
+    const bool is_glimpsed = stop == any_stop && !stage_.waypoint && stage_.takes_glimpses;
+    if (stop == any_stop && stage_.waypoint) {
+      only = stage_.waypoint->offset;
+      stop = stage_.waypoint->visit;
+    }
+    stepper.emplace(
+        stage_.code, only,
+        [this, &lane, stop, count = 0U](std::uint32_t offset) mutable {
+          return before_instruction(lane, *lane.own, offset, ++count == stop) &&
+                 count < limits::stop;
+        },
+        is_glimpsed ? stage_.glimpsed : nullptr);
+  }
+
   void stop(Lane& lane, std::uint32_t meeting) {
     stage_.stopped(meeting);
     lane.is_at_stop = true;
+    const bool is_explored = block_[lane.steps[lane.finished]].stop == any_stop;
+    if (is_explored && stage_.takes_glimpses) {
+      glimpses_left_ = most_glimpses;
+      if (std::ranges::any_of(lanes_, [&](const Lane& other) {
+            return &other != &lane && other.finished != other.started;
+          })) {
+        lose_sight(); // That thread is under way without a Stepper.
+      }
+    }
     give_way(lane);
+    glimpses_left_ = is_explored ? 0 : glimpses_left_.load();
     lane.is_at_stop = false;
   }
 
@@ -168,16 +227,8 @@ private:
         worker.await_turn();
       }
       std::optional<Stepper> stepper;
-      if (std::uint32_t stop = block_[index].stop;
-          stop != no_stop && stage_.is_scheduled && !worker.is_released()) {
-        std::optional<std::uint32_t> only;
-        if (stop == any_stop && stage_.waypoint) {
-          only = stage_.waypoint->offset;
-          stop = stage_.waypoint->visit;
-        }
-        stepper.emplace(stage_.code, only, [&, stop, count = 0U](std::uint32_t offset) mutable {
-          return before_instruction(lane, worker, offset, ++count == stop) && count < limits::stop;
-        });
+      if (stage_.is_scheduled && !worker.is_released()) {
+        watch(stepper, lane, block_[index].stop);
       }
       lane.meetings_in_step = 0;
       Guest::current = &lane;
@@ -306,6 +357,7 @@ private:
   std::deque<Lane> lanes_;
   std::atomic<std::size_t> arrived_ = 0;
   std::atomic<std::uint32_t> meetings_ = 0;
+  std::atomic<std::uint32_t> glimpses_left_ = 0; ///< Of the others, while the explored step stops.
 };
 
 void Lane::meet(Meeting kind, const void* caller) {

@@ -36,7 +36,8 @@ template <class Object, int (*Take)(Object*), int (*Try)(Object*)>
   if (guest == nullptr) {
     return Take(object);
   }
-  const Stepping stepping(false);
+  const Stepping stepping(Stepping::at_lock);
+  Stepping::note_lock(lock_of(object).address, !guest->holds(lock_of(object).address));
   guest->meet(Meeting::lock, __builtin_return_address(0));
   guest->awaited = lock_of(object);
   int result = 0;
@@ -60,8 +61,9 @@ template <class Object, int (*Try)(Object*)>
   if (guest == nullptr) {
     return Try(object);
   }
-  const Stepping stepping(false);
+  const Stepping stepping(Stepping::at_lock);
   const Guest::Lock lock = lock_of(object);
+  Stepping::note_lock(lock.address, true);
   if (guest->last_refused == lock.address) {
     guest->give_way(); // It spins.
   } else {
@@ -77,10 +79,11 @@ template <class Object, int (*Try)(Object*)>
 
 template <class Object, int (*Release)(Object*)>
 [[gnu::noinline]] int release(Object* object) {
-  const Stepping stepping(false);
+  const Stepping stepping(Stepping::at_lock);
   const int result = Release(object);
   if (Guest* const guest = Guest::current) {
     guest->note_released(lock_of(object).address);
+    Stepping::note_lock(lock_of(object).address, !guest->holds(lock_of(object).address));
     guest->meet(Meeting::unlock, __builtin_return_address(0));
   }
   return result;

@@ -4,9 +4,11 @@
 #include "scenario/limits.h"
 #include "support/loaded_libraries.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <span>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -76,7 +78,8 @@ struct TrapHandler {
     }
     if (Stepper* own = stepper;
         own != nullptr && is_watched && own->has_breakpoint_ != is_after_one_step) {
-      own->visit(static_cast<std::uintptr_t>(registers[REG_RIP]));
+      own->visit(
+          std::span<const std::uintptr_t, 17>(reinterpret_cast<std::uintptr_t*>(registers), 17));
     }
     const Stepper* own = stepper;
     const bool steps_on = !is_after_one_step || (own != nullptr && !own->has_breakpoint_);
@@ -122,8 +125,9 @@ void Stepper::prepare(CodeRange code) {
   }
 }
 
-Stepper::Stepper(CodeRange code, std::optional<std::uint32_t> only, Visit visit)
-    : code_(code), has_breakpoint_(only.has_value()), visit_(std::move(visit)) {
+Stepper::Stepper(CodeRange code, std::optional<std::uint32_t> only, Visit visit, Witness witness)
+    : code_(code), has_breakpoint_(only.has_value()), visit_(std::move(visit)),
+      witness_(std::move(witness)) {
   catch_traps();
   if (only) {
     set_breakpoint(code.begin + *only);
@@ -148,9 +152,23 @@ std::uint64_t Stepper::instructions() {
   return watched_instructions;
 }
 
-void Stepper::visit(std::uintptr_t address) {
+void Stepper::visit(std::span<const std::uintptr_t, 17> registers) {
   ++watched_instructions;
+  const std::uintptr_t address = registers.back();
   const bool is_in_code = address >= code_.begin && address < code_.end;
+  if (witness_) {
+    Glimpse glimpse{is_in_code ? Glimpse::Kind::in_code : Glimpse::Kind::elsewhere};
+    // The next page may not be there. An instruction that is cut short cannot be decoded.
+    constexpr std::uintptr_t page_size = 4096;
+    const std::uintptr_t limit = is_in_code ? code_.end : (address / page_size + 1) * page_size;
+    glimpse.code_size = static_cast<std::uint8_t>(std::min(glimpse.code.size(), limit - address));
+    std::memcpy(glimpse.code.data(), reinterpret_cast<void*>(address), glimpse.code_size);
+    std::ranges::copy(registers, glimpse.registers.begin());
+    glimpse.thread_pointer = pthread_self();
+    if (!witness_(glimpse)) {
+      return end();
+    }
+  }
   traps_elsewhere_ = is_in_code ? 0 : traps_elsewhere_ + 1;
   if (is_in_code ? !visit_(static_cast<std::uint32_t>(address - code_.begin))
                  : traps_elsewhere_ > scenario::limits::stop) { // It may be spinning there.
@@ -160,10 +178,33 @@ void Stepper::visit(std::uintptr_t address) {
 
 Stepping::Stepping(bool is_on) : was_on_(is_watched) {
   turn(is_on);
+  if (was_on_ && !is_on) {
+    tell({Glimpse::Kind::unseen});
+  }
+}
+
+Stepping::Stepping(AtLock /*at_lock*/) : was_on_(is_watched) {
+  turn(false);
+}
+
+void Stepping::note_lock(const void* lock, bool is_outermost) {
+  if (is_outermost) {
+    tell({.kind = Glimpse::Kind::lock, .registers = {reinterpret_cast<std::uintptr_t>(lock)}});
+  }
 }
 
 Stepping::~Stepping() {
+  const bool goes_off = is_watched && !was_on_;
   turn(was_on_);
+  if (goes_off) {
+    tell({Glimpse::Kind::unseen});
+  }
+}
+
+void Stepping::tell(const Glimpse& glimpse) {
+  if (const Stepper* own = stepper; own != nullptr && own->witness_) {
+    own->witness_(glimpse);
+  }
 }
 
 void Stepping::turn(bool is_on) {
