@@ -12,8 +12,15 @@ using namespace scenario;
 
 namespace {
 
-// A send that hits its cache is this short, so it is stopped at every instruction.
-constexpr std::size_t most_stops = 20;
+bool stops_a_cache_hit(const Scenario& scenario) {
+  const auto* stopped = std::get_if<Send>(&explored_step(scenario)->action);
+  const auto is_same = [&](const Step& step) {
+    const auto* send = std::get_if<Send>(&step.action);
+    return send != nullptr && send->target == stopped->target && send->method == stopped->method;
+  };
+  return stopped != nullptr &&
+         std::ranges::any_of(std::span(scenario.steps).first(first_block(scenario)), is_same);
+}
 
 } // namespace
 
@@ -38,35 +45,33 @@ Scenario RaceSearch::generate(const std::vector<Signature>& found, Threads threa
   }
 }
 
-// Half are the instructions that have been tried least, and half are any.
-std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_t> path) {
+// Learning the path has cost more than most stops will, so few are left out: the later rounds of
+// loops, and then the instructions that have been tried most.
+std::vector<std::uint32_t> RaceSearch::choose_stops(std::span<const std::uint32_t> path,
+                                                    std::size_t most_stops) {
+  constexpr std::uint32_t rounds_of_a_loop = 8;
   std::vector<std::uint32_t> stops = every_stop(path);
+  random_.shuffle(std::span(stops));
+  std::unordered_map<std::uint32_t, std::uint32_t> rounds;
+  std::erase_if(stops,
+                [&](std::uint32_t stop) { return ++rounds[path[stop - 1]] > rounds_of_a_loop; });
   const auto tries = [&](std::uint32_t stop) {
     const auto known = stops_by_offset_.find(path[stop - 1]);
     return known != stops_by_offset_.end() ? known->second : 0;
   };
-  for (std::size_t index = stops.size(); index > 1; --index) {
-    std::swap(stops[index - 1], stops[random_.below(index)]);
+  std::ranges::sort(stops, {}, tries);
+  stops.resize(std::min(stops.size(), most_stops));
+  for (const std::uint32_t stop : stops) {
+    ++stops_by_offset_[path[stop - 1]];
   }
-  const std::size_t count = std::min(stops.size(), most_stops);
-  for (auto next = stops.begin(); next != stops.begin() + static_cast<std::ptrdiff_t>(count);
-       ++next) {
-    if ((next - stops.begin()) % 2 == 0) {
-      std::iter_swap(next, std::ranges::min_element(next, stops.end(), {}, tries));
-    }
-    ++stops_by_offset_[path[*next - 1]];
-  }
-  stops.resize(count);
-  // In runs. A stop is reached by a trap for each earlier visit of its instruction.
-  constexpr std::size_t traps_per_run = 100;
-  effort_on_stops_ += count + 2 * path.size() / traps_per_run;
-  tally_.schedules += count;
+  tally_.schedules += stops.size();
   tally_.instructions = stops_by_offset_.size();
   return stops;
 }
 
 Examination RaceSearch::try_preempted(const std::vector<Signature>& found) {
-  constexpr std::size_t most_runs = 48, most_tries_kept = 1 << 22;
+  constexpr std::size_t most_tries_kept = 1 << 22;
+  const std::size_t most_runs = random_.one_in(8) ? 256 : 48;
   const bool is_resumed = !resumed_.empty();
   const Scenario scenario = is_resumed ? resumed_.front() : generate(found, Threads::preempted);
   if (is_resumed) {
@@ -95,22 +100,44 @@ Examination RaceSearch::try_preempted(const std::vector<Signature>& found) {
   return examination;
 }
 
+Examination RaceSearch::try_stopped(const std::vector<Signature>& found, bool stops_hit) {
+  constexpr int most_tries = 200; // Steering may have ruled that kind out.
+  Scenario scenario = generate(found, Threads::scheduled);
+  for (int tries = 0; tries < most_tries && stops_a_cache_hit(scenario) != stops_hit; ++tries) {
+    scenario = generate(found, Threads::scheduled);
+  }
+  // A second stop is single-stepped to in every run.
+  const auto stopped =
+      std::ranges::count_if(scenario.steps, [](const Step& step) { return step.stop != no_stop; });
+  const std::size_t most_stops = stopped > 1 ? 20 : 2000;
+  return examiner_.examine(
+      scenario,
+      {.choose = [&](auto path) { return choose_stops(path, most_stops); }, .is_search = true});
+}
+
+RaceSearch::Way RaceSearch::next_way() const {
+  if (!can_single_step || sanitizer::is_present()) {
+    return Way::preempt;
+  }
+  constexpr std::array<std::uint64_t, 3> shares{3, 1, 2};
+  std::array<std::uint64_t, 3> had{};
+  std::ranges::transform(costs_, shares, had.begin(), std::divides());
+  return static_cast<Way>(std::ranges::min_element(had) - had.begin());
+}
+
 Examination RaceSearch::try_one(std::vector<Signature> found) {
   for (Signature& signature : found) {
     // A race is avoided by leaving its steps out, which would hide other races if always done.
     signature.traits = signature.needs() & (random_.one_in(2) ? ~Traits{threads} : ~Traits{0});
   }
   ++tally_.scenarios;
-  // Each kind gets half of the effort. Instructions are for lock-free code, and cost far more.
-  const bool stops =
-      can_single_step && !sanitizer::is_present() && effort_on_stops_ <= tally_.preempted_runs;
-  effort_on_stops_ += stops ? 1 : 0;
+  const Way way = next_way();
+  const std::uint64_t cost_before = examiner_.bench().cost();
   Examination examination =
-      is_scheduled_ && !stops
-          ? try_preempted(found)
-          : examiner_.examine(
-                generate(found, is_scheduled_ ? Threads::scheduled : Threads::free),
-                {.choose = [this](auto path) { return choose_stops(path); }, .is_search = true});
+      !is_scheduled_        ? examiner_.examine(generate(found, Threads::free), {.is_search = true})
+      : way == Way::preempt ? try_preempted(found)
+                            : try_stopped(found, way == Way::stop_hit);
+  costs_[index_of(way)] += examiner_.bench().cost() - cost_before;
   if (examination.has_failed() && tally_.first_failure == 0) {
     tally_.first_failure = tally_.scenarios;
   }

@@ -14,7 +14,7 @@ namespace sendcheck::fuzz {
 
 struct RaceTally {
   std::uint64_t scenarios = 0;
-  std::uint64_t schedules = 0;      ///< Runs with a thread stopped at a chosen instruction.
+  std::uint64_t schedules = 0;      ///< Stops, each of which was run or could not differ.
   std::size_t instructions = 0;     ///< The different places in the runtime where one was.
   std::uint64_t first_failure = 0;  ///< Which scenario that was, counted from 1.
   std::uint64_t preempted = 0;      ///< The scenarios whose threads were preempted,
@@ -40,8 +40,15 @@ public:
   std::function<void(const scenario::Scenario&)> on_kept = [](const scenario::Scenario&) {};
 
 private:
+  /// Each gets its share of the time. A send that hits its cache is far quicker to stop at every
+  /// instruction than any other step, and is where a runtime does without locks.
+  enum class Way : std::uint8_t { preempt, stop_hit, stop_other };
+
+  [[nodiscard]] Way next_way() const;
   scenario::Scenario generate(const std::vector<Signature>& found, Threads threads);
-  std::vector<std::uint32_t> choose_stops(std::span<const std::uint32_t> path);
+  Examination try_stopped(const std::vector<Signature>& found, bool stops_hit);
+  std::vector<std::uint32_t> choose_stops(std::span<const std::uint32_t> path,
+                                          std::size_t most_stops);
   Examination try_preempted(const std::vector<Signature>& found);
 
   Examiner& examiner_;
@@ -51,7 +58,7 @@ private:
   RaceTally tally_;
   std::unordered_map<std::uint32_t, std::uint32_t> stops_by_offset_;
   std::unordered_set<std::uint32_t> sites_;
-  std::uint64_t effort_on_stops_ = 0;
+  std::array<std::uint64_t, 3> costs_{}; ///< By way.
   Tries tries_;
   std::deque<scenario::Scenario> resumed_, kept_;
 };

@@ -14,6 +14,8 @@ Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<Builds>& build
     constexpr std::uint64_t runs_per_hang = 6;
     ++executions_;
     effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
+    constexpr std::uint64_t runs_per_fork = 8, accesses_per_run = 4;
+    cost_ += (run.snapshot == 0 ? runs_per_fork : 1) + run.accesses.size() / accesses_per_run;
     on_execution();
   };
   if (builds) {

@@ -43,6 +43,9 @@ public:
   /// The same, with a hang counted as the runs that its wait would have allowed.
   [[nodiscard]] std::uint64_t effort() const { return effort_; }
 
+  /// The time that they took, reckoned in rewound runs so that a seed still fixes a search.
+  [[nodiscard]] std::uint64_t cost() const { return cost_; }
+
   struct Course {
     Wanted wanted;
     Wanted is_excused = {}; ///< Such a departure may come first, if it is harmless.
@@ -72,7 +75,7 @@ private:
   Isolation quick_, patient_;
   std::optional<Builds> builds_;
   std::optional<Baseline> baseline_;
-  std::uint64_t executions_ = 0, effort_ = 0;
+  std::uint64_t executions_ = 0, effort_ = 0, cost_ = 0;
   bool was_shrunk_ = false;
 };
 

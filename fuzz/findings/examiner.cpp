@@ -344,10 +344,15 @@ bool Examiner::baseline_shares_race(const Failure& race, const Scenario& schedul
   }
   const Overlook is_another = [&](const Verdict& verdict) {
     const Departure old = read_departure(schedules, verdict, bench_.profile());
-    // What a thread finds in freed memory may crash one build and mislead the other.
+    // What a thread finds in freed memory may crash one build and mislead the other. A crash is
+    // placed at the start of its block, so the two must at least share that.
+    const std::size_t crashed =
+        verdict.symptom == Symptom::crash ? verdict.step : race.verdict.step;
+    const std::size_t misled = verdict.step + race.verdict.step - crashed;
     const bool is_wild =
         (verdict.symptom == Symptom::crash) != (race.verdict.symptom == Symptom::crash) &&
-        race.verdict.symptom != Symptom::hang && verdict.symptom != Symptom::hang && old.is_race();
+        race.verdict.symptom != Symptom::hang && verdict.symptom != Symptom::hang &&
+        old.is_race() && misled - crashed < block_from(schedules, crashed).size();
     return verdict.is_in_start ||
            (!is_wild && (verdict.step != race.verdict.step || !is_same_race(old, race.departure)));
   };

@@ -26,6 +26,8 @@ public:
 
   [[nodiscard]] Recognizer& recognizer() { return recognizer_; }
 
+  [[nodiscard]] const Bench& bench() const { return bench_; }
+
   struct Manner {
     TargetCounters counters = {}; ///< For the first run.
     StopChoice choose = every_stop_coarse_first;

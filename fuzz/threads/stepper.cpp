@@ -82,7 +82,8 @@ struct TrapHandler {
           std::span<const std::uintptr_t, 17>(reinterpret_cast<std::uintptr_t*>(registers), 17));
     }
     const Stepper* own = stepper;
-    const bool steps_on = !is_after_one_step || (own != nullptr && !own->has_breakpoint_);
+    const bool steps_on =
+        !is_after_one_step || (own != nullptr && is_watched && !own->has_breakpoint_);
     registers[REG_EFL] = (registers[REG_EFL] & ~trap_flag) | (steps_on ? trap_flag : 0);
     errno = saved_errno;
   }
