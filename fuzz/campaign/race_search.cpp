@@ -119,7 +119,7 @@ RaceSearch::Way RaceSearch::next_way() const {
   if (!can_single_step || sanitizer::is_present()) {
     return Way::preempt;
   }
-  constexpr std::array<std::uint64_t, 3> shares{3, 1, 2};
+  constexpr std::array<std::uint64_t, 3> shares{4, 2, 3};
   std::array<std::uint64_t, 3> had{};
   std::ranges::transform(costs_, shares, had.begin(), std::divides());
   return static_cast<Way>(std::ranges::min_element(had) - had.begin());

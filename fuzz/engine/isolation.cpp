@@ -30,6 +30,10 @@ bool has_departed(const Run& run, const reference::Prediction& prediction) {
   return !std::ranges::equal(Events(run.trace).first(size), Events(prediction.trace).first(size));
 }
 
+bool is_stuck(const Run& run) {
+  return std::ranges::count(run.trace, Event::Kind::stuck, &Event::kind) != 0;
+}
+
 std::string backtrace_of(const CrashStack& stack, CodeMap& code) {
   if (stack.threads().empty()) {
     // After a sanitizer's report, the innermost calls are those that made it.
@@ -103,6 +107,7 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
   const Events certain = Events(prediction.trace).first(options.is_whole ? 0 : prediction.certain);
   prepare_to_execute(scenario);
   const Process usual = is_for_reports_ ? Process::fork : Process::rewound;
+  std::optional<Run> stuck;
   // Threads that run freely need cores of their own.
   if ((options.process == Process::usual ? usual : options.process) == Process::rewound &&
       can_rewind_ && save_line_counts == nullptr &&
@@ -111,14 +116,17 @@ Run Isolation::attempt(const Scenario& scenario, const reference::Prediction& pr
     const std::optional<End> end = run_and_rewind(scenario, certain, options, patience);
     Run run = read_log(end.value_or(End()), options);
     run.snapshot = snapshots_;
-    if (end && (run.ending != Symptom::hang || !is_shown())) { // Only a fork shows where it hangs.
+    // Only a fork shows where threads hang.
+    if (end && (!is_shown() || (run.ending != Symptom::hang && !is_stuck(run)))) {
       return run;
     }
+    stuck = end && is_stuck(run) ? std::optional(std::move(run)) : std::nullopt;
   }
   clear_log();
   // Each page that a fork touches is a fault.
   const nanoseconds slower = std::max<nanoseconds>(patience, 2ms) + size_of(scenario) * 20us;
-  return read_log(run_in_fork(scenario, certain, options, slower), options);
+  Run run = read_log(run_in_fork(scenario, certain, options, slower), options);
+  return stuck && !is_stuck(run) ? *stuck : run;
 }
 
 Run Isolation::read_log(const End& end, const RunOptions& options) {

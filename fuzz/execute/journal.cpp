@@ -4,6 +4,7 @@
 #include "fuzz/threads/guest.h"
 #include "scenario/threads.h"
 #include "support/sanitizer.h"
+#include "support/seat.h"
 
 #include <cstdlib>
 #include <unistd.h>
@@ -86,6 +87,9 @@ void Journal::run(const Scenario& scenario, const void* code,
             mark_unfinished_steps();
             hand_over();
             recorder_.give_up(locks);
+            if (Seat::own != nullptr) {
+              Seat::own->leave();
+            }
             _exit(0);
           }};
   for (std::size_t next = first_block(scenario); next < scenario.steps.size();

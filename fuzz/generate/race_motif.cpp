@@ -112,13 +112,14 @@ private:
     return Send{receiver(), contested(), random_.one_in(4) ? random_.pick(routes) : Route::send};
   }
 
-  Action change() {
+  Action change(ClassId subject = no_class) {
     const StepKind kind = pick_kind([](StepKind any) { return facts_of(any).race_weight; },
                                     [&](std::size_t total) { return random_.below(total); });
     const bool acts_below = facts_of(kind).has(attaches | swizzles | flushes);
     Action action = blank(kind);
     for_each_field(action, Overloaded{[&](ClassId& id, Role role) {
-                                        id = role == Role::fallback_or_none         ? no_class
+                                        id = role == Role::fallback_or_none ? no_class
+ : role == Role::subject && subject != no_class ? subject
                                              : role == Role::subject && !acts_below ? receiver()
                                                                                     : any_class();
                                       },
@@ -140,7 +141,18 @@ private:
       out_.write(any_step(), 3, static_cast<std::uint32_t>(random_.between(1, 400)));
     }
     const bool stops_sender = is_cold_ ? !random_.one_in(4) : random_.one_in(2);
-    out_.write(stops_sender ? lookup() : random_.one_in(2) ? growth() : change(), 1, any_stop);
+    Action stopped = stops_sender ? lookup() : random_.one_in(2) ? growth() : change();
+    out_.write(stopped, 1, any_stop);
+    if (random_.one_in(stops_sender ? 6 : 2)) { // Its twin meets whatever it has half done.
+      for_each_part(stopped, [&](ImpId& imp) { imp = out_.new_imp(); });
+      out_.write(stopped, 2);
+    }
+    // One change takes the sender's answer away, and the next one alters what that answer was.
+    if (stops_sender && !is_cold_ && class_count_ > 1 && random_.one_in(3)) {
+      out_.write(change(focus()), 2);
+      out_.write(change(id_at<ClassId>(random_.below(class_count_ - 1))), 2);
+      return;
+    }
     for (std::size_t count = random_.between(1, 4); count > 0; --count) {
       const std::size_t thread = random_.one_in(4) ? 4 : 2;
       if (random_.one_in(4)) {

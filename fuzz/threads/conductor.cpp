@@ -276,7 +276,8 @@ private:
     if (worker.has_handed_back({})) {
       return stage_.tick();
     }
-    if (!is_alone && worker.activity() == Worker::Activity::waiting) {
+    // A rewound process has no other thread that could wake it.
+    if ((!is_alone || Seat::own != nullptr) && worker.activity() == Worker::Activity::waiting) {
       worker.interrupt();
     }
     while (!worker.has_handed_back(poll_interval)) {

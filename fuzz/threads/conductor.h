@@ -35,7 +35,7 @@ struct Stage {
 
   // On the calling thread.
   std::function<void()> tick;
-  /// Threads that wait for ever cannot be taken down, so this must end the process.
+  /// Threads that wait for ever cannot be taken down, so this must end the run.
   /// It is told who awaits which lock, on indented lines.
   std::function<void(const std::string& locks)> stuck;
 };
