@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(sendcheck-bench
-  checker.cpp dispatch.cpp main.cpp program.cpp scaling.cpp search.cpp table.cpp)
+  checker.cpp commands.cpp dispatch.cpp main.cpp program.cpp scaling.cpp search.cpp table.cpp)
 target_link_libraries(sendcheck-bench PRIVATE
   sendcheck_campaign sendcheck_coverage_stubs benchmark::benchmark fmt::fmt)
 # Where a loop happens to lie must not decide between runtimes.

@@ -5,9 +5,6 @@
 #include "fuzz/generate/mutator.h"
 #include "support/files.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 namespace sendcheck::bench {
 namespace {
 
@@ -15,9 +12,9 @@ using namespace sendcheck::fuzz;
 
 constexpr std::size_t scenario_count = 1'000;
 
-/// The time to predict, run and judge a generated scenario. `check` does the last two.
+/// The time to predict, run and judge a generated scenario that passes. `check` does the last two.
 template <class Check>
-double per_scenario(const Adapter& adapter, Check check, bool passing_only = false) {
+double per_scenario(const Adapter& adapter, Check check) {
   Random random(1);
   double total = 0;
   for (std::size_t counted = 0; counted < scenario_count;) {
@@ -27,7 +24,7 @@ double per_scenario(const Adapter& adapter, Check check, bool passing_only = fal
       passed = !check(scenario, reference::predict(scenario, adapter.profile())).failed();
     });
     require(passed || !adapter.can_reset());
-    if (passed || !passing_only) {
+    if (passed) {
       total += time;
       ++counted;
     }
@@ -43,27 +40,13 @@ double in_process() {
   });
 }
 
-double forked(const RuntimeChoice& runtime, bool passing_only = false) {
+double isolated(const RuntimeChoice& runtime, Process process) {
   const auto adapter = runtime.open();
-  Isolation isolation(*adapter, searching_patience);
-  const auto check = [&](const auto& scenario, const auto& prediction) {
+  Isolation isolation(*adapter, first_patience);
+  return per_scenario(*adapter, [&](const auto& scenario, const auto& prediction) {
     return judge(scenario, adapter->profile(), prediction,
-                 isolation.run_once(scenario, prediction, {}));
-  };
-  return per_scenario(*adapter, check, passing_only);
-}
-
-double bare_fork() {
-  return nanoseconds([] {
-           for (std::size_t round = 0; round < scenario_count; ++round) {
-             const pid_t child = fork();
-             if (child == 0) {
-               _exit(0);
-             }
-             require(waitpid(child, nullptr, 0) == child);
-           }
-         }) /
-         scenario_count / 1000;
+                 isolation.run_once(scenario, prediction, {.process = process}));
+  });
 }
 
 double fuzzing(unsigned jobs) {
@@ -82,18 +65,15 @@ double fuzzing(unsigned jobs) {
 } // namespace
 
 Rows checker_rows() {
-  return {{"checker: a fork per scenario",
+  return {{"checker: this runtime",
            "us each",
-           {"forked", [] { return forked({}); }},
-           {{"in process", in_process}}},
+           {"rewound", [] { return isolated({}, Process::rewound); }},
+           {{"forked", [] { return isolated({}, Process::fork); }}},
+           Contender{"in process", in_process}},
           {"checker: GCC's runtime",
            "us each",
-           {"forked", [] { return forked({"gcc"}); }},
-           {{"bare fork", bare_fork}}},
-          {"checker: GCC's runtime, passing scenarios",
-           "us each",
-           {"forked", [] { return forked({"gcc"}, true); }},
-           {{"bare fork", bare_fork}}},
+           {"rewound", [] { return isolated({"gcc"}, Process::rewound); }},
+           {{"forked", [] { return isolated({"gcc"}, Process::fork); }}}},
           {"checker: jobs",
            "us each",
            {"one job", [] { return fuzzing(1); }},

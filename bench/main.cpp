@@ -1,4 +1,5 @@
 // sendcheck-bench [--benchmark_filter=REGEX] [--benchmark_repetitions=N] [KIND:LIBRARY]...
+//                 [tool:ANOTHER_SENDCHECK]
 #include "bench/workloads.h"
 
 #include <benchmark/benchmark.h>
@@ -19,9 +20,13 @@ int main(int argc, char** argv) try {
 
   fuzz::RuntimeChoice ours;
   std::vector<fuzz::RuntimeChoice> peers{{"gcc"}};
+  std::filesystem::path other_tool;
   for (const char* argument : std::span(arguments.data() + 1, arguments.data() + count)) {
+    if (constexpr std::string_view mark = "tool:"; std::string_view(argument).starts_with(mark)) {
+      other_tool = std::filesystem::absolute(argument + mark.size());
+      continue;
+    }
     const auto runtime = fuzz::RuntimeChoice::parse(argument);
-
     if (runtime.kind == "builtin") {
       ours = runtime;
     } else if (runtime.kind == "gcc") {
@@ -31,9 +36,12 @@ int main(int argc, char** argv) try {
     }
   }
 
+  std::vector<fuzz::RuntimeChoice> all = peers;
+  all.insert(all.begin(), ours);
   Rows rows;
-  for (const Rows& group : {dispatch_rows(ours, peers), constant_cache_rows(ours),
-                            search_rows(ours), scaling_rows(ours), checker_rows()}) {
+  for (const Rows& group :
+       {dispatch_rows(ours, peers), constant_cache_rows(ours), search_rows(ours),
+        scaling_rows(ours), checker_rows(), command_rows(all, other_tool)}) {
     rows.insert(rows.end(), group.begin(), group.end());
   }
   return measure(rows) ? 0 : 1;

@@ -20,4 +20,8 @@ Rows scaling_rows(const fuzz::RuntimeChoice& ours);
 /// What isolation and jobs cost the fuzzer.
 Rows checker_rows();
 
+/// The tool's commands, against those of `other_tool` unless that is empty.
+Rows command_rows(const std::vector<fuzz::RuntimeChoice>& runtimes,
+                  const std::filesystem::path& other_tool);
+
 } // namespace sendcheck::bench

@@ -54,6 +54,8 @@ sendcheck_test(engine_test SOURCES engine/tests/engine_test.cpp threads/tests/wo
 if(SENDCHECK_TESTS AND SENDCHECK_ARCHITECTURE STREQUAL "x86_64")
   target_sources(engine_test PRIVATE calls/tests/placement_test.cpp)
 endif()
+sendcheck_test(isolation_test SOURCES engine/tests/isolation_test.cpp
+  LINK sendcheck_decode sendcheck_generate DEFINE ${folders} NEEDS sendcheck_mutants)
 sendcheck_test(generate_test SOURCES generate/tests/generate_test.cpp LINK sendcheck_generate)
 sendcheck_test(minimize_test SOURCES minimize/tests/minimize_test.cpp LINK sendcheck_minimize)
 sendcheck_test(identity_test SOURCES findings/tests/identity_test.cpp LINK sendcheck_findings)

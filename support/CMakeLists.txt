@@ -11,5 +11,5 @@ if(SENDCHECK_TOOLKIT) # The fuzz targets that OSS-Fuzz builds take no third-part
   sendcheck_library(sendcheck_escaping UNOPTIMIZED SOURCES escaping.cpp LINK fmt::fmt)
 endif()
 
-sendcheck_test(support_test SOURCES tests/support_test.cpp tests/watchdog_test.cpp
+sendcheck_test(support_test SOURCES tests/rewinder_test.cpp tests/support_test.cpp tests/watchdog_test.cpp
   LINK sendcheck_support)

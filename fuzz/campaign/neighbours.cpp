@@ -89,6 +89,7 @@ std::vector<Scenario> with_late_methods(const Scenario& scenario, std::size_t fa
 std::vector<Scenario> neighbours_of(const Scenario& scenario, std::size_t failing) {
   std::vector<Scenario> variants = rewordings(scenario, failing);
   variants.push_back(with_root_unfolded(scenario));
+  variants.push_back(with_questions_before(scenario, failing));
   variants.push_back(with_instance_entries(scenario));
   std::ranges::move(with_late_methods(scenario, failing), std::back_inserter(variants));
   for (std::size_t index = scenario.steps.size(); index-- > 0;) {

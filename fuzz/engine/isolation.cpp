@@ -77,7 +77,7 @@ Run Isolation::perform(const Scenario& scenario, const reference::Prediction& pr
       patience_ * scale / usual_size, least, std::max<nanoseconds>(patience_, reporting_patience));
   Run run = attempt(scenario, prediction, options, patience);
   if (run.ending != Symptom::hang || patience >= reporting_patience ||
-      has_departed(run, prediction) || hangs_believed_++ < next_hang_doubted_) {
+      hangs_believed_++ < next_hang_doubted_) {
     return run;
   }
   const std::size_t events_before = run.trace.size();
@@ -85,9 +85,10 @@ Run Isolation::perform(const Scenario& scenario, const reference::Prediction& pr
   run = attempt(scenario, prediction, options,
                 !has_hung_for_good_ ? reporting_patience
                                     : std::max<nanoseconds>(100ms, 4 * patience));
-  // What runs away may use up its stack in the end. That is not slowness.
-  if (run.ending != Symptom::none && run.trace.size() == events_before) {
-    has_hung_for_good_ = true;
+  const bool has_run_away = run.place == Place{"stack-overflow"} ||
+                            (run.ending != Symptom::crash && has_departed(run, prediction));
+  if (has_run_away || (run.ending == Symptom::hang && run.trace.size() == events_before)) {
+    has_hung_for_good_ = has_hung_for_good_ || run.ending == Symptom::hang;
     next_hang_doubted_ = 64 * hangs_believed_;
   } else {
     const auto needed = run.ending == Symptom::hang ? 2 * patience : 2 * longest_silence_;

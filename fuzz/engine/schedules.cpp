@@ -85,12 +85,20 @@ Scenario as_it_failed(Scenario scenario, const Verdict& verdict) {
                                         : scenario;
 }
 
+std::string history_of(const Run& run) {
+  Packer packer;
+  for (const auto& [kind, self, selector, resolving, imp, time, step, detail] : run.trace) {
+    packer(kind, self.kind, self.of, selector, resolving, imp, time, step, detail);
+  }
+  return packer(run.ending).bytes();
+}
+
 Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Prediction& prediction,
                   const Exploration& exploration) {
   constexpr int free_runs = 8;
   std::set<std::string> lawful; // Many schedules give one history.
   const auto fails = [&](const Run& run) {
-    const auto [history, is_new] = lawful.insert(Packer()(run.ending, run.trace).bytes());
+    const auto [history, is_new] = lawful.insert(history_of(run));
     const Verdict verdict = is_new ? judge(scenario, runner.profile(), prediction, run) : Verdict{};
     if (verdict.failed()) {
       lawful.erase(history);

@@ -29,6 +29,9 @@ scenario::Scenario with_any_stop(scenario::Scenario scenario);
 /// The scenario with just the schedule in which it failed, if it has several.
 scenario::Scenario as_it_failed(scenario::Scenario scenario, const Verdict& verdict);
 
+/// Bytes that are the same for two runs just if their events and their ending are.
+std::string history_of(const Run& run);
+
 struct Exploration {
   StopChoice choose;
   /// With it, the path and the stops count just the instruction at that offset, which is quick.

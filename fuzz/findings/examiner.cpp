@@ -72,7 +72,8 @@ bool is_shared_in_another_layout(Bench& bench, const Scenario& scenario,
     if (!is_shared && verdict.is_fatal()) {
       const Run run = bench.quick().run_once(moved, prediction, {.is_whole = true});
       judge(moved, bench.profile(), prediction, run, [&](const Verdict& other) {
-        is_shared = other.step == verdict.step && shares(old, other, scenario.steps.size());
+        is_shared = other.step == verdict.step && other.symptom != Symptom::hang &&
+                    shares(old, other, scenario.steps.size());
         return other.step < verdict.step;
       });
     }

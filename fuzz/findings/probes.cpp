@@ -134,4 +134,13 @@ std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
   return probes;
 }
 
+Scenario with_questions_before(Scenario scenario, std::size_t step) {
+  for (Step& earlier : std::span(scenario.steps).first(std::min(step, scenario.steps.size()))) {
+    if (const auto* send = std::get_if<Send>(&earlier.action); send && send->target != no_class) {
+      earlier = {Responds{send->target, send->method}};
+    }
+  }
+  return scenario;
+}
+
 } // namespace sendcheck::fuzz

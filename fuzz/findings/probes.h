@@ -22,4 +22,7 @@ scenario::Scenario with_root_unfolded(scenario::Scenario scenario);
 std::vector<Probe> probes_for(const Failure& minimal, const Departure& start,
                               const reference::Profile& profile);
 
+/// The scenario with `responds` in place of each send before that step. Either can fill a cache.
+scenario::Scenario with_questions_before(scenario::Scenario scenario, std::size_t step);
+
 } // namespace sendcheck::fuzz

@@ -3,6 +3,7 @@
 #include "fuzz/engine/scenario_files.h"
 #include "fuzz/engine/schedules.h"
 #include "fuzz/findings/finding.h"
+#include "fuzz/findings/probes.h"
 #include "fuzz/known/version1.h"
 #include "scenario/canonical.h"
 #include "scenario/limits.h"
@@ -151,6 +152,15 @@ private:
     }
     loaded.entry.record = {failure->verdict.step, 0, {infer_form(bench_, *failure)}};
     loaded.entry.state = State::fails;
+    const Scenario asking = with_questions_before(loaded.scenario, failure->verdict.step);
+    if (!is_concurrent(asking) && asking != loaded.scenario &&
+        reference::predict(asking, bench_.profile()).undefined.empty()) {
+      const std::optional<Failure> again = first_failure(asking);
+      if (again && again->verdict.step == failure->verdict.step &&
+          again->departure.how == failure->departure.how) {
+        loaded.entry.record.add(infer_form(bench_, *again));
+      }
+    }
   }
 
   void verify_steps(Loaded& loaded) {

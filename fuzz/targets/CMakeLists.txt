@@ -50,6 +50,7 @@ sendcheck_fuzz_target(dispatch
   LINK sendcheck_scenario_hooks sendcheck_objc_sanitized OPTIONS ${sanitizers})
 if(SENDCHECK_TOOLKIT)
   target_sources(fuzz-dispatch PRIVATE quick_heap.cpp)
+  sendcheck_test(quick_heap_test SOURCES tests/quick_heap_test.cpp quick_heap.cpp LINK -fsanitize=address)
   include(Hosts.cmake)
 endif()
 if(SENDCHECK_TOOLKIT OR SENDCHECK_RUNTIME_TARGET)
