@@ -76,6 +76,9 @@ Run Isolation::perform(const Scenario& scenario, const reference::Prediction& pr
   const nanoseconds patience = std::clamp<nanoseconds>(
       patience_ * scale / usual_size, least, std::max<nanoseconds>(patience_, reporting_patience));
   Run run = attempt(scenario, prediction, options, patience);
+  if (run.ending == Symptom::hang && run.snapshot != 0 && patience < searching_patience) {
+    run = attempt(scenario, prediction, options, patience); // The machine can stall for that long.
+  }
   if (run.ending != Symptom::hang || patience >= reporting_patience ||
       hangs_believed_++ < next_hang_doubted_) {
     return run;

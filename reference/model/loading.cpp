@@ -12,13 +12,20 @@ using namespace scenario;
 
 namespace {
 
-bool has_competing_categories(std::span<const Step* const> members) {
+// Each +load is called whichever wins, so that shows only to a step that looks it up or lists it.
+bool may_show_load(const Action& action) {
+  return is<ListMethods>(action) ||
+         (!is<LoadClass, LoadCategory>(action) && mentions(action, load_selector));
+}
+
+bool has_competing_categories(const Scenario& scenario, std::span<const Step* const> members) {
   std::map<std::tuple<ClassId, Side, SelectorId>, const Step*> first;
   for (const Step* member : members) {
     for (const auto& [method, imp] : entries_of(member->action)) {
       const std::tuple key(target_of(member->action), method.side, method.selector);
-      if (is<LoadCategory>(member->action) && method != load_method &&
-          first.try_emplace(key, member).first->second != member) {
+      if (is<LoadCategory>(member->action) &&
+          first.try_emplace(key, member).first->second != member &&
+          (method != load_method || any_step(scenario, may_show_load))) {
         return true;
       }
     }
@@ -142,7 +149,7 @@ void Model::perform(const BeginImage& /*step*/) {
 // 12, 14, 54: everything is attached before the first +load.
 void Model::perform(const EndImage& /*step*/) {
   const Launch launch = *std::exchange(launch_, {});
-  if (has_competing_categories(launch.members)) {
+  if (has_competing_categories(scenario_, launch.members)) {
     refuse_for("no-competing-categories");
   }
   calling_loads_ = true;
