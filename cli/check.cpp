@@ -13,15 +13,13 @@ namespace {
 
 constexpr std::uint64_t byte_runs = 20'000;
 
-Suite fuzz_bytes(const std::string& target, const std::filesystem::path& seeds,
-                 const CheckOptions& options) {
+Suite fuzz_bytes(fuzz::TargetRun& running, const CheckOptions& options) {
+  const std::string& target = running.name();
   show_progress("fuzz " + target);
-  const Stopwatch stopwatch;
-  const auto run =
-      fuzz::run_target(target, byte_runs, options.seed % 0x7fffffff + 1, seeds, options.out);
+  const auto run = running.result(options.out);
   say(run.log);
   return {"fuzz " + target,
-          {{target, run.passed ? Status::passed : Status::failed, run.log, stopwatch.seconds()}},
+          {{target, run.passed ? Status::passed : Status::failed, run.log, run.seconds}},
           run.passed ? fmt::format("{} inputs", byte_runs) : run.log.substr(0, run.log.find('\n'))};
 }
 
@@ -63,6 +61,12 @@ std::vector<Suite> check(const CheckOptions& options) {
     suite.name = name;
     return suite;
   };
+  // These two are programs of their own, and can have another core meanwhile.
+  std::optional<fuzz::TargetRun> search, parser;
+  if (const std::uint32_t seed = options.seed % 0x7fffffff + 1; runtime.is_shipped()) {
+    search.emplace("search", byte_runs, seed, "");
+    parser.emplace("parser", byte_runs, seed, installation::corpus("cases"));
+  }
   Table table;
   table.add(
       replay_all("replay", {installation::corpus("cases"), installation::corpus("regressions"),
@@ -89,9 +93,9 @@ std::vector<Suite> check(const CheckOptions& options) {
   if (Interruption::happened()) {
     return std::move(table).show();
   }
-  if (runtime.is_shipped()) {
-    table.add(fuzz_bytes("search", {}, options));
-    table.add(fuzz_bytes("parser", installation::corpus("cases"), options));
+  if (search && parser) {
+    table.add(fuzz_bytes(*search, options));
+    table.add(fuzz_bytes(*parser, options));
   } else {
     table.leave_out("fuzz search", "it tests the runtime that came with the tool");
     table.leave_out("fuzz parser", "it tests the tool itself");

@@ -73,7 +73,9 @@ private:
     mappable_ = reserve_guarded(mappable_bytes);
     Seat::spare = seats_.subspan(1);
     if (snapshot_ == nullptr || mappable_ == nullptr || !seats_[0].take() ||
-        !std::ranges::all_of(Seat::spare, &Seat::take_with_new_thread)) {
+        !std::ranges::all_of(Seat::spare, &Seat::take_with_new_thread) ||
+        !std::ranges::all_of(
+            seats_, [&](const Seat& seat) { return snapshot_->add_blank(seat.depths()); })) {
       return false;
     }
     std::array<pthread_t, 1 + Rewinder::most_threads> threads{};

@@ -110,6 +110,11 @@ bool Seat::await_rest(std::chrono::nanoseconds wait) {
   return is_assigned_ == 0;
 }
 
+std::span<std::byte> Seat::depths() const {
+  constexpr std::size_t usual_bytes = 128 << 10;
+  return {static_cast<std::byte*>(at_work_.uc_stack.ss_sp), stack_bytes - usual_bytes};
+}
+
 void Seat::stop() const {
   tgkill(getpid(), id_, stop_signal);
 }

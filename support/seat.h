@@ -46,6 +46,8 @@ public:
   bool await_rest(std::chrono::nanoseconds wait);
   void stop() const;
 
+  /// The part of its stack that only a deep recursion reaches.
+  [[nodiscard]] std::span<std::byte> depths() const;
   [[nodiscard]] pthread_t thread() const { return thread_; }
   [[nodiscard]] pid_t id() const { return id_; }
 

@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
 
 namespace sendcheck {
 namespace {
@@ -37,6 +38,14 @@ Snapshot* Snapshot::prepare() {
   return protect(inner, head + saved_bytes, PROT_READ | PROT_WRITE)
              ? new (inner) Snapshot(page_size, inner + head)
              : nullptr;
+}
+
+bool Snapshot::add_blank(std::span<std::byte> memory) {
+  if (blank_count_ == blanks_.size()) {
+    return false;
+  }
+  blanks_[blank_count_++] = {memory, false};
+  return protect(memory.data(), memory.size(), PROT_READ);
 }
 
 bool Snapshot::find_regions() {
@@ -96,6 +105,11 @@ bool Snapshot::absorb(const void* address) {
 }
 
 bool Snapshot::open(const void* address) {
+  for (auto& [memory, is_open] : std::span(blanks_).first(blank_count_)) {
+    if (lies_in(address, memory.data(), memory.size())) {
+      return is_open = protect(memory.data(), memory.size(), PROT_READ | PROT_WRITE);
+    }
+  }
   const auto regions = std::span(regions_).first(region_count_);
   const auto region = std::ranges::find_if(
       regions, [&](const Region& any) { return lies_in(address, any.begin, any.size); });
@@ -127,6 +141,13 @@ bool Snapshot::restore() {
       page.idle_rounds = 0;
     } else if (++page.idle_rounds > most_idle_rounds && index >= always_open_) {
       close(index);
+    }
+  }
+  for (auto& [memory, is_open] : std::span(blanks_).first(blank_count_)) {
+    if (std::exchange(is_open, false) &&
+        (own_system_call(SYS_madvise, memory.data(), memory.size(), MADV_DONTNEED) != 0 ||
+         !protect(memory.data(), memory.size(), PROT_READ))) {
+      return false;
     }
   }
   return !has_overflowed_;

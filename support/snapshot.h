@@ -20,6 +20,9 @@ public:
   /// The snapshot lives in memory of its own, for as long as the process. Null if it cannot be had.
   static Snapshot* prepare();
 
+  /// Zeroed memory that is seldom written, and then all over, such as the depths of a stack. It is
+  /// opened as a whole, and put back by the kernel. Returns whether there is room for another.
+  bool add_blank(std::span<std::byte> memory);
   /// From here on, each SIGSEGV must be offered to absorb(). Returns whether that can be done.
   bool take(std::span<const pthread_t> threads);
   /// Whether a refused write to that address will now succeed. It may run in a signal handler.
@@ -41,6 +44,11 @@ private:
     std::uint32_t idle_rounds; ///< Since it was last found changed.
   };
 
+  struct Blank {
+    std::span<std::byte> memory;
+    bool is_open;
+  };
+
   Snapshot(std::size_t page_size, std::byte* saved) : page_size_(page_size), saved_(saved) {}
   bool find_regions();
   [[nodiscard]] std::byte* copy_of(std::size_t index) const { return saved_ + index * page_size_; }
@@ -51,7 +59,8 @@ private:
   std::byte* saved_;
   std::atomic_flag is_in_use_;
   bool has_overflowed_ = false;
-  std::size_t region_count_ = 0, open_count_ = 0, always_open_ = 0;
+  std::size_t region_count_ = 0, open_count_ = 0, always_open_ = 0, blank_count_ = 0;
+  std::array<Blank, 16> blanks_;
   std::array<Region, 1024> regions_;
   std::array<Page, saved_bytes / least_page_size> open_;
 };

@@ -64,35 +64,46 @@ std::string fault_in_log(std::string_view log, Ending ending) {
   return std::string(line.starts_with("deadly") ? line : line.substr(0, line.find(' ')));
 }
 
-TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t seed,
-                     const fs::path& seeds, const fs::path& out) {
-  const TemporaryFolder folder;
-  Command command = target_command(name, folder.path());
-  fs::create_directory(folder.path() / "corpus");
-  command.arguments.insert(command.arguments.end(),
-                           {"-timeout=60", "-print_final_stats=1", "-runs=" + std::to_string(runs),
-                            "-seed=" + std::to_string(seed), "-max_len=1024",
-                            folder.path() / "corpus"});
+TargetRun::TargetRun(std::string name, std::uint64_t runs, std::uint32_t seed,
+                     const fs::path& seeds)
+    : name_(std::move(name)), runs_(runs), command_(target_command(name_, folder_.path())) {
+  fs::create_directory(folder_.path() / "corpus");
+  command_.arguments.insert(command_.arguments.end(),
+                            {"-timeout=60", "-print_final_stats=1", "-runs=" + std::to_string(runs),
+                             "-seed=" + std::to_string(seed), "-max_len=1024",
+                             folder_.path() / "corpus"});
   if (!seeds.empty()) {
-    command.arguments.push_back(seeds);
+    command_.arguments.push_back(seeds);
   }
-  const Ending ending = run_within(command, std::chrono::seconds(120));
-  const std::string log = read_file(command.output);
-  if (ending.succeeded()) {
+  child_.emplace(command_);
+}
+
+TargetRun::Result TargetRun::result(const fs::path& out) {
+  constexpr std::chrono::seconds patience{120};
+  const std::string& program = command_.arguments.front();
+  const std::optional<Ending> ending = watch(*child_, patience);
+  if (!ending) {
+    throw EnvironmentError(program + " has not ended after " + std::to_string(patience.count()) +
+                           " seconds");
+  }
+  const std::string log = read_file(command_.output);
+  const std::chrono::duration<double> time = fs::last_write_time(command_.output) - started_;
+  const double seconds = std::max(time.count(), 0.0); // Files are stamped by a coarser clock.
+  if (ending->succeeded()) {
     constexpr std::string_view label = "stat::number_of_executed_units:";
     const std::size_t count = log.find(label);
-    if (count == std::string::npos || std::stoull(log.substr(count + label.size())) < runs) {
-      throw EnvironmentError(command.arguments.front() + " ended before it had run its inputs");
+    if (count == std::string::npos || std::stoull(log.substr(count + label.size())) < runs_) {
+      throw EnvironmentError(program + " ended before it had run its inputs");
     }
-    return {true, {}};
+    return {true, {}, seconds};
   }
-  std::string report = fault_in_log(log, ending) + '\n' + log;
-  for (const fs::path& artifact : files_in(folder.path() / "artifacts")) {
-    const fs::path kept = out / name / artifact.filename();
+  std::string report = fault_in_log(log, *ending) + '\n' + log;
+  for (const fs::path& artifact : files_in(folder_.path() / "artifacts")) {
+    const fs::path kept = out / name_ / artifact.filename();
     write_file(kept, read_file(artifact));
     report += "The input is kept as " + kept.string() + '\n';
   }
-  return {false, report};
+  return {false, report, seconds};
 }
 
 } // namespace sendcheck::fuzz

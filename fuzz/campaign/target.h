@@ -3,6 +3,7 @@
 
 #include "fuzz/adapters/runtime_choice.h"
 #include "support/child.h"
+#include "support/files.h"
 
 namespace sendcheck::fuzz {
 
@@ -19,13 +20,30 @@ Command hosted_target_command(const RuntimeChoice& runtime, const std::filesyste
 /// Throws EnvironmentError if the target ended for another reason.
 std::string fault_in_log(std::string_view log, Ending ending);
 
-struct TargetRun {
-  bool passed;
-  std::string log;
-};
+/// A seeded run of a target that needs no triage. It goes on beside other work until it is asked
+/// for.
+class TargetRun {
+public:
+  TargetRun(std::string name, std::uint64_t runs, std::uint32_t seed,
+            const std::filesystem::path& seeds);
 
-/// A seeded run of a target that needs no triage. A failing input is kept below `out`.
-TargetRun run_target(std::string_view name, std::uint64_t runs, std::uint32_t seed,
-                     const std::filesystem::path& seeds, const std::filesystem::path& out);
+  struct Result {
+    bool passed;
+    std::string log;
+    double seconds;
+  };
+  /// Waits for its end. A failing input is kept below `out`.
+  Result result(const std::filesystem::path& out);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+private:
+  std::string name_;
+  std::uint64_t runs_;
+  TemporaryFolder folder_;
+  Command command_;
+  std::filesystem::file_time_type started_ = std::filesystem::file_time_type::clock::now();
+  std::optional<Child> child_;
+};
 
 } // namespace sendcheck::fuzz

@@ -240,7 +240,7 @@ std::optional<Isolation::End> Isolation::run_and_rewind(const Scenario& scenario
   }
   const SameCore core;
   rewinder->begin(core);
-  const End ending = watch(*rewinder, std::min<nanoseconds>(patience / 2, 5ms), patience);
+  const End ending = watch(*rewinder, std::min<nanoseconds>(patience / 4, 5ms), patience);
   if (!ending) {
     rewinder->abandon();
   }

@@ -83,6 +83,9 @@ TEST_F(Rewinding, ItGoesOnAfterACrashAndAHang) {
     } else if (piece == 3) {
       reinterpret_cast<void (*)()>(&global)();
     }
+    for (volatile bool recurses = piece == 5; recurses;) {
+      *static_cast<volatile char*>(alloca(1024)) = 1;
+    }
     for (volatile bool spins = piece == 4; spins;) {
     }
     return before;
@@ -91,6 +94,8 @@ TEST_F(Rewinding, ItGoesOnAfterACrashAndAHang) {
   EXPECT_FALSE(stack().frames().empty());
   EXPECT_EQ(run(2), "SIGABRT");
   EXPECT_EQ(run(3), "SIGSEGV");
+  EXPECT_EQ(run(5), "SIGSEGV");
+  EXPECT_TRUE(rewinder->is_fit());
   begin(4);
   EXPECT_FALSE(rewinder->wait_for(5ms));
   rewinder->abandon();
