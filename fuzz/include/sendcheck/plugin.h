@@ -3,7 +3,8 @@
  * Within one ABI version nothing here changes, except that sendcheck_plugin may gain fields at its
  * end. Zero in such a field always means "as before", so a plugin works with older and newer
  * releases alike. sendcheck calls a plugin from one thread, and calls it again from inside an IMP.
- * Each scenario runs in its own fork of the process that called sendcheck_plugin_entry.
+ * Each scenario runs in a fork of the process that called sendcheck_plugin_entry. That fork is new,
+ * or all its private memory has been put back as it was before any scenario.
  */
 #ifndef SENDCHECK_PLUGIN_H
 #define SENDCHECK_PLUGIN_H
