@@ -62,8 +62,9 @@ void tidy_heap() {
 
 // A sanitizer's state is too large to put back, and line counts are written to files.
 Isolation::Isolation(Adapter& adapter, nanoseconds patience, CodeMap* code)
-    : adapter_(adapter), patience_(patience), is_for_reports_(patience >= reporting_patience),
-      code_(code), can_rewind_(!sanitizer::is_present()) {}
+    : adapter_(adapter), first_patience_(patience), patience_(patience),
+      is_for_reports_(patience >= reporting_patience), code_(code),
+      can_rewind_(!sanitizer::is_present()) {}
 
 Run Isolation::perform(const Scenario& scenario, const reference::Prediction& prediction,
                        const RunOptions& options) {
@@ -77,10 +78,19 @@ Run Isolation::perform(const Scenario& scenario, const reference::Prediction& pr
       patience_ * scale / usual_size, least, std::max<nanoseconds>(patience_, reporting_patience));
   Run run = attempt(scenario, prediction, options, patience);
   if (run.ending == Symptom::hang && run.snapshot != 0 && patience < searching_patience) {
-    run = attempt(scenario, prediction, options, patience); // The machine can stall for that long.
+    // The machine can stall for that long, and a change may rebuild the table of every class.
+    constexpr std::int64_t few_classes = 8;
+    const auto classes =
+        std::max(std::ssize(scenario.names.classes) - few_classes, std::int64_t{0});
+    run = attempt(scenario, prediction, options, patience + classes * 40us);
   }
-  if (run.ending != Symptom::hang || patience >= reporting_patience ||
-      hangs_believed_++ < next_hang_doubted_) {
+  if (run.ending != Symptom::hang) {
+    recent_need_ = std::max(recent_need_ * 63 / 64, 2 * longest_silence_ * usual_size / scale);
+    return run;
+  }
+  if (patience >= reporting_patience || hangs_believed_++ < next_hang_doubted_) {
+    // One slow scenario must not make each later hang slow.
+    patience_ = std::min(patience_, std::max({first_patience_, patience_ / 2, recent_need_}));
     return run;
   }
   const std::size_t events_before = run.trace.size();
@@ -154,12 +164,14 @@ Isolation::End Isolation::watch(auto& process, auto interval, nanoseconds patien
   while (longest_silence_ <= patience && !(ending = process.wait_for(interval))) {
     log_.drop_old_output();
     const bool has_started = log_.has_started();
+    // Putting a snapshot back is no work of the runtime's.
+    const nanoseconds spared = log_.has_finished() ? searching_patience : 0ms;
     const auto silence = watchdog.silence(log_.ticks(), interval);
     if (!has_started && silence > starting_patience) {
       throw EnvironmentError("the runtime has not started after " +
                              std::to_string(starting_patience.count()) + " seconds");
     }
-    longest_silence_ = std::max(longest_silence_, has_started ? silence : 0ns);
+    longest_silence_ = std::max(longest_silence_, has_started ? silence - spared : 0ns);
   }
   return ending;
 }

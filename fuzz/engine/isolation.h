@@ -19,7 +19,7 @@ class Isolation final : public Runner {
 public:
   /// A run hangs if it uses `patience` of CPU time, or sleeps that long, without an event. Below
   /// `reporting_patience`, the first hang and a sample of later ones are run again with that much,
-  /// and a runtime that proves to be merely slow gets more from then on.
+  /// and a runtime that proves to be merely slow gets more for as long as it needs it.
   /// Without `code`, a crash has no place. With it and `reporting_patience`, it has a backtrace.
   Isolation(Adapter& adapter, std::chrono::nanoseconds patience, CodeMap* code = nullptr);
 
@@ -48,7 +48,8 @@ private:
   [[nodiscard]] bool is_shown() const { return code_ != nullptr && is_for_reports_; }
 
   Adapter& adapter_;
-  std::chrono::nanoseconds patience_;
+  std::chrono::nanoseconds first_patience_, patience_;
+  std::chrono::nanoseconds recent_need_{}; ///< The patience that recent runs needed.
   bool is_for_reports_;
   std::chrono::nanoseconds longest_silence_{}; ///< Of the last attempt.
   std::size_t hangs_believed_ = 0, next_hang_doubted_ = 0;

@@ -166,6 +166,10 @@ bool RunLog::has_started() const {
   return head().started;
 }
 
+bool RunLog::has_finished() const {
+  return head().finished;
+}
+
 std::size_t RunLog::ticks() const {
   return head().ticks;
 }

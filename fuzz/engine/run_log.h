@@ -37,6 +37,7 @@ public:
 
   [[nodiscard]] CrashStack& stack() const;
   [[nodiscard]] bool has_started() const;
+  [[nodiscard]] bool has_finished() const;
   [[nodiscard]] std::size_t ticks() const;
   /// A runtime that prints without end must not fill the memory before it counts as hung.
   void drop_old_output() const;

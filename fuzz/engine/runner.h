@@ -19,6 +19,7 @@ struct RunOptions {
   Process process = Process::usual;
   bool notes_accesses = false; ///< Of the explored step, or else of the others while it stops.
   std::chrono::nanoseconds least_patience = {};
+  bool expects_hang = false; ///< For a baseline: the build under test has hung on this scenario.
 };
 
 /// Runs scenarios on one build of a runtime, and survives whatever that does.

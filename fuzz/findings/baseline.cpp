@@ -105,9 +105,12 @@ std::string Baseline::await_reply() {
 
 Run Baseline::perform(const Scenario& scenario, const reference::Prediction& /*prediction*/,
                       const RunOptions& options) {
+  // A slow step that was taken for a hang would hide the failures after it, and make them look new.
+  const std::chrono::nanoseconds patience =
+      options.expects_hang ? options.least_patience : searching_patience;
   // If the host is gone, the wait for its reply says so.
   (void)channel_.send(Packer()(Request{options.waypoint, options.is_whole, options.process,
-                                       options.notes_accesses, options.least_patience},
+                                       options.notes_accesses, patience},
                                scenario)
                           .bytes());
   const std::string reply = await_reply();

@@ -26,7 +26,9 @@ Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<Builds>& build
 std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& course,
                                        Runner& runner) {
   const reference::Prediction prediction = reference::predict(scenario, profile());
-  const RunOptions options{.is_whole = static_cast<bool>(course.is_excused)};
+  RunOptions options{.is_whole = static_cast<bool>(course.is_excused)};
+  const Run run = runner.run_once(scenario, prediction, options);
+  options.expects_hang = run.ending == Symptom::hang;
   std::optional<Run> old;
   std::optional<Failure> failure;
   bool is_after_excused = false;
@@ -45,7 +47,7 @@ std::optional<Failure> Bench::try_once(const Scenario& scenario, const Course& c
     return is_after_excused =
                options.is_whole && is_harmless(scenario, verdict) && course.is_excused(departure);
   };
-  judge(scenario, profile(), prediction, runner.run_once(scenario, prediction, options), overlook);
+  judge(scenario, profile(), prediction, run, overlook);
   return failure;
 }
 

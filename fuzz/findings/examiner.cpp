@@ -128,7 +128,10 @@ Examiner::Obstacle Examiner::compare_steps(const Scenario& scenario, const Manne
   std::optional<Run> old;
   Verdict mended; // The baseline's first departure that this build does not share.
   if (Runner* const baseline = bench_.baseline()) {
-    old = baseline->run_once(scenario, prediction, {.is_whole = true});
+    old = baseline->run_once(scenario, prediction,
+                             {.is_whole = true,
+                              .least_patience = manner.least_patience,
+                              .expects_hang = run.ending == Symptom::hang});
     judge(scenario, profile, prediction, *old, [&](const Verdict& verdict) {
       mended = old->has_started && !shares(run, verdict, scenario.steps.size()) ? verdict : mended;
       return !mended.failed();

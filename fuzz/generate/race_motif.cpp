@@ -119,7 +119,8 @@ private:
     Action action = blank(kind);
     for_each_field(action, Overloaded{[&](ClassId& id, Role role) {
                                         id = role == Role::fallback_or_none ? no_class
- : role == Role::subject && subject != no_class ? subject
+                                             : role == Role::subject && subject != no_class
+                                                 ? subject
                                              : role == Role::subject && !acts_below ? receiver()
                                                                                     : any_class();
                                       },
@@ -136,7 +137,19 @@ private:
     return random_.one_in(5) ? growth() : random_.one_in(2) ? lookup() : change();
   }
 
+  [[nodiscard]] bool can_hide_and_alter() const { return !is_cold_ && class_count_ > 1; }
+
+  // One change takes a sender's answer away, and the next one alters what that answer was.
+  void hide_and_alter() {
+    out_.write(change(focus()), 2);
+    out_.write(change(id_at<ClassId>(random_.below(class_count_ - 1))), 2);
+  }
+
   void scheduled_block() {
+    if (random_.one_in(10)) {
+      new_class(1, any_stop);
+      return write_any(2);
+    }
     if (random_.one_in(8)) {
       out_.write(any_step(), 3, static_cast<std::uint32_t>(random_.between(1, 400)));
     }
@@ -147,11 +160,8 @@ private:
       for_each_part(stopped, [&](ImpId& imp) { imp = out_.new_imp(); });
       out_.write(stopped, 2);
     }
-    // One change takes the sender's answer away, and the next one alters what that answer was.
-    if (stops_sender && !is_cold_ && class_count_ > 1 && random_.one_in(3)) {
-      out_.write(change(focus()), 2);
-      out_.write(change(id_at<ClassId>(random_.below(class_count_ - 1))), 2);
-      return;
+    if (stops_sender && can_hide_and_alter() && random_.one_in(3)) {
+      return hide_and_alter();
     }
     for (std::size_t count = random_.between(1, 4); count > 0; --count) {
       const std::size_t thread = random_.one_in(4) ? 4 : 2;
@@ -168,15 +178,16 @@ private:
   }
 
   // A subclass of the focus that comes to be while the others run, and its first message.
-  void new_class(std::size_t thread) {
+  void new_class(std::size_t thread, std::uint32_t stop = no_stop) {
     const auto added = id_at<ClassId>(class_count_ + new_classes_++);
     if (random_.one_in(2)) {
       out_.write(LoadClass{added, receiver(),
                            random_.one_in(2) ? std::vector{new_entry()} : std::vector<Entry>()},
-                 thread);
+                 thread, stop);
     } else {
-      out_.write(Allocate{added, receiver()}, thread);
-      out_.write(Register{added}, thread);
+      const bool stops_early = random_.one_in(2);
+      out_.write(Allocate{added, receiver()}, thread, stops_early ? stop : no_stop);
+      out_.write(Register{added}, thread, stops_early ? no_stop : stop);
     }
     if (!random_.one_in(3)) {
       out_.write(Send{added, contested()}, thread);
@@ -207,6 +218,10 @@ private:
         out_.write(twin, thread);
       }
       return;
+    }
+    if (can_hide_and_alter() && random_.one_in(3)) {
+      out_.write(lookup(), 1);
+      return hide_and_alter();
     }
     const bool only_sends = is_cold_ && random_.one_in(2);
     for (std::size_t index = 0; index < count; ++index) {
