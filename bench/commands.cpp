@@ -96,7 +96,7 @@ double median_time_to_find(const fs::path& tool, const fs::path& mutants) {
 
 Rows command_rows(const std::vector<fuzz::RuntimeChoice>& runtimes, const fs::path& other_tool) {
   const fs::path tool = installation::tool();
-  const auto compare = [&](std::string name, std::string unit, auto sample) {
+  const auto compare = [&](std::string name, std::string unit, const auto& sample) {
     Row row{
         "command: " + std::move(name), std::move(unit), {"this", [=] { return sample(tool); }}, {}};
     if (!other_tool.empty()) {

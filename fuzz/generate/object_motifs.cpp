@@ -1,6 +1,8 @@
 // The lives of objects.
 #include "fuzz/generate/motifs.h"
 
+#include "scenario/fields.h"
+
 #include "scenario/limits.h"
 
 namespace sendcheck::fuzz {
