@@ -3,6 +3,7 @@
 #include "support/snapshot.h"
 #include "support/system_calls.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <malloc.h>
 #include <sys/mman.h>
@@ -34,7 +35,7 @@ public:
 
   void serve() {
     current = this;
-    desk_.has_snapshot = set_up();
+    desk_.has_snapshot = can_trap_system_calls() && set_up();
     while (desk_.has_snapshot) {
       TEMP_FAILURE_RETRY(sem_wait(&desk_.begun));
       mapped_ = 0;

@@ -11,6 +11,11 @@
 
 namespace sendcheck {
 
+bool can_trap_system_calls() {
+  const std::uint32_t action = SECCOMP_RET_TRAP;
+  return syscall(SYS_seccomp, SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0;
+}
+
 bool trap_lasting_system_calls() {
   constexpr std::uint32_t first_argument = offsetof(seccomp_data, args);
   std::vector<sock_filter> filter;

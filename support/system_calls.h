@@ -18,6 +18,9 @@ inline long own_system_call(long number, auto... arguments) {
   return syscall(number, all[0], all[1], all[2], all[3], all[4], long{mark_of_own_calls});
 }
 
+/// False under an emulator, for one.
+bool can_trap_system_calls();
+
 /// From now on, each system call of any thread that could leave a trace raises SIGSYS in place of
 /// running. Output to the standard streams is let through. Returns whether the kernel agrees.
 bool trap_lasting_system_calls();
