@@ -14,8 +14,10 @@ Bench::Bench(Adapter& adapter, CodeMap* code, const std::optional<Builds>& build
     constexpr std::uint64_t runs_per_hang = 6;
     ++executions_;
     effort_ += run.ending == Symptom::hang ? runs_per_hang : 1;
-    constexpr std::uint64_t runs_per_fork = 8, accesses_per_run = 4;
-    cost_ += (run.snapshot == 0 ? runs_per_fork : 1) + run.accesses.size() / accesses_per_run;
+    // The accesses themselves are no measure: those of the allocator vary with the heap.
+    constexpr std::uint64_t runs_per_fork = 8, runs_per_watch = 24, instructions_per_run = 8;
+    cost_ += run.snapshot == 0 ? runs_per_fork : 1;
+    cost_ += run.accesses.empty() ? 0 : runs_per_watch + run.path.size() / instructions_per_run;
     on_execution();
   };
   if (builds) {
