@@ -43,6 +43,12 @@ TEST_F(Preemption, ItSaysWhetherAllSchedulesRan) {
       "schedules: all with up to 3 preemptions\n"));
 }
 
+TEST_F(Preemption, AStepWithNothingToStopClaimsNoSchedules) {
+  const Result result = replay("class A\nthread 1 stop any: selectors 0\nthread 2: send A -m\n");
+  EXPECT_TRUE(ends(result, 0, "1 passed"));
+  EXPECT_FALSE(has(result.output, "explored"));
+}
+
 TEST_F(Preemption, ANewClassBelongsToItsThreadUntilTheBlockEnds) {
   const std::string start = "class A -m=f\nthread 1 preempt 2: allocate B : A\n";
   EXPECT_TRUE(ends(

@@ -134,7 +134,7 @@ Run run_schedules(Runner& runner, const Scenario& scenario, const reference::Pre
     }
   }
   StopCover cover(first);
-  Extent extent{.schedules = explores ? 1U : 0U, .stops = first.path.size()};
+  Extent extent{.schedules = explores && !first.path.empty() ? 1U : 0U, .stops = first.path.size()};
   for (const std::uint32_t wanted : likely_first(exploration.choose(first.path), scenario)) {
     while (const std::optional<StopCover::Next> next = cover.next_for(wanted)) {
       const auto before = std::span(first.path).first(next->stop);
