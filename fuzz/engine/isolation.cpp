@@ -30,6 +30,11 @@ bool has_departed(const Run& run, const reference::Prediction& prediction) {
   return !std::ranges::equal(Events(run.trace).first(size), Events(prediction.trace).first(size));
 }
 
+RunLog::Manner manner_of(const RunOptions& options, nanoseconds patience, bool asks_threads) {
+  return {patience, options.waypoint, asks_threads,
+          options.notes_accesses && decode_accesses != nullptr};
+}
+
 bool is_stuck(const Run& run) {
   return std::ranges::count(run.trace, Event::Kind::stuck, &Event::kind) != 0;
 }
@@ -194,8 +199,7 @@ Isolation::End Isolation::run_in_fork(const Scenario& scenario, Events certain,
       log_.stack().catch_crashes(save_line_counts);
     }
     if (!log_.execute(scenario, certain, adapter_, options.counters,
-                      {patience, options.waypoint, asks_threads,
-                       options.notes_accesses && decode_accesses != nullptr})) {
+                      manner_of(options, patience, asks_threads))) {
       return 1;
     }
     log_.finish(Enclosure::has_strays());
@@ -240,8 +244,7 @@ std::optional<Isolation::End> Isolation::run_and_rewind(const Scenario& scenario
   constexpr std::size_t usual_bytes = 1 << 18;
   Packer request;
   request(scenario, Trace(certain.begin(), certain.end()), options.counters,
-          RunLog::Manner{patience, options.waypoint, false,
-                         options.notes_accesses && decode_accesses != nullptr});
+          manner_of(options, patience, false));
   if (make_room(request_, std::max(request.bytes().size(), usual_bytes))) {
     drop_rewinders();
   }

@@ -124,6 +124,13 @@ private:
     return best;
   }
 
+  /// No other thread has a step under way.
+  [[nodiscard]] bool is_alone(const Lane& lane) const {
+    return std::ranges::all_of(lanes_, [&](const Lane& other) {
+      return &other == &lane || other.finished == other.started;
+    });
+  }
+
   void lose_sight() {
     if (glimpses_left_.exchange(0) != 0) {
       stage_.glimpsed({Glimpse::Kind::unseen});
@@ -172,10 +179,8 @@ private:
     const bool is_explored = block_[lane.steps[lane.finished]].stop == any_stop;
     if (is_explored && stage_.takes_glimpses) {
       glimpses_left_ = most_glimpses;
-      if (std::ranges::any_of(lanes_, [&](const Lane& other) {
-            return &other != &lane && other.finished != other.started;
-          })) {
-        lose_sight(); // That thread is under way without a Stepper.
+      if (!is_alone(lane)) {
+        lose_sight(); // Another thread is under way without a Stepper.
       }
     }
     give_way(lane);
@@ -263,9 +268,7 @@ private:
   void take_turn(Lane& lane) {
     // With no other step under way there is nobody to wait for, so a pause is most likely the
     // machine's. Taking it for a block would cut short the path that `stop any` explores.
-    const bool is_alone = std::ranges::all_of(lanes_, [&](const Lane& other) {
-      return &other == &lane || other.finished == other.started;
-    });
+    const bool is_only = is_alone(lane);
     Worker& worker = *lane.worker;
     Watchdog watchdog(worker);
     watchdog.silence(progress(), {});
@@ -277,14 +280,14 @@ private:
       return stage_.tick();
     }
     // A rewound process has no other thread that could wake it.
-    if ((!is_alone || Seat::own != nullptr) && worker.activity() == Worker::Activity::waiting) {
+    if ((!is_only || Seat::own != nullptr) && worker.activity() == Worker::Activity::waiting) {
       worker.interrupt();
     }
     while (!worker.has_handed_back(poll_interval)) {
       stage_.tick();
       const nanoseconds silence = watchdog.silence(progress(), poll_interval);
       const bool has_slept = silence > watchdog.spun();
-      if (is_alone ? silence > stage_.patience : has_slept || silence > longest_spin) {
+      if (is_only ? silence > stage_.patience : has_slept || silence > longest_spin) {
         worker.interrupt();
       }
     }
